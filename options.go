@@ -1,0 +1,59 @@
+package exp4
+
+import "github.com/exp4/exp4/log"
+
+// Reactor says what a system holds constant.
+type Reactor int
+
+// The reactors are adiabatic unless Options.Isothermal is set.
+const (
+	ConstantPressure Reactor = iota
+	ConstantVolume
+)
+
+// The values that a zero in Options stands for.
+const (
+	DefaultRTol     = 1e-6
+	DefaultATol     = 1e-12
+	DefaultMaxSteps = 100000
+)
+
+// VolumePoint is a row of a volume history. Only ratios of V matter.
+type VolumePoint struct{ Time, V float64 }
+
+// Options configures a Solver. The zero value integrates adiabatic reactors at
+// constant pressure, on a GPU if one is usable.
+type Options struct {
+	// Device is "auto" (or empty), "cpu", "gpu" or "gpu:N".
+	Device string
+	// Threads is the number of CPU workers; 0 means one per core.
+	Threads int
+	// Team is the number of GPU threads that share a system: 1, 32, 64, 128 or
+	// 256. With 0 it follows from the size of the mechanism.
+	Team int
+
+	Reactor    Reactor
+	Isothermal bool
+	// VolumeHistory drives the volume, linearly between its points and not at
+	// all outside them. It implies ConstantVolume.
+	VolumeHistory []VolumePoint
+	// PressureRise drives the volume so that the unreacted mixture would follow
+	// P0 (1 + PressureRise·t) isentropically. It implies ConstantVolume.
+	PressureRise float64
+
+	// RTol and ATol bound each step's error in T and the mass fractions.
+	RTol, ATol float64
+	// MaxSteps bounds the accepted and rejected steps of one system.
+	MaxSteps int
+
+	// Diagnostics fills Results.Diagnostics and Results.Worst.
+	Diagnostics bool
+	// Log receives every attempted step, ordered by system and then by attempt.
+	// The slice is only valid during the call. An error ends the batch.
+	Log func([]log.Step) error
+	// LogSystems limits Log to the systems for which it is true.
+	LogSystems func(system int) bool
+	// Progress is told, from one goroutine at a time, how many more systems
+	// have finished.
+	Progress func(finished int)
+}
