@@ -1,0 +1,163 @@
+//go:build !gorgonia && linux && (amd64 || arm64)
+
+package cuda
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/ebitengine/purego"
+)
+
+const loadMode = purego.RTLD_NOW | purego.RTLD_LOCAL
+
+// bind points each function variable at the symbol that is its key.
+func bind(library uintptr, functions map[string]any) error {
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		address, err := purego.Dlsym(library, name)
+		if err != nil {
+			return err
+		}
+		purego.RegisterFunc(functions[name], address)
+	}
+	return nil
+}
+
+func openDriver() (*driver, error) {
+	library, err := purego.Dlopen("libcuda.so.1", loadMode)
+	if err != nil {
+		return nil, fmt.Errorf("no NVIDIA driver is installed: %w", err)
+	}
+	d := new(driver)
+	// Where there is a _v2, the plain name is the call's form with 32-bit sizes.
+	err = bind(library, map[string]any{
+		"cuGetErrorName":               &d.getErrorName,
+		"cuInit":                       &d.init,
+		"cuDriverGetVersion":           &d.driverGetVersion,
+		"cuDeviceGetCount":             &d.deviceGetCount,
+		"cuDeviceGet":                  &d.deviceGet,
+		"cuDeviceGetName":              &d.deviceGetName,
+		"cuDeviceGetAttribute":         &d.deviceGetAttribute,
+		"cuDevicePrimaryCtxRetain":     &d.primaryCtxRetain,
+		"cuDevicePrimaryCtxRelease_v2": &d.primaryCtxRelease,
+		"cuCtxSetCurrent":              &d.ctxSetCurrent,
+		"cuCtxSynchronize":             &d.ctxSynchronize,
+		"cuMemGetInfo_v2":              &d.memGetInfo,
+		"cuMemAlloc_v2":                &d.memAlloc,
+		"cuMemFree_v2":                 &d.memFree,
+		"cuMemcpyHtoD_v2":              &d.memcpyHtoD,
+		"cuMemcpyDtoH_v2":              &d.memcpyDtoH,
+		"cuModuleLoadData":             &d.moduleLoadData,
+		"cuModuleUnload":               &d.moduleUnload,
+		"cuModuleGetGlobal_v2":         &d.moduleGetGlobal,
+		"cuModuleGetFunction":          &d.moduleGetFunction,
+		"cuFuncSetAttribute":           &d.funcSetAttribute,
+		"cuLaunchKernel":               &d.launchKernel,
+
+		"cuOccupancyMaxActiveBlocksPerMultiprocessor": &d.occupancy,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("the NVIDIA driver is too old: %w", err)
+	}
+	return d, nil
+}
+
+// nvrtcPaths lists where NVRTC may be, best first. A bare name is for the
+// loader to find.
+func nvrtcPaths() []string {
+	in := func(dirs ...string) (paths []string) {
+		for _, dir := range dirs {
+			for _, name := range []string{"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"} {
+				paths = append(paths, filepath.Join(dir, name))
+			}
+		}
+		return paths
+	}
+	if chosen := os.Getenv("EXP4_NVRTC"); chosen != "" {
+		if absolute, err := filepath.Abs(chosen); err == nil {
+			chosen = absolute
+		}
+		if info, err := os.Stat(chosen); err != nil || !info.IsDir() {
+			return []string{chosen}
+		}
+		return in(chosen, filepath.Join(chosen, "lib64"), filepath.Join(chosen, "lib"))
+	}
+	paths := in("")
+	for _, root := range []string{os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), os.Getenv("CONDA_PREFIX"), "/usr/local/cuda"} {
+		if root != "" {
+			paths = append(paths, in(filepath.Join(root, "lib64"), filepath.Join(root, "lib"))...)
+		}
+	}
+	return paths
+}
+
+// nvrtcLibraries yields each NVRTC that loads, and an error last.
+func nvrtcLibraries(yield func(*nvrtc, error) bool) {
+	var cause error
+	for _, path := range nvrtcPaths() {
+		library, err := purego.Dlopen(path, loadMode)
+		if err == nil {
+			if !yield(bindNVRTC(library, filepath.Dir(path))) {
+				return
+			}
+			continue
+		}
+		// A file that is there but does not load tells more than a missing one.
+		if _, statErr := os.Stat(path); cause == nil || statErr == nil {
+			cause = err
+		}
+	}
+	yield(nil, fmt.Errorf("no NVRTC, CUDA's run-time compiler, was found: install the CUDA toolkit 12 or 13, "+
+		"or set EXP4_NVRTC to libnvrtc.so or its folder: %w", cause))
+}
+
+func bindNVRTC(library uintptr, dir string) (*nvrtc, error) {
+	n := new(nvrtc)
+	var create func(program *handle, source, name string, count int32, headers, headerNames []*byte) result
+	var compile func(program handle, count int32, options []*byte) result
+	err := bind(library, map[string]any{
+		"nvrtcGetErrorString":       &n.getErrorString,
+		"nvrtcVersion":              &n.version,
+		"nvrtcGetNumSupportedArchs": &n.getNumSupportedArchs,
+		"nvrtcGetSupportedArchs":    &n.getSupportedArchs,
+		"nvrtcCreateProgram":        &create,
+		"nvrtcDestroyProgram":       &n.destroyProgram,
+		"nvrtcCompileProgram":       &compile,
+		"nvrtcGetProgramLogSize":    &n.getProgramLogSize,
+		"nvrtcGetProgramLog":        &n.getProgramLog,
+		"nvrtcGetCUBINSize":         &n.getCUBINSize,
+		"nvrtcGetCUBIN":             &n.getCUBIN,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("NVRTC is too old: install version 12 or 13: %w", err)
+	}
+	n.createProgram = func(program *handle, source, name string, headers, headerNames []string) result {
+		var pinner runtime.Pinner
+		defer pinner.Unpin()
+		return create(program, source, name, int32(len(headers)), cStrings(&pinner, headers), cStrings(&pinner, headerNames))
+	}
+	n.compileProgram = func(program handle, options []string) result {
+		var pinner runtime.Pinner
+		defer pinner.Unpin()
+		return compile(program, int32(len(options)), cStrings(&pinner, options))
+	}
+	// NVRTC opens its builtins by their bare name, which the loader finds outside
+	// its path only once they are loaded. If they are missing, NVRTC's log says so.
+	if major, minor := int32(0), int32(0); dir != "." && n.version(&major, &minor) == 0 {
+		_, _ = purego.Dlopen(filepath.Join(dir, fmt.Sprintf("libnvrtc-builtins.so.%d.%d", major, minor)), loadMode)
+	}
+	return n, nil
+}
+
+func cStrings(pinner *runtime.Pinner, texts []string) (pointers []*byte) {
+	for _, text := range texts {
+		first := &append([]byte(text), 0)[0]
+		pinner.Pin(first)
+		pointers = append(pointers, first)
+	}
+	return pointers
+}

@@ -1,0 +1,113 @@
+package cuda
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+)
+
+var errClosed = errors.New("the GPU is closed")
+
+// device is a GPU, used through its primary context.
+type device struct {
+	*driver
+	id         int32
+	properties Properties
+	compiler   *compiler
+
+	mutex   sync.Mutex
+	context handle // zero once closed
+	// Other users of the primary context may outlive this one, so what it has
+	// taken is released piece by piece.
+	allocations map[Pointer]bool
+	modules     []handle
+}
+
+// do runs f alone, with the device's context current. A context is current to
+// an OS thread, which the goroutine must therefore not leave.
+func (d *device) do(f func() error) error {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.context == 0 {
+		return errClosed
+	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := d.check("cuCtxSetCurrent", d.ctxSetCurrent(d.context)); err != nil {
+		return err
+	}
+	return f()
+}
+
+// call makes one checked call within the device's context.
+func (d *device) call(name string, f func() result) error {
+	return d.do(func() error { return d.check(name, f()) })
+}
+
+func (d *device) Properties() Properties { return d.properties }
+
+func (d *device) memory() (free, total int, err error) {
+	err = d.call("cuMemGetInfo", func() result { return d.memGetInfo(&free, &total) })
+	return free, total, err
+}
+
+func (d *device) FreeMemory() (int, error) {
+	free, _, err := d.memory()
+	return free, err
+}
+
+func (d *device) Alloc(bytes int) (address Pointer, err error) {
+	err = d.do(func() error {
+		// The driver refuses an empty allocation.
+		if err := d.check("cuMemAlloc", d.memAlloc(&address, cmp.Or(bytes, 1))); err != nil {
+			return fmt.Errorf("allocating %d bytes on the GPU: %w", bytes, err)
+		}
+		d.allocations[address] = true
+		return nil
+	})
+	return address, err
+}
+
+func (d *device) Free(address Pointer) error {
+	if address == 0 {
+		return nil
+	}
+	return d.call("cuMemFree", func() result {
+		delete(d.allocations, address)
+		return d.memFree(address)
+	})
+}
+
+func (d *device) Upload(dst Pointer, src []byte) error {
+	if len(src) == 0 {
+		return nil
+	}
+	return d.call("cuMemcpyHtoD", func() result { return d.memcpyHtoD(dst, src, len(src)) })
+}
+
+func (d *device) Download(dst []byte, src Pointer) error {
+	if len(dst) == 0 {
+		return nil
+	}
+	return d.call("cuMemcpyDtoH", func() result { return d.memcpyDtoH(dst, src, len(dst)) })
+}
+
+func (d *device) Close() error {
+	err := d.do(func() (first error) {
+		// After a kernel's fault every call fails alike, so one error says it all.
+		for address := range d.allocations {
+			first = cmp.Or(first, d.check("cuMemFree", d.memFree(address)))
+		}
+		for _, module := range d.modules {
+			first = cmp.Or(first, d.check("cuModuleUnload", d.moduleUnload(module)))
+		}
+		d.context, d.allocations, d.modules = 0, nil, nil
+		return cmp.Or(first, d.check("cuDevicePrimaryCtxRelease", d.primaryCtxRelease(d.id)))
+	})
+	if errors.Is(err, errClosed) {
+		return nil
+	}
+	return err
+}
