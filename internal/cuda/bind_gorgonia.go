@@ -85,7 +85,7 @@ func bindDevices(d *driver) {
 		*context = as[handle](primary)
 		return codeOf(err)
 	}
-	d.primaryCtxRelease = func(device int32) result { return result(C.cuDevicePrimaryCtxRelease(C.CUdevice(device))) }
+	d.primaryCtxRelease = func(device int32) result { return codeOf(cu.Device(device).ReleasePrimaryCtx()) }
 	d.ctxSetCurrent = func(context handle) result { return codeOf(cu.SetCurrentContext(as[cu.CUContext](context))) }
 	d.ctxSynchronize = func() result { return codeOf(cu.Synchronize()) }
 }
