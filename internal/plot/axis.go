@@ -1,0 +1,174 @@
+package plot
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot"
+)
+
+// axis places values on a linear scale of positions. On a logarithmic axis a
+// position is log₁₀ of the value.
+type axis struct {
+	label       string
+	logarithmic bool
+	whole       bool // the values are counts, shown from zero
+}
+
+// position is NaN for a value that the axis cannot show.
+func (a axis) position(value float64) float64 {
+	if a.logarithmic {
+		value = math.Log10(value)
+	}
+	const largest = 1e300 // leaves room for margins
+	if math.Abs(value) > largest {
+		return math.NaN()
+	}
+	return value
+}
+
+// span is a range of positions. It is empty while low > high.
+type span struct{ low, high float64 }
+
+func emptySpan() span { return span{math.Inf(1), math.Inf(-1)} }
+
+func (s *span) include(x float64) {
+	if !math.IsNaN(x) {
+		s.low, s.high = min(s.low, x), max(s.high, x)
+	}
+}
+
+func (s span) width() float64 { return s.high - s.low }
+
+// around returns the range to draw for data in s.
+func (a axis) around(s span) span {
+	size := max(math.Abs(s.low), math.Abs(s.high))
+	switch {
+	case s.low > s.high:
+		s = span{0, 1}
+	case a.whole:
+		s = span{0, max(s.high, 1)}
+	case s.width() > max(1e-6*size, 1e-200): // else the data is constant but for rounding
+	case a.logarithmic || size < 1e-100:
+		s = span{s.low - 0.5, s.high + 0.5}
+	default:
+		s = span{s.low - size/10, s.high + size/10}
+	}
+	margin := 0.04 * s.width()
+	return span{s.low - margin, s.high + margin}
+}
+
+// Ticks implements plot.Ticker.
+func (a axis) Ticks(low, high float64) []plot.Tick {
+	if !a.logarithmic {
+		return evenTicks(low, high, a.whole)
+	}
+	var ticks []plot.Tick
+	if high-low < 1 {
+		ticks = evenTicks(math.Pow(10, low), math.Pow(10, high), false)
+		for i := range ticks {
+			ticks[i].Value = math.Log10(ticks[i].Value)
+		}
+	} else {
+		ticks = decadeTicks(low, high)
+	}
+	return slices.DeleteFunc(ticks, func(t plot.Tick) bool { return !(t.Value >= low && t.Value <= high) })
+}
+
+// evenTicks labels the multiples of 1, 2 or 5 times a power of ten.
+func evenTicks(low, high float64, whole bool) (ticks []plot.Tick) {
+	const maxLabels = 7
+	least := (high - low) / maxLabels
+	if whole {
+		least = max(least, 1)
+	}
+	exponent := int(math.Floor(math.Log10(least)))
+	step, parts := math.Pow10(exponent), 5.0
+	switch {
+	case least > 5*step:
+		step, exponent = 10*step, exponent+1
+	case least > 2*step:
+		step *= 5
+	case least > step:
+		step, parts = 2*step, 2
+	}
+	if whole && step < parts {
+		parts = 1
+	}
+	for i := math.Ceil(low / step * parts); i*step/parts <= high && len(ticks) <= maxLabels*5; i++ {
+		tick := plot.Tick{Value: i*step/parts + 0} // adding 0 turns −0 into 0
+		if math.Mod(i, parts) == 0 {
+			tick.Label = formatNumber(tick.Value, exponent)
+		}
+		ticks = append(ticks, tick)
+	}
+	return ticks
+}
+
+func decadeTicks(low, high float64) (ticks []plot.Tick) {
+	const maxLabels = 7
+	decades := high - low
+	stride := int(math.Ceil(decades / maxLabels))
+	for exponent := int(math.Floor(low)); float64(exponent) <= high; exponent++ {
+		for digit := 1; digit < 10 && (digit == 1 || stride == 1); digit++ {
+			tick := plot.Tick{Value: float64(exponent) + math.Log10(float64(digit))}
+			switch {
+			case decades < 2 && (digit == 1 || digit == 2 || digit == 5):
+				tick.Label = formatNumber(math.Pow(10, tick.Value), exponent)
+			case digit == 1 && exponent%stride == 0:
+				tick.Label = powerOfTen(exponent)
+			}
+			ticks = append(ticks, tick)
+		}
+	}
+	return ticks
+}
+
+var raised = strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+
+func powerOfTen(exponent int) string { return "10" + raised.Replace(strconv.Itoa(exponent)) }
+
+// formatNumber writes x down to the digit of 10^last.
+func formatNumber(x float64, last int) string {
+	text := strconv.FormatFloat(x, 'f', max(-last, 0), 64)
+	if last < -4 || math.Abs(x) >= 1e6 {
+		text = scientific(x)
+	}
+	return strings.ReplaceAll(text, "-", "−")
+}
+
+func scientific(x float64) string {
+	if x == 0 {
+		return "0"
+	}
+	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(x, 'e', 8, 64), "e")
+	power, _ := strconv.Atoi(exponent)
+	mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
+	if mantissa == "1" {
+		return powerOfTen(power)
+	}
+	return mantissa + "×" + powerOfTen(power)
+}
+
+// timeAxis suits an axis to rising times, and returns the factor from seconds to
+// its unit. It is logarithmic if a linear one would crowd half of the times into
+// its first fiftieth.
+func timeAxis(times []float64) (axis, float64) {
+	if len(times) == 0 {
+		return axis{label: "time (s)"}, 1
+	}
+	middle, end := times[len(times)/2], times[len(times)-1]
+	switch {
+	case middle > 0 && middle < end/50:
+		return axis{label: "time (s)", logarithmic: true}, 1
+	case end > 0 && end < 1e-6:
+		return axis{label: "time (ns)"}, 1e9
+	case end > 0 && end < 1e-3:
+		return axis{label: "time (µs)"}, 1e6
+	case end > 0 && end < 1:
+		return axis{label: "time (ms)"}, 1e3
+	}
+	return axis{label: "time (s)"}, 1
+}
