@@ -1,0 +1,157 @@
+package mixture
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/exp4/exp4/mechanism"
+)
+
+func testMechanism() *mechanism.Mechanism {
+	m := &mechanism.Mechanism{Elements: []mechanism.Element{
+		{Symbol: "C", Weight: 12.011}, {Symbol: "H", Weight: 1.008}, {Symbol: "O", Weight: 15.999},
+		{Symbol: "N", Weight: 14.007}, {Symbol: "S", Weight: 32.06}, {Symbol: "Ar", Weight: 39.95},
+	}}
+	add := func(name string, tMax float64, atoms ...float64) {
+		s := mechanism.Species{Name: name, Atoms: make([]float64, len(m.Elements)), Thermo: []mechanism.ThermoFit{{TMin: 300, TMax: tMax}}}
+		for e, count := range atoms {
+			s.Atoms[e] = count
+			s.Weight += count * m.Elements[e].Weight
+		}
+		m.Species = append(m.Species, s)
+	}
+	add("CH4", 3000, 1, 4)
+	add("O2", 5000, 0, 0, 2)
+	add("N2", 5000, 0, 0, 0, 2)
+	add("C2H6", 5000, 2, 6)
+	add("CH3OH", 5000, 1, 4, 1)
+	add("NH3", 5000, 0, 3, 0, 1)
+	add("H2S", 5000, 0, 2, 0, 0, 1)
+	add("N2O", 5000, 0, 0, 1, 2)
+	add("AR", 5000, 0, 0, 0, 0, 0, 1)
+	add("H2O", 5000, 0, 2, 1)
+	add("C3H7(1,N)", 5000, 3, 7)
+	add("1,3-C4H6", 5000, 4, 6)
+	add("A:2,B", 5000, 1)
+	return m
+}
+
+func mustParse(t *testing.T, m *mechanism.Mechanism, text string) []float64 {
+	t.Helper()
+	fractions, err := Parse(m, text)
+	if err != nil {
+		t.Fatalf("%q: %v", text, err)
+	}
+	return fractions
+}
+
+func expectFractions(t *testing.T, m *mechanism.Mechanism, label string, got []float64, want map[string]float64) {
+	t.Helper()
+	for k, s := range m.Species {
+		if !(math.Abs(got[k]-want[s.Name]) <= 1e-14) {
+			t.Errorf("%s: %s is %v, want %v", label, s.Name, got[k], want[s.Name])
+		}
+	}
+}
+
+func TestParse(t *testing.T) {
+	m := testMechanism()
+	for text, want := range map[string]map[string]float64{
+		"ch4":                         {"CH4": 1},
+		"CH4:1,O2:3":                  {"CH4": 0.25, "O2": 0.75},
+		" CH4 : 1 ,  o2: 3, ":         {"CH4": 0.25, "O2": 0.75},
+		"CH4:1 O2:3 N2:0":             {"CH4": 0.25, "O2": 0.75},
+		"C3H7(1,N)":                   {"C3H7(1,N)": 1},
+		"O2:2,1,3-C4H6:1,C3H7(1,N):1": {"O2": 0.5, "1,3-C4H6": 0.25, "C3H7(1,N)": 0.25},
+		"A:2,B:1,O2:1":                {"A:2,B": 0.5, "O2": 0.5},
+	} {
+		expectFractions(t, m, text, mustParse(t, m, text), want)
+	}
+}
+
+func TestParseRefuses(t *testing.T) {
+	for text, cause := range map[string]string{
+		" ":                  "no species",
+		"CH5":                "nearest: CH4",
+		"O2:1,CH5:1":         "nearest: CH4",
+		"CH4,O2":             "CH4 has no amount",
+		"CH4,O2:2":           "CH4 has no amount",
+		"CH4:1,ch4:2":        "given twice",
+		"CH4:-1,O2:2":        "negative",
+		"CH4:0":              "add up to 0",
+		"CH4:x":              "amount of CH4",
+		"CH4:0,5,O2:1":       "decimal mark",
+		"CH4:1;O2:2":         "unknown species",
+		"CH4:NaN,O2:1":       "not a number",
+		"CH4:1e308,O2:1e308": "add up to +Inf",
+	} {
+		if _, err := Parse(testMechanism(), text); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q gives %v, want %q", text, err, cause)
+		}
+	}
+}
+
+// The mass fractions are those of Cantera 3.2's set_equivalence_ratio.
+func TestBlend(t *testing.T) {
+	m := testMechanism()
+	for _, c := range []struct {
+		phi            float64
+		fuel, oxidizer string
+		want           map[string]float64
+	}{
+		{0.7, "CH4:0.9,C2H6:0.1", "O2:1,N2:3.76", map[string]float64{
+			"C2H6": 0.006845807330523924, "CH4": 0.03287148596715523, "N2": 0.7365371095867692, "O2": 0.2237455971155517}},
+		{1.3, "CH3OH:1,NH3:1", "O2:1,AR:4,N2O:0.5", map[string]float64{
+			"AR": 0.6411333733057243, "CH3OH": 0.09284575932311437, "N2O": 0.08829225018555957,
+			"NH3": 0.04934948277360841, "O2": 0.1283791344119935}},
+		{2, "H2S:1,H2O:1", "O2:1,CH4:0.1", map[string]float64{
+			"CH4": 0.017992277328324948, "H2O": 0.21550807276761969, "H2S": 0.40764102623532655, "O2": 0.35885862366872884}},
+		{0, "CH4", "O2:1,N2:3.76", map[string]float64{"N2": 0.7670002848599555, "O2": 0.23299971514004453}},
+		{1, "N2", "O2", map[string]float64{"N2": 1}},
+	} {
+		blend, err := NewBlend(m, mustParse(t, m, c.fuel), mustParse(t, m, c.oxidizer))
+		if err != nil {
+			t.Fatal(err)
+		}
+		y := make([]float64, len(m.Species))
+		blend.MassFractions(c.phi, y)
+		expectFractions(t, m, c.fuel, y, c.want)
+	}
+}
+
+func TestBlendRefusesStreamsWithoutARatio(t *testing.T) {
+	m := testMechanism()
+	for _, streams := range [][2]string{{"O2", "O2"}, {"CH4", "N2"}, {"CH4", "H2O"}, {"CH4", "O2:1,CH4:1"}} {
+		if _, err := NewBlend(m, mustParse(t, m, streams[0]), mustParse(t, m, streams[1])); err == nil {
+			t.Errorf("fuel and oxidizer %q are accepted", streams)
+		}
+	}
+}
+
+func TestFitRange(t *testing.T) {
+	m := testMechanism()
+	fits := NewFitRange(m)
+	for _, c := range []struct {
+		temperature   float64
+		mixture, want string
+	}{{3000, "CH4", ""}, {4000, "O2", ""}, {4000, "O2:9,CH4:1", "CH4 (300 to 3000 K)"}, {250, "O2:1,N2:4", "N2 (300 to 5000 K)"}} {
+		err := fits.Check(c.temperature, mustParse(t, m, c.mixture))
+		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s at %g K gives %v, want %q", c.mixture, c.temperature, err, c.want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("O2:2, 1,3-C4H6:1 A:2,B:1e-3")
+	f.Add("ch4")
+	m := testMechanism()
+	f.Fuzz(func(t *testing.T, text string) {
+		if x, err := Parse(m, text); err == nil && !(floats.Min(x) >= 0 && math.Abs(floats.Sum(x)-1) < 1e-12) {
+			t.Errorf("%q gives %v", text, x)
+		}
+	})
+}

@@ -1,0 +1,170 @@
+// Package outfile writes files that appear whole under their name or not at all.
+package outfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// File is an output in progress. A regular file is written under a temporary
+// name beside its target; a pipe, a device or an open descriptor is written directly.
+type File struct {
+	name     string // as the user gave it
+	file     *os.File
+	target   string // empty if written directly
+	replaces bool
+	borrowed bool // a standard stream, which stays open
+}
+
+// Create starts an output. The name "-" is standard output. A symbolic link is
+// followed and kept, and a file that is replaced keeps its permissions.
+func Create(name string) (*File, error) {
+	f := &File{name: name}
+	if err := f.open(); err != nil {
+		return nil, f.explain(err)
+	}
+	return f, nil
+}
+
+func (f *File) open() error {
+	if f.name == "-" {
+		f.name, f.file, f.borrowed = "standard output", os.Stdout, true
+		return nil
+	}
+	old, err := os.Stat(f.name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return f.openTemporary(0o666)
+	}
+	if err != nil {
+		return err
+	}
+	// Renaming over a file that the shell has opened would cut it off from the shell.
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if info, err := stream.Stat(); err == nil && os.SameFile(old, info) {
+			f.file, f.borrowed = stream, true
+			return nil
+		}
+	}
+	// This also refuses a folder and a write-protected file.
+	if f.file, err = os.OpenFile(f.name, os.O_WRONLY|os.O_APPEND, 0); err != nil {
+		return err
+	}
+	if !old.Mode().IsRegular() || strings.HasPrefix(f.name, "/dev/fd/") || strings.HasPrefix(f.name, "/proc/self/fd/") {
+		return nil
+	}
+	_ = f.file.Close()
+	f.replaces = true
+	if err := f.openTemporary(old.Mode().Perm()); err != nil {
+		return err
+	}
+	_ = f.file.Chmod(old.Mode().Perm()) // undoes the umask, where the file system has permissions
+	return nil
+}
+
+func (f *File) openTemporary(mode fs.FileMode) (err error) {
+	f.target = followLinks(f.name)
+	folder, base := filepath.Split(f.target)
+	if base == "" {
+		return errors.New("the name of the file is missing")
+	}
+	f.file, err = os.OpenFile(folder+".exp4-"+rand.Text()[:10]+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	return err
+}
+
+// followLinks differs from filepath.EvalSymlinks in that the last target need not exist.
+func followLinks(path string) string {
+	const maxLinks = 255
+	for range maxLinks {
+		next, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(next) {
+			folder, _ := filepath.Split(path)
+			next = folder + next // not Join, which would cancel ".." against a linked folder
+		}
+		path = next
+	}
+	return path
+}
+
+// Write implements io.Writer.
+func (f *File) Write(p []byte) (int, error) {
+	n, err := f.file.Write(p)
+	return n, f.explain(err)
+}
+
+// IsRegular reports whether the output goes to a file, not to a pipe or a device.
+func (f *File) IsRegular() bool {
+	info, err := f.file.Stat()
+	return err == nil && info.Mode().IsRegular()
+}
+
+// Commit ends the output and gives it its name.
+func (f *File) Commit() error { return f.commit(f.target) }
+
+// CommitBeside leaves the target as it is, and returns the new name that the
+// output got instead.
+func (f *File) CommitBeside() (string, error) {
+	if f.target == "" {
+		return f.name, f.Commit()
+	}
+	extension := filepath.Ext(f.target)
+	name := strings.TrimSuffix(f.target, extension) + "-" + rand.Text()[:6] + extension
+	return name, f.commit(name)
+}
+
+func (f *File) commit(name string) error {
+	if f.borrowed {
+		return nil
+	}
+	if f.replaces {
+		// The old contents go only once the new ones would survive a power cut.
+		if err := f.file.Sync(); err != nil {
+			return f.explain(err)
+		}
+	}
+	if err := f.file.Close(); err != nil || f.target == "" {
+		return f.explain(err)
+	}
+	return f.explain(os.Rename(f.file.Name(), name))
+}
+
+// Discard removes what has not been committed. It may be called at any time,
+// from any goroutine.
+func (f *File) Discard() {
+	if !f.borrowed {
+		_ = f.file.Close()
+	}
+	if f.target != "" {
+		_ = os.Remove(f.file.Name())
+	}
+}
+
+// explain puts the user's name for the file in the place of the temporary one.
+func (f *File) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
+	}
+	return fmt.Errorf("cannot write %s: %w", f.name, err)
+}
+
+// Same reports whether two names lead to one regular file, which need not exist yet.
+func Same(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA == nil && errB == nil {
+		return infoA.Mode().IsRegular() && os.SameFile(infoA, infoB)
+	}
+	pathA, errA := filepath.Abs(followLinks(a))
+	pathB, errB := filepath.Abs(followLinks(b))
+	return errA == nil && errB == nil && pathA == pathB
+}

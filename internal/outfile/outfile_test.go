@@ -1,0 +1,118 @@
+//go:build unix
+
+package outfile
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func start(t *testing.T, name string) *File {
+	t.Helper()
+	f, err := Create(name)
+	must(t, err)
+	_, err = f.Write([]byte("new"))
+	must(t, err)
+	return f
+}
+
+func expectText(t *testing.T, name, want string) {
+	t.Helper()
+	if got, err := os.ReadFile(name); err != nil || string(got) != want {
+		t.Errorf("%s holds %q, %v; want %q", name, got, err, want)
+	}
+}
+
+func expectEntries(t *testing.T, want int) {
+	t.Helper()
+	if entries, _ := os.ReadDir("."); len(entries) != want {
+		t.Errorf("the folder holds %v, want %d entries", entries, want)
+	}
+}
+
+func inFolderWithOldFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("out.csv", []byte("old"), 0o600))
+}
+
+func TestOldFileStaysUntilCommit(t *testing.T) {
+	inFolderWithOldFile(t)
+	must(t, os.Chmod("out.csv", 0o662))
+	start(t, "out.csv").Discard()
+	expectEntries(t, 1)
+	f := start(t, "out.csv")
+	expectText(t, "out.csv", "old")
+	must(t, f.Commit())
+	f.Discard()
+	expectText(t, "out.csv", "new")
+	expectEntries(t, 1)
+	if info, _ := os.Stat("out.csv"); info.Mode().Perm() != 0o662 {
+		t.Errorf("the mode became %v", info.Mode())
+	}
+}
+
+func TestCommitBeside(t *testing.T) {
+	inFolderWithOldFile(t)
+	name, err := start(t, "out.csv").CommitBeside()
+	must(t, err)
+	expectText(t, "out.csv", "old")
+	expectText(t, name, "new")
+}
+
+func TestLinksAreKept(t *testing.T) {
+	for _, target := range []string{"out.csv", "absent.csv"} {
+		inFolderWithOldFile(t)
+		must(t, os.Mkdir("sub", 0o700))
+		must(t, os.Symlink("../"+target, "sub/link"))
+		if !Same("sub/link", target) || Same("sub/link", "other.csv") {
+			t.Errorf("Same does not see through the link to %s", target)
+		}
+		must(t, start(t, "sub/link").Commit())
+		expectText(t, target, "new")
+		if _, err := os.Readlink("sub/link"); err != nil {
+			t.Errorf("the link is gone: %v", err)
+		}
+	}
+}
+
+func TestPipeIsWrittenDirectly(t *testing.T) {
+	r, w, err := os.Pipe()
+	must(t, err)
+	must(t, start(t, fmt.Sprintf("/dev/fd/%d", w.Fd())).Commit())
+	must(t, w.Close())
+	if got, _ := io.ReadAll(r); string(got) != "new" {
+		t.Errorf("the pipe carried %q", got)
+	}
+}
+
+func TestRedirectedStandardOutputIsAppendedTo(t *testing.T) {
+	inFolderWithOldFile(t)
+	file, err := os.OpenFile("out.csv", os.O_WRONLY|os.O_APPEND, 0)
+	must(t, err)
+	defer func(stdout *os.File) { os.Stdout = stdout }(os.Stdout)
+	os.Stdout = file
+	must(t, start(t, "out.csv").Commit())
+	must(t, file.Close())
+	expectText(t, "out.csv", "oldnew")
+}
+
+func TestCreateRefuses(t *testing.T) {
+	inFolderWithOldFile(t)
+	for _, name := range []string{".", "absent/", filepath.Join("absent", "out.csv"), "out.csv/x"} {
+		if _, err := Create(name); err == nil || !strings.HasPrefix(err.Error(), "cannot write "+name+": ") {
+			t.Errorf("%s gives %v", name, err)
+		}
+	}
+	expectEntries(t, 1)
+}

@@ -1,0 +1,102 @@
+package units
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestParseGrid(t *testing.T) {
+	for _, c := range []struct {
+		kind Kind
+		text string
+		want []float64
+	}{
+		{Pressure, "1atm,10 ATM, 101325", []float64{101325, 1013250, 101325}},
+		{Pressure, "1.1bar,760torr,2.5MPa,3kPa", []float64{110000, 101325, 2.5e6, 3000}},
+		{Pressure, "1bar:3bar:1bar", []float64{1e5, 2e5, 3e5}},
+		{Time, "5us,5µs,1e-3ms,7ns,2s", []float64{5e-6, 5e-6, 1e-6, 7e-9, 2}},
+		{Time, "0.12345678901234566", []float64{0.12345678901234566}},
+		{Rate, "2%/ms,20/s", []float64{20, 20}},
+		{Temperature, "1000:1100:50", []float64{1000, 1050, 1100}},
+		{Temperature, "1000:1090:50K,700", []float64{1000, 1050, 700}},
+		{Temperature, "0C:20C:10C", []float64{273.15, 283.15, 293.15}},
+		{Temperature, "900:900:1", []float64{900}},
+		{Plain, "0.1:0.7:0.2", []float64{0.1, 0.3, 0.5, 0.7}},
+	} {
+		if got, err := c.kind.ParseGrid(c.text); err != nil || !slices.Equal(got, c.want) {
+			t.Errorf("%q gives %v, %v; want %v", c.text, got, err, c.want)
+		}
+	}
+}
+
+func TestParseGridRefuses(t *testing.T) {
+	for text, cause := range map[string]string{
+		"":                  "missing",
+		"1,,2":              "missing",
+		"1:2":               "start:stop:step",
+		"2:1:1":             "reversed",
+		"2:1:-1":            "reversed",
+		"1:2:0":             "must be positive",
+		"1:1e300:1e-300":    "limit",
+		"1:6e5:1,1:6e5:1":   "limit",
+		"NaN":               "not a number",
+		"1e999":             "too large",
+		"1e308MPa":          "too large",
+		"3psi":              `unknown unit "psi"`,
+		"1ms":               `unknown unit "ms"`,
+		"1atm:10atm:oneatm": "not a number",
+	} {
+		if _, err := Pressure.ParseGrid(text); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q gives %v, want %q", text, err, cause)
+		}
+	}
+}
+
+func TestParseCount(t *testing.T) {
+	for text, want := range map[string]int{"1": 1, "1e6": 1000000, "0": 0, "-3": 0, "2.5": 0, "1e30": 0, "1,000": 0} {
+		if got, err := ParseCount(text); got != want || (err == nil) != (want > 0) {
+			t.Errorf("%q gives %d, %v; want %d", text, got, err, want)
+		}
+	}
+}
+
+func TestParseRows(t *testing.T) {
+	rows, err := ParseRows("2, 4-6,9:10")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for row := range 12 {
+		if want := slices.Contains([]int{2, 4, 5, 6, 9, 10}, row); rows.Contains(row) != want {
+			t.Errorf("Contains(%d) is not %v", row, want)
+		}
+	}
+	for _, text := range []string{"", "0", "5-3", "1-", "a", "1.5"} {
+		if _, err := ParseRows(text); err == nil {
+			t.Errorf("%q is accepted", text)
+		}
+	}
+}
+
+func FuzzParseGrid(f *testing.F) {
+	for _, seed := range []string{"1atm,2bar", "1:2:0.1", "1e308:1.7e308:1e307", "-1e308:1e308:1e308"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		grid, err := Pressure.ParseGrid(text)
+		notFinite := func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }
+		if err == nil && (len(grid) == 0 || len(grid) > MaxGridValues || slices.ContainsFunc(grid, notFinite)) {
+			t.Errorf("%q gives %d values, or one that is not finite", text, len(grid))
+		}
+	})
+}
+
+func FuzzParseRows(f *testing.F) {
+	f.Add("1,5-8,1e3:2e3")
+	f.Fuzz(func(t *testing.T, text string) {
+		if rows, err := ParseRows(text); err == nil && (rows.Contains(0) || !rows.Contains(rows[0].first)) {
+			t.Errorf("%q gives %v", text, rows)
+		}
+	})
+}
