@@ -1,0 +1,131 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+var (
+	otherSpellings = strings.NewReplacer("D", "e", "d", "e", "\u2212", "-")
+	// Fortran drops the letter before an exponent of three digits.
+	bareExponent = regexp.MustCompile(`^([+-]?\d*\.\d+)([+-]\d{3})$`)
+	grouped      = regexp.MustCompile(`^[+-]?\d{1,3}(?:[,.'\pZ]\d{3})+(?:[,.]\d+)?$`)
+	withComma    = regexp.MustCompile(`^[+-]?\d*,\d+(?:[eE][+-]?\d+)?$`)
+)
+
+// parseNumber reads a trimmed cell as a finite number.
+func parseNumber(cell string, decimalComma bool) (float64, error) {
+	text := cell
+	if decimalComma {
+		text = strings.Replace(cell, ",", ".", 1)
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	if errors.Is(err, strconv.ErrSyntax) {
+		x, err = strconv.ParseFloat(bareExponent.ReplaceAllString(otherSpellings.Replace(text), "${1}e$2"), 64)
+	}
+	switch {
+	case err == nil && math.Abs(x) <= math.MaxFloat64:
+		return x, nil
+	case cell == "":
+		return 0, errors.New("the cell is empty")
+	case !errors.Is(err, strconv.ErrSyntax):
+		return 0, fmt.Errorf("%.40q is not a finite number", cell)
+	case grouped.MatchString(cell):
+		return 0, fmt.Errorf("%.40q seems to have a thousands separator; save the numbers without one", cell)
+	case withComma.MatchString(cell):
+		return 0, fmt.Errorf("%.40q has a decimal comma, which needs semicolons or tabs between the cells", cell)
+	}
+	return 0, fmt.Errorf("%.40q is not a number", cell)
+}
+
+const (
+	point = iota
+	comma
+)
+
+// numberReader reads cells, and gathers the evidence on their decimal mark:
+// 101,325 is a fraction only in a table whose other numbers say so.
+type numberReader struct {
+	separator rune
+	marks     [2]struct {
+		certain      bool // it was seen where it cannot separate thousands
+		doubtful     string
+		doubtfulLine int
+	}
+}
+
+func (n *numberReader) read(row []string, c column, line int) (float64, error) {
+	cell := strings.TrimSpace(row[c.index])
+	x, err := parseNumber(cell, n.separator != ',')
+	if err != nil {
+		return 0, fmt.Errorf("column %s: %w", c.heading, err)
+	}
+	if n.separator != ',' {
+		n.noteMark(cell, line)
+	}
+	return c.unit.ToSI(x), nil
+}
+
+func (n *numberReader) readPositive(row []string, c column, line int) (float64, error) {
+	x, err := n.read(row, c, line)
+	if err == nil && !positive(x) {
+		err = fmt.Errorf("column %s: the value must be positive and finite, not %g", c.heading, x)
+	}
+	return x, err
+}
+
+func (n *numberReader) noteMark(cell string, line int) {
+	digits := strings.TrimLeft(cell, "+-")
+	at := strings.IndexAny(digits, ".,")
+	if at < 0 {
+		return
+	}
+	mark := &n.marks[point]
+	if digits[at] == ',' {
+		mark = &n.marks[comma]
+	}
+	switch {
+	case len(digits) != at+4 || digits[0] == '0' || !grouped.MatchString(digits):
+		mark.certain = true
+	case mark.doubtful == "":
+		mark.doubtful, mark.doubtfulLine = cell, line
+	}
+}
+
+// absorb adds the evidence from later rows.
+func (n *numberReader) absorb(later numberReader) {
+	for i, mark := range later.marks {
+		n.marks[i].certain = n.marks[i].certain || mark.certain
+		if n.marks[i].doubtful == "" {
+			n.marks[i].doubtful, n.marks[i].doubtfulLine = mark.doubtful, mark.doubtfulLine
+		}
+	}
+}
+
+// checkMarks refuses a number whose mark may as well separate thousands.
+func (n *numberReader) checkMarks(s *source) error {
+	for i, mark := range n.marks {
+		usual := i == point && n.separator != ';'
+		if mark.doubtful != "" && (n.marks[1-i].certain || !mark.certain && !usual) {
+			return s.errorAt(mark.doubtfulLine, "%q is ambiguous: its mark may be decimal or separate thousands; "+
+				"use one decimal mark and no thousands separator, or add a fourth decimal", mark.doubtful)
+		}
+	}
+	return nil
+}
+
+// pointed respells the numbers among cells that pass through, if the table has decimal commas.
+func (n *numberReader) pointed(cells []string) {
+	if !n.marks[comma].certain {
+		return
+	}
+	for i, cell := range cells {
+		if withComma.MatchString(cell) {
+			cells[i] = strings.Replace(cell, ",", ".", 1)
+		}
+	}
+}

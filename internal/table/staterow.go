@@ -1,0 +1,80 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/mixture"
+)
+
+// parseRow turns cells into row i of states.
+func (r *StateReader) parseRow(p *piece, row []string, states *States, i int) (err error) {
+	l, line, y := r.layout, states.Lines[i], RowOf(states.Y, i, states.Len())
+	if states.T[i], err = p.numbers.readPositive(row, l.temperature, line); err != nil {
+		return err
+	}
+	if states.P[i], err = p.numbers.readPositive(row, l.pressure, line); err != nil {
+		return err
+	}
+	for _, c := range l.fractions {
+		if y[c.species], err = p.numbers.read(row, c.column, line); err != nil {
+			return err
+		}
+	}
+	if r.options.Conditions {
+		condition := append(RowOf(states.Conditions, i, states.Len())[:0], states.T[i], states.P[i])
+		for _, c := range l.fractions {
+			condition = append(condition, y[c.species])
+		}
+	}
+	for j, index := range l.extras {
+		// A clone lets go of the rest of the row.
+		states.Extras[i*len(l.extras)+j] = strings.Clone(strings.TrimSpace(row[index]))
+	}
+	if err := r.toMassFractions(p, y, line); err != nil {
+		return err
+	}
+	if l.byDensity {
+		states.P[i] = mixture.Pressure(r.mech, states.T[i], states.P[i], y)
+		if !positive(states.P[i]) {
+			return fmt.Errorf("the density gives a pressure of %g Pa", states.P[i])
+		}
+	}
+	return nil
+}
+
+// toMassFractions checks the fractions of a row. Mass fractions that add up to
+// about 1 keep their bits, since the solver divides by the sum itself.
+func (r *StateReader) toMassFractions(p *piece, y []float64, line int) error {
+	sum := 0.0
+	for _, c := range r.layout.fractions {
+		if y[c.species] < exp4.LowestFraction {
+			return fmt.Errorf("column %s: %g is below the lowest fraction allowed, %g", c.heading, y[c.species], exp4.LowestFraction)
+		}
+		sum += y[c.species]
+	}
+	if !positive(sum) {
+		return fmt.Errorf("the fractions add up to %g", sum)
+	}
+	if math.Abs(sum-1) > sumTolerance {
+		p.offSums.add(offSums{1, line, sum})
+		mixture.Normalize(y)
+		for _, c := range r.layout.fractions {
+			if y[c.species] < exp4.LowestFraction {
+				return fmt.Errorf("column %s: divided by the sum, %g, the fraction is below %g", c.heading, sum, exp4.LowestFraction)
+			}
+		}
+	}
+	if r.layout.prefix == "X_" {
+		mixture.MolesToMass(r.mech, y)
+		for k := range y {
+			// A heavy species' mass fraction may pass the bound that its mole fraction kept.
+			y[k] = max(y[k], exp4.LowestFraction)
+		}
+	}
+	return nil
+}
+
+func positive(x float64) bool { return x > 0 && !math.IsInf(x, 0) }
