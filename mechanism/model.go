@@ -3,9 +3,11 @@
 // All quantities are in SI units with the kmol: K, Pa, s, m³, kg/kmol.
 package mechanism
 
+import "github.com/exp4/exp4/mechanism/internal/units"
+
 const (
 	// GasConstant is R in J/(kmol K).
-	GasConstant = 8314.46261815324
+	GasConstant = units.GasConstant
 	// ReferencePressure is the pressure of every ThermoFit, in Pa.
 	ReferencePressure = 101325.0
 )

@@ -1,7 +1,10 @@
 package mechanism
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -23,4 +26,78 @@ func (ps Problems) Error() string {
 		lines[i] = p.String()
 	}
 	return strings.Join(lines, "\n")
+}
+
+// place is a line of a file, or with line 0 the whole of it.
+type place struct {
+	file string
+	line int
+}
+
+// from describes p in a message about the place other.
+func (p place) from(other place) string {
+	if p.file == other.file {
+		return fmt.Sprintf("line %d", p.line)
+	}
+	return fmt.Sprintf("%s:%d", p.file, p.line)
+}
+
+// report collects problems, so that reading can go on past each.
+type report struct {
+	refusals, warnings Problems
+	// stopped is set once nothing more is worth reading or saying.
+	stopped bool
+}
+
+// refuse records a fault. It returns false, for callers that return whether all is well.
+func (r *report) refuse(at place, format string, args ...any) bool {
+	if len(r.refusals) == maxRefusals {
+		return r.stop(at, "reading stopped after %d faults", maxRefusals)
+	}
+	if !r.stopped {
+		r.refusals = append(r.refusals, Problem{at.file, at.line, fmt.Sprintf(format, args...)})
+	}
+	return false
+}
+
+// stop is refuse for a fault that ends the reading.
+func (r *report) stop(at place, format string, args ...any) bool {
+	if !r.stopped {
+		r.refusals = append(r.refusals, Problem{at.file, at.line, fmt.Sprintf(format, args...)})
+	}
+	r.stopped = true
+	return false
+}
+
+func (r *report) warn(at place, format string, args ...any) {
+	switch n := len(r.warnings); {
+	case n < maxWarnings:
+		r.warnings = append(r.warnings, Problem{at.file, at.line, fmt.Sprintf(format, args...)})
+	case n == maxWarnings:
+		r.warnings = append(r.warnings, Problem{at.file, 0, "further warnings are not listed"})
+	}
+}
+
+// attempt runs read and says whether it refused nothing.
+func (r *report) attempt(read func()) bool {
+	before := len(r.refusals)
+	read()
+	return len(r.refusals) == before && !r.stopped
+}
+
+// sorted returns the problems by file and line, without repeats.
+func (ps Problems) sorted() Problems {
+	slices.SortStableFunc(ps, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	return slices.Compact(ps)
+}
+
+// quote makes a piece of the user's file fit for one line of a message.
+func quote(text string) string {
+	const longest = 200
+	if text = strings.TrimSpace(text); len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "…"
+	}
+	return strconv.Quote(strings.Join(strings.Fields(text), " "))
 }

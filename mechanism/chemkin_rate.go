@@ -1,0 +1,159 @@
+package mechanism
+
+import (
+	"math"
+	"slices"
+
+	"github.com/exp4/exp4/mechanism/internal/units"
+)
+
+func (c *chemkinReaction) reject(cause string) {
+	c.refuse(c.eq.at, "%s: %s", quote(c.eq.text), cause)
+}
+
+// complete gives a reaction its orders, collider and rates.
+func (c *chemkinReaction) complete(r *Reaction) {
+	if cause := c.conflict(); cause != "" {
+		c.reject(cause)
+		return
+	}
+	r.Orders = c.speciesValues(c.orders, "order", r.Equation)
+	order := totalOrder(r.Reactants, r.Orders)
+	if c.eq.reactants.collider.name == anySpecies {
+		r.Collider.Efficiencies = c.speciesValues(c.efficiencies, "efficiency", r.Equation)
+	}
+	switch {
+	case c.has("PLOG"):
+		c.dropCollider(r)
+		r.Rate = c.plog(order)
+	case c.has("CHEB"):
+		c.dropCollider(r)
+		r.Rate = c.chebyshev(order)
+	case c.has("LOW") || c.has("HIGH"):
+		r.Rate = c.falloff(order)
+	default:
+		r.Rate = c.arrhenius(c.parameters, order+colliderOrder(r))
+	}
+	c.completeReverse(r)
+}
+
+// colliderOrder is what a third body adds to the order of an Arrhenius rate.
+func colliderOrder(r *Reaction) float64 {
+	if r.Collider != nil {
+		return 1
+	}
+	return 0
+}
+
+// conflict returns the way in which the keywords and the third body contradict each other.
+func (c *chemkinReaction) conflict() string {
+	collider := c.eq.reactants.collider
+	forms := slices.DeleteFunc([]string{"LOW", "HIGH", "PLOG", "CHEB"}, func(k string) bool { return !c.has(k) })
+	falloff := c.has("LOW") || c.has("HIGH")
+	switch {
+	case len(forms) > 1:
+		return forms[0] + " and " + forms[1] + " cannot be combined"
+	case falloff && !collider.enclosed:
+		return forms[0] + " needs (+M) or (+species) in the equation"
+	case collider.enclosed && len(forms) == 0:
+		return "a third body in brackets needs LOW or HIGH"
+	case !falloff && (c.has("TROE") || c.has("SRI")):
+		return "TROE and SRI need LOW or HIGH"
+	case c.has("TROE") && c.has("SRI"):
+		return "TROE and SRI cannot be combined"
+	case !c.has("CHEB") && (c.has("TCHEB") || c.has("PCHEB")):
+		return "TCHEB and PCHEB need CHEB"
+	case !falloff && collider.enclosed && collider.name != anySpecies:
+		return forms[0] + " cannot have a named third body"
+	case len(c.efficiencies) > 0 && collider.name != anySpecies:
+		return "efficiencies need +M or (+M) in the equation"
+	case c.has("HV") && !c.emits:
+		return "HV needs a photon among the products"
+	}
+	return ""
+}
+
+// dropCollider is for the rates that depend on the pressure alone.
+func (c *chemkinReaction) dropCollider(r *Reaction) {
+	if r.Collider != nil && (len(c.efficiencies) > 0 || !c.eq.reactants.collider.enclosed) {
+		c.warn(c.eq.at, "the third body of %s is ignored, as its rate depends on the pressure alone", quote(r.Equation))
+	}
+	r.Collider = nil
+}
+
+func (c *chemkinReaction) completeReverse(r *Reaction) {
+	reverse := c.keywords["REV"]
+	_, arrhenius := r.Rate.(Arrhenius)
+	if c.emits && reverse == nil || reverse != nil && reverse[0] == 0 {
+		r.Reversible = false
+		return
+	}
+	r.ReverseOrders = c.speciesValues(c.reverseOrders, "order", r.Equation)
+	order := totalOrder(r.Products, r.ReverseOrders)
+	// Kc converts between the directions only if the orders differ as the coefficients do.
+	excess := order - totalOrder(r.Products, nil) - totalOrder(r.Reactants, r.Orders) + totalOrder(r.Reactants, nil)
+	switch {
+	case (!r.Reversible || c.emits) && (reverse != nil || r.ReverseOrders != nil):
+		c.reject("an irreversible reaction cannot have REV or RORD")
+	case reverse != nil && !arrhenius:
+		c.reject("REV is not supported with a pressure-dependent rate")
+	case reverse != nil:
+		r.ReverseRate = new(c.arrhenius(reverse, order+colliderOrder(r)))
+	case r.Reversible && math.Abs(excess) > 1e-9:
+		c.reject("with these FORD and RORD the reverse rate would depend on the units; give REV, or write =>")
+	}
+}
+
+func (c *chemkinReaction) arrhenius(p []float64, order float64) Arrhenius {
+	return Arrhenius{p[0] * c.units.Factor(units.RateCoefficient(order)), p[1], p[2] * c.units.Kelvins()}
+}
+
+func (c *chemkinReaction) falloff(order float64) Falloff {
+	f := Falloff{Activated: c.has("HIGH")}
+	low, high := c.keywords["LOW"], c.parameters
+	if f.Activated {
+		low, high = c.parameters, c.keywords["HIGH"]
+	}
+	lowOrder, highOrder := falloffOrders(order, f.Activated)
+	f.Low, f.High = c.arrhenius(low, lowOrder), c.arrhenius(high, highOrder)
+	if p := c.keywords["TROE"]; p != nil {
+		p = append(p, 0)
+		f.Broadening = newTroe(p[0], p[1], p[2], p[3])
+	}
+	if p := c.keywords["SRI"]; p != nil {
+		p = append(p, 1, 0)
+		f.Broadening = SRI{p[0], p[1], p[2], p[3], p[4]}
+	}
+	return f
+}
+
+func (c *chemkinReaction) plog(order float64) Plog {
+	var entries []PlogLevel
+	for p := range slices.Chunk(c.keywords["PLOG"], 4) {
+		entries = append(entries, PlogLevel{p[0] * c.units.Factor(units.Pressure), []Arrhenius{c.arrhenius(p[1:], order)}})
+	}
+	if len(entries) > maxRateParameters {
+		c.reject(errManyParameters.Error())
+	}
+	return newPlog(entries)
+}
+
+// chebyshev reads the numbers of rows and columns, then the matrix by rows.
+func (c *chemkinReaction) chebyshev(order float64) (rate Chebyshev) {
+	p := c.keywords["CHEB"]
+	whole := func(x float64) bool { return x >= 1 && x == math.Trunc(x) }
+	if len(p) < 3 || !whole(p[0]) || !whole(p[1]) || p[0]*p[1] != float64(len(p)-2) {
+		c.reject("CHEB must give two sizes, then as many coefficients as their product")
+		return rate
+	}
+	if len(p)-2 > maxRateParameters {
+		c.reject(errManyParameters.Error())
+	}
+	// The manual's default ranges follow any that are given.
+	t := append(c.keywords["TCHEB"], 300, 2500)
+	pressures := append(c.keywords["PCHEB"], 0.001, 100)
+	atm := c.units.Factor(units.Pressure)
+	rate = Chebyshev{t[0], t[1], pressures[0] * atm, pressures[1] * atm, slices.Collect(slices.Chunk(p[2:], int(p[1])))}
+	rate.Coefficients[0][0] += math.Log10(c.units.Factor(units.RateCoefficient(order)))
+	return rate
+}

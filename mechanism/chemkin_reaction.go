@@ -1,0 +1,193 @@
+package mechanism
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/exp4/exp4/mechanism/internal/units"
+)
+
+// unitKeywords may each be cut down to four letters. MOLE is short for MOLES.
+var unitKeywords = []struct{ keyword, kind, unit string }{
+	{"CAL", "activation-energy", "cal/mol"},
+	{"CAL/MOLES", "activation-energy", "cal/mol"},
+	{"KCAL/MOLES", "activation-energy", "kcal/mol"},
+	{"JOULES/MOLES", "activation-energy", "J/mol"},
+	{"JOULE/MOLES", "activation-energy", "J/mol"},
+	{"KJOULES/MOLES", "activation-energy", "kJ/mol"},
+	{"KJOULE/MOLES", "activation-energy", "kJ/mol"},
+	{"KELVINS", "activation-energy", "K"},
+	{"EVOLTS", "activation-energy", "eV"},
+	{"MOL", "quantity", "mol"},
+	{"MOLES", "quantity", "mol"},
+	{"MOLECULES", "quantity", "molec"},
+}
+
+// setUnits applies the keywords of a REACTIONS line or of a reaction's UNITS.
+func setUnits(b *builder, system *units.System, l line) {
+	given := map[string]string{}
+words:
+	for word := range strings.FieldsSeq(l.text) {
+		for _, u := range unitKeywords {
+			if !abbreviates(word, u.keyword) {
+				continue
+			}
+			if earlier, again := given[u.kind]; again && earlier != u.unit {
+				b.refuse(l.at, "the units %s contradict each other", quote(l.text))
+			} else if err := system.Set(u.kind, u.unit); err != nil {
+				b.refuse(l.at, "%v", err)
+			}
+			given[u.kind] = u.unit
+			continue words
+		}
+		if !strings.HasPrefix(strings.ToUpper(word), "MAXSP=") { // sizes CHEMKIN's own arrays
+			b.refuse(l.at, "unknown unit keyword %s", quote(word))
+		}
+	}
+}
+
+// isReactionLine tells an equation from auxiliary data that name a species with = in it.
+func isReactionLine(l line) bool {
+	equals, slash := strings.Index(l.text, "="), strings.Index(l.text, "/")
+	if equals < 0 || slash < 0 {
+		return equals >= 0
+	}
+	return equals < slash && len(strings.Fields(l.text[equals:slash])) > 3
+}
+
+// joinContinued joins each line that ends in & to the next.
+func joinContinued(lines []line) (joined []line) {
+	for len(lines) > 0 {
+		var text strings.Builder
+		at := lines[0].at
+		for ; len(lines) > 1 && endsWithAmpersand(lines[0]); lines = lines[1:] {
+			text.WriteString(strings.TrimSuffix(strings.TrimSpace(lines[0].text), "&"))
+			text.WriteByte(' ')
+		}
+		joined, lines = append(joined, line{at, text.String() + lines[0].text}), lines[1:]
+	}
+	return joined
+}
+
+func tooManyReactions(b *builder, sections []section) bool {
+	count := 0
+	for _, s := range sections {
+		for _, l := range s.lines {
+			if s.keyword == reactionsSection && isReactionLine(l) {
+				if count++; count > maxReactions {
+					return !b.stop(l.at, "%v", errManyReactions)
+				}
+			}
+		}
+	}
+	return false
+}
+
+func readChemkinReactions(b *builder, sections []section) {
+	if tooManyReactions(b, sections) {
+		return
+	}
+	parser := newEquationParser(b)
+	for _, s := range sections {
+		if s.keyword != reactionsSection {
+			continue
+		}
+		system := units.Chemkin()
+		setUnits(b, &system, s.options)
+		for lines := joinContinued(s.lines); len(lines) > 0 && !b.stopped; {
+			end := 1
+			for end < len(lines) && !isReactionLine(lines[end]) && !hasRateParameters(lines[end]) {
+				end++
+			}
+			c := chemkinReaction{builder: b, units: system, keywords: map[string][]float64{}}
+			c.read(parser, lines[0], lines[1:end])
+			lines = lines[end:]
+		}
+	}
+}
+
+// cutRateParameters splits a reaction's line into its equation and A, b and Ea.
+func cutRateParameters(l line) (equation string, parameters []float64, ok bool) {
+	fields := fortranFields(l.text)
+	split := len(fields) - 3
+	if split < 1 {
+		return "", nil, false
+	}
+	parameters, err := fortranNumbers(fields[split:])
+	return strings.Join(fields[:split], " "), parameters, err == nil
+}
+
+// hasRateParameters finds a reaction whose arrow is mistyped, so that its auxiliary
+// data do not pass for those of the reaction before.
+func hasRateParameters(l line) bool {
+	if strings.Contains(l.text, "/") {
+		return false
+	}
+	_, _, ok := cutRateParameters(l)
+	return ok
+}
+
+// chemkinReaction gathers the lines of one reaction. Its numbers stay as they are
+// written until the units and the orders are known.
+type chemkinReaction struct {
+	*builder
+	eq    equation
+	emits bool
+	units units.System
+
+	parameters                          []float64
+	keywords                            map[string][]float64
+	orders, reverseOrders, efficiencies []namedTerm
+	duplicate                           bool
+}
+
+func (c *chemkinReaction) read(parser *equationParser, first line, auxiliary []line) {
+	var r Reaction
+	ok := c.attempt(func() {
+		c.readEquation(parser, first)
+		for _, l := range auxiliary {
+			c.readAuxiliary(l)
+		}
+	})
+	if ok {
+		r, ok = c.newReaction(c.eq)
+	}
+	if ok && c.attempt(func() { c.complete(&r) }) {
+		c.addReaction(r, asWritten{at: c.eq.at, collider: c.eq.reactants.collider, duplicate: c.duplicate})
+	}
+}
+
+func (c *chemkinReaction) readEquation(parser *equationParser, l line) {
+	text, parameters, ok := cutRateParameters(l)
+	if !isReactionLine(l) {
+		c.refuse(l.at, "%s is not a reaction: it has none of =, <=> and =>", quote(l.text))
+		return
+	}
+	if !ok {
+		c.refuse(l.at, "%s must end in three numbers, A, b and Ea", quote(l.text))
+		return
+	}
+	var err error
+	if c.eq, c.emits, err = parser.parse(l.at, text); err != nil {
+		c.refuse(l.at, "%s: %v", quote(text), err)
+	}
+	c.parameters = parameters
+}
+
+// perMole matches the slash inside a unit, which would end the parameters of UNITS.
+var perMole = regexp.MustCompile(`(?i)(CAL|JOULES?)/MOLE?S?\b`)
+
+func (c *chemkinReaction) readAuxiliary(l line) {
+	text := l.text
+	if strings.Contains(strings.ToUpper(text), "UNITS") {
+		text = perMole.ReplaceAllString(text, "$1")
+	}
+	items, ok := splitItems(text)
+	for i := 0; ok && i < len(items); i++ {
+		items[i].at = l.at
+		ok = c.readItem(items[i])
+	}
+	if !ok {
+		c.refuse(l.at, "the line is not understood: %s", quote(l.text))
+	}
+}

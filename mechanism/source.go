@@ -1,0 +1,67 @@
+package mechanism
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// source is the text of a file, with "\n" between its lines.
+type source struct{ path, text string }
+
+// plainText undoes what other systems, and pasting from a paper, do to a file.
+var plainText = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u2212", "-", "\x1a", "")
+
+func readBytes(path string, limit int) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(f, int64(limit)))
+	return data, errors.Join(err, f.Close())
+}
+
+func (b *builder) readFile(path string) (source, bool) {
+	data, err := readBytes(path, maxBytes-b.bytesRead+1)
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	if err != nil {
+		return source{}, b.refuse(place{file: path}, "%v", err)
+	}
+	return b.decode(path, data)
+}
+
+// decode turns the bytes of a file into text, and holds it to the limits.
+func (b *builder) decode(path string, data []byte) (source, bool) {
+	whole := place{file: path}
+	if b.bytesRead += len(data); b.bytesRead > maxBytes {
+		return source{}, b.stop(whole, "the mechanism is larger than the limit of %d MiB", maxBytes>>20)
+	}
+	// Published comments are in many encodings. A byte that is not UTF-8 becomes one
+	// character, which keeps the columns of a thermo entry in place.
+	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil {
+		return source{}, b.refuse(whole, "%v", err)
+	}
+	file := source{path, plainText.Replace(string(data))}
+	at := whole
+	for line := range strings.Lines(file.text) {
+		at.line++
+		b.linesRead++
+		switch {
+		case b.linesRead > maxLines:
+			return source{}, b.stop(whole, "the mechanism is longer than the limit of %d lines", maxLines)
+		case len(line) > maxLineLength:
+			return source{}, b.stop(at, "the line is longer than the limit of %d bytes", maxLineLength)
+		case strings.Contains(line, "\x00"):
+			return source{}, b.stop(at, "the line holds a NUL byte; save the file as UTF-8 text")
+		}
+	}
+	return file, true
+}

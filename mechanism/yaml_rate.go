@@ -1,0 +1,217 @@
+package mechanism
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/exp4/exp4/mechanism/internal/units"
+)
+
+// rateForm is a "type" of reaction.
+type rateForm struct {
+	read func(y yamlReaction, n node, order float64) Rate
+	// colliders is how its equation may write a third body.
+	colliders colliderRule
+}
+
+type colliderRule int
+
+const (
+	multiplies   colliderRule = iota // none or + M
+	enclosed                         // (+M) or (+X)
+	pressureOnly                     // none, or an M that has no effect
+)
+
+func lookUpRateForm(name string) (rateForm, bool) {
+	switch name {
+	case "", "elementary", "Arrhenius", "three-body", "three-body-Arrhenius":
+		return rateForm{read: yamlReaction.elementary, colliders: multiplies}, true
+	case "falloff", "chemically-activated", "Lindemann", "Troe", "SRI", "Tsang":
+		return rateForm{read: yamlReaction.falloff, colliders: enclosed}, true
+	case "pressure-dependent-Arrhenius":
+		return rateForm{read: yamlReaction.plog, colliders: pressureOnly}, true
+	case "Chebyshev":
+		return rateForm{read: yamlReaction.chebyshev, colliders: pressureOnly}, true
+	case "linear-Burke":
+		return rateForm{read: yamlReaction.linearBurke, colliders: pressureOnly}, true
+	}
+	return rateForm{}, false
+}
+
+func (y yamlReaction) readRate(r *Reaction, eq equation) {
+	kind, collider := y.entry.get("type"), eq.reactants.collider
+	form, known := lookUpRateForm(kind.text())
+	switch {
+	case !known:
+		kind.fail("the reaction type %s of %s is not supported", quote(kind.text()), y.entry.key)
+	case y.entry.get("sticking-coefficient").present():
+		y.entry.fail("surface chemistry (sticking-coefficient) is not supported")
+	case form.colliders == enclosed && !collider.enclosed:
+		y.entry.fail("%s needs (+M) or (+species) to be a falloff reaction", y.entry.key)
+	case form.colliders == multiplies && collider.enclosed:
+		y.entry.fail("%s has a third body in brackets, which needs \"type: falloff\"", y.entry.key)
+	case form.colliders == pressureOnly && collider.name != "" && collider.name != anySpecies:
+		y.entry.fail("%s cannot have a named third body with the type %s", y.entry.key, kind.text())
+	case strings.HasPrefix(kind.text(), "three-body") && collider.name == "" && !sharesSpecies(r):
+		kind.fail("%s has no third body", y.entry.key)
+	default:
+		y.completeRate(r, eq, form)
+	}
+}
+
+func sharesSpecies(r *Reaction) bool {
+	return slices.ContainsFunc(r.Reactants, func(t Term) bool { return indexOf(r.Products, t.Species) >= 0 })
+}
+
+func (y yamlReaction) completeRate(r *Reaction, eq equation, form rateForm) {
+	order, factor := totalOrder(r.Reactants, r.Orders), y.readEfficiencies(r, eq)
+	if form.colliders == multiplies {
+		order += colliderOrder(r)
+	}
+	r.Rate = form.read(y, y.entry, order)
+	if k, ok := r.Rate.(Arrhenius); ok {
+		k.A *= factor
+		r.Rate = k
+	}
+	if form.colliders == pressureOnly {
+		if factor != 1 || r.Collider != nil && (r.Collider.Default != 1 || len(r.Collider.Efficiencies) > 0) {
+			y.entry.fail("%s cannot have efficiencies with its type of rate", y.entry.key)
+		}
+		r.Collider = nil
+	}
+	if _, ok := r.Rate.(Falloff); !ok {
+		for _, key := range []string{"low-P-rate-constant", "high-P-rate-constant", "Troe", "SRI", "Tsang"} {
+			y.entry.get(key).fail("%s needs \"type: falloff\"", key)
+		}
+	}
+}
+
+// readArrhenius reads {A, b, Ea} or [A, b, Ea], where A has the given dimension.
+func readArrhenius(n node, d units.Dimension, otherKeys ...string) Arrhenius {
+	if n.is(yaml.SequenceNode) {
+		p := n.list()
+		if len(p) != 3 {
+			n.fail("%s must hold A, b and Ea", n.key)
+			return Arrhenius{}
+		}
+		return Arrhenius{p[0].quantity(d), p[1].number(), p[2].activationTemperature()}
+	}
+	n.allow(append(otherKeys, "A", "b", "Ea")...)
+	return Arrhenius{n.need("A").quantity(d), n.need("b").number(), n.get("Ea").activationTemperature()}
+}
+
+// rateConstant reads an Arrhenius rate whose A may be negative only if the entry says so.
+func rateConstant(entry node, key string, order float64) Arrhenius {
+	n := entry.need(key)
+	k := readArrhenius(n, units.RateCoefficient(order))
+	if k.A < 0 && !entry.get("negative-A").flag() {
+		n.fail("A is negative in %s, which needs \"negative-A: true\"", entry.key)
+	}
+	return k
+}
+
+func (yamlReaction) elementary(n node, order float64) Rate {
+	return rateConstant(n, "rate-constant", order)
+}
+
+func (yamlReaction) falloff(n node, order float64) Rate {
+	f := Falloff{Activated: n.get("type").text() == "chemically-activated"}
+	low, high := falloffOrders(order, f.Activated)
+	f.Low, f.High = rateConstant(n, "low-P-rate-constant", low), rateConstant(n, "high-P-rate-constant", high)
+	var given []Broadening
+	if p := n.get("Troe"); p.present() {
+		p.allow("A", "T3", "T1", "T2")
+		given = append(given, newTroe(p.need("A").number(), kelvin(p.need("T3")), kelvin(p.need("T1")), kelvin(p.get("T2"))))
+	}
+	if p := n.get("SRI"); p.present() {
+		p.allow("A", "B", "C", "D", "E")
+		given = append(given, SRI{p.need("A").number(), kelvin(p.need("B")), kelvin(p.need("C")),
+			p.get("D").quantityOr(units.Number, 1), p.get("E").number()})
+	}
+	if p := n.get("Tsang"); p.present() {
+		p.allow("A", "B")
+		given = append(given, Tsang{p.need("A").number(), p.get("B").number()})
+	}
+	if len(given) > 1 {
+		n.fail("%s has more than one of Troe, SRI and Tsang", n.key)
+	} else if len(given) == 1 {
+		f.Broadening = given[0]
+	}
+	return f
+}
+
+func kelvin(n node) float64 { return n.quantity(units.Temperature) }
+
+func (yamlReaction) plog(n node, order float64) Rate {
+	var entries []PlogLevel
+	for _, item := range n.need("rate-constants").list() {
+		k := readArrhenius(item, units.RateCoefficient(order), "P")
+		entries = append(entries, PlogLevel{item.need("P").quantity(units.Pressure), []Arrhenius{k}})
+	}
+	if len(entries) > maxRateParameters {
+		n.fail("%v", errManyParameters)
+	}
+	return newPlog(entries)
+}
+
+func (yamlReaction) chebyshev(n node, order float64) Rate {
+	t := n.need("temperature-range").quantities(units.Temperature)
+	p := n.need("pressure-range").quantities(units.Pressure)
+	var rows [][]float64
+	for _, row := range n.need("data").list() {
+		rows = append(rows, row.quantities(units.Number))
+	}
+	switch {
+	case len(t) != 2 || len(p) != 2 || len(rows) == 0 || len(rows[0]) == 0:
+		n.fail("%s needs two temperatures, two pressures and a matrix of data", n.key)
+		return nil
+	case len(rows)*len(rows[0]) > maxRateParameters:
+		n.fail("%v", errManyParameters)
+	}
+	rows[0][0] += math.Log10(n.units.Factor(units.RateCoefficient(order)))
+	return Chebyshev{t[0], t[1], p[0], p[1], rows}
+}
+
+func (y yamlReaction) linearBurke(n node, order float64) Rate {
+	var rate LinearBurke
+	colliders := n.need("colliders").list()
+	if len(colliders) == 0 || colliders[0].need("name").text() != anySpecies {
+		n.fail("the first collider of %s must be M", n.key)
+		return nil
+	}
+	if e := colliders[0].get("efficiency"); e.present() && readArrhenius(e, units.Number) != (Arrhenius{A: 1}) {
+		e.fail("the efficiency of M is 1 by definition")
+	}
+	rate.Reference = y.colliderRate(colliders[0], order)
+	for _, c := range colliders[1:] {
+		name := c.need("name").text()
+		if y.skipColliders && !y.isSpecies(name) {
+			continue
+		}
+		k, _ := y.findSpecies(c.place(), name, n.get("equation").text())
+		rate.Colliders = append(rate.Colliders, BurkeCollider{k, readArrhenius(c.need("efficiency"), units.Number), y.colliderRate(c, order)})
+	}
+	return rate
+}
+
+// colliderRate reads the rate of a linear-Burke collider, or nil if it has none.
+func (y yamlReaction) colliderRate(n node, order float64) Rate {
+	switch kind := n.get("type"); kind.text() {
+	case "falloff":
+		return y.falloff(n, order)
+	case "pressure-dependent-Arrhenius":
+		return y.plog(n, order)
+	case "Chebyshev":
+		return y.chebyshev(n, order)
+	case "":
+		for _, key := range []string{"rate-constants", "low-P-rate-constant", "data"} {
+			n.get(key).fail("a collider with a rate of its own needs a \"type\"")
+		}
+	default:
+		kind.fail("a linear-Burke collider cannot have the type %s", quote(kind.text()))
+	}
+	return nil
+}
