@@ -19,12 +19,12 @@ type axis struct {
 
 // position is NaN for a value that the axis cannot show.
 func (a axis) position(value float64) float64 {
-	if a.logarithmic {
-		value = math.Log10(value)
-	}
 	const largest = 1e300 // leaves room for margins
-	if math.Abs(value) > largest {
+	switch {
+	case math.Abs(value) > largest, a.logarithmic && value < 1/largest:
 		return math.NaN()
+	case a.logarithmic:
+		return math.Log10(value)
 	}
 	return value
 }
@@ -45,6 +45,9 @@ func (s span) width() float64 { return s.high - s.low }
 // around returns the range to draw for data in s.
 func (a axis) around(s span) span {
 	size := max(math.Abs(s.low), math.Abs(s.high))
+	if a.logarithmic {
+		size = 1
+	}
 	switch {
 	case s.low > s.high:
 		s = span{0, 1}
@@ -85,7 +88,7 @@ func evenTicks(low, high float64, whole bool) (ticks []plot.Tick) {
 		least = max(least, 1)
 	}
 	exponent := int(math.Floor(math.Log10(least)))
-	step, parts := math.Pow10(exponent), 5.0
+	step, parts := math.Pow10(exponent), int64(5)
 	switch {
 	case least > 5*step:
 		step, exponent = 10*step, exponent+1
@@ -94,12 +97,13 @@ func evenTicks(low, high float64, whole bool) (ticks []plot.Tick) {
 	case least > step:
 		step, parts = 2*step, 2
 	}
-	if whole && step < parts {
+	if whole && step < float64(parts) {
 		parts = 1
 	}
-	for i := math.Ceil(low / step * parts); i*step/parts <= high && len(ticks) <= maxLabels*5; i++ {
-		tick := plot.Tick{Value: i*step/parts + 0} // adding 0 turns −0 into 0
-		if math.Mod(i, parts) == 0 {
+	minor := step / float64(parts)
+	for i := int64(math.Ceil(low / minor)); float64(i)*minor <= high; i++ {
+		tick := plot.Tick{Value: float64(i) * minor}
+		if i%parts == 0 {
 			tick.Label = formatNumber(tick.Value, exponent)
 		}
 		ticks = append(ticks, tick)
@@ -117,6 +121,9 @@ func decadeTicks(low, high float64) (ticks []plot.Tick) {
 			switch {
 			case decades < 2 && (digit == 1 || digit == 2 || digit == 5):
 				tick.Label = formatNumber(math.Pow(10, tick.Value), exponent)
+				if low < -3 || high > 4 {
+					tick.Label = scientific(math.Pow(10, tick.Value))
+				}
 			case digit == 1 && exponent%stride == 0:
 				tick.Label = powerOfTen(exponent)
 			}
@@ -126,9 +133,9 @@ func decadeTicks(low, high float64) (ticks []plot.Tick) {
 	return ticks
 }
 
-var raised = strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+func powerOfTen(exponent int) string { return "10" + raise + withMinus(strconv.Itoa(exponent)) }
 
-func powerOfTen(exponent int) string { return "10" + raised.Replace(strconv.Itoa(exponent)) }
+func withMinus(number string) string { return strings.ReplaceAll(number, "-", "−") }
 
 // formatNumber writes x down to the digit of 10^last.
 func formatNumber(x float64, last int) string {
@@ -136,7 +143,7 @@ func formatNumber(x float64, last int) string {
 	if last < -4 || math.Abs(x) >= 1e6 {
 		text = scientific(x)
 	}
-	return strings.ReplaceAll(text, "-", "−")
+	return withMinus(text)
 }
 
 func scientific(x float64) string {
@@ -146,8 +153,8 @@ func scientific(x float64) string {
 	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(x, 'e', 8, 64), "e")
 	power, _ := strconv.Atoi(exponent)
 	mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
-	if mantissa == "1" {
-		return powerOfTen(power)
+	if mantissa == "1" || mantissa == "-1" {
+		return strings.TrimSuffix(mantissa, "1") + powerOfTen(power)
 	}
 	return mantissa + "×" + powerOfTen(power)
 }

@@ -50,7 +50,8 @@ func (a axis) setUp(on *plot.Axis, data span) {
 	drawn := a.around(data)
 	on.Min, on.Max, on.Padding = drawn.low, drawn.high, 0
 	on.Label.Text, on.Label.TextStyle.Font.Size, on.Label.Padding = a.label, 11, 4
-	on.Tick.Marker, on.Tick.Length = a, 5
+	on.Tick.Marker, on.Tick.Length, on.Tick.Label.Handler = a, 5, powers
+	on.Width = 0 // the frame takes the line's place
 	if data.low > data.high {
 		on.Tick.Marker = plot.ConstantTicks{}
 	}
@@ -142,10 +143,9 @@ func (f frame) Plot(c draw.Canvas, on *plot.Plot) {
 			c.StrokeLine2(faint, c.Min.X, y, c.Max.X, y)
 		}
 	}
-	c.SetLineStyle(on.X.LineStyle)
+	c.SetLineStyle(on.X.Tick.LineStyle)
 	c.Stroke(c.Path())
 	if f.empty {
-		style := on.X.Label.TextStyle
-		c.FillText(style, c.Center(), "no data")
+		c.FillText(on.X.Label.TextStyle, c.Center(), "no data")
 	}
 }

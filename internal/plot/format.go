@@ -5,6 +5,7 @@ package plot
 
 import (
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 
@@ -40,9 +41,21 @@ func FormatOf(name string) (Format, error) {
 func (f Format) canvas(width, height vg.Length) vg.CanvasWriterTo {
 	switch f {
 	case SVG:
-		return vgsvg.New(width, height)
+		return portableSVG{vgsvg.New(width, height)}
 	case PDF:
 		return outlinedText{vgpdf.New(width, height)}
 	}
 	return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(300))}
+}
+
+// portableSVG names a font of the same widths for machines without gonum's.
+type portableSVG struct{ vg.CanvasWriterTo }
+
+func (c portableSVG) WriteTo(w io.Writer) (int64, error) {
+	var svg strings.Builder
+	if _, err := c.CanvasWriterTo.WriteTo(&svg); err != nil {
+		return 0, err
+	}
+	const family = "font-family:Liberation Serif"
+	return strings.NewReader(strings.ReplaceAll(svg.String(), family, family+",Times New Roman,serif")).WriteTo(w)
 }

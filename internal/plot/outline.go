@@ -8,7 +8,7 @@ import (
 )
 
 // outlinedText draws text as shapes. gonum's PDF text is limited to Windows-1252,
-// which has neither φ nor raised digits.
+// which has neither φ nor a minus sign.
 type outlinedText struct{ vg.CanvasWriterTo }
 
 func (c outlinedText) FillString(face font.Face, at vg.Point, text string) {

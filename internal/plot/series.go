@@ -125,15 +125,18 @@ func (p painter) drawMarkers(s series) {
 
 // drawNotes leaves out a note that would run into an earlier one.
 func (p painter) drawNotes(s series) {
-	style := p.plot.Legend.TextStyle
-	style.Font.Size, style.XAlign = 7, draw.XLeft
+	style := p.plot.X.Tick.Label
+	style.Font.Size, style.XAlign, style.YAlign = 8, draw.XLeft, draw.YBottom
 	var taken []vg.Point
 	for i, note := range s.notes {
 		if s.points[i].isGap() {
 			continue
 		}
-		at := p.place(s.points[i]).Add(vg.Point{X: 2, Y: 2})
-		at.X = min(at.X, p.canvas.Max.X-style.Width(note)/2)
+		at := p.place(s.points[i]).Add(vg.Point{X: 4, Y: 1})
+		if right := p.canvas.Max.X - style.Width(note) - 1; at.X > right {
+			at = vg.Point{X: right, Y: at.Y + style.Font.Size}
+		}
+		at.Y = min(at.Y, p.canvas.Max.Y-1.3*style.Font.Size)
 		if !slices.ContainsFunc(taken, func(other vg.Point) bool {
 			return max(at.X-other.X, other.X-at.X) < style.Width(note) && max(at.Y-other.Y, other.Y-at.Y) < style.Font.Size
 		}) {
