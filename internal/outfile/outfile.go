@@ -109,14 +109,17 @@ func (f *File) IsRegular() bool {
 func (f *File) Commit() error { return f.commit(f.target) }
 
 // CommitBeside leaves the target as it is, and returns the new name that the
-// output got instead.
+// output got instead, if it is not one that is written directly.
 func (f *File) CommitBeside() (string, error) {
 	if f.target == "" {
-		return f.name, f.Commit()
+		return "", f.Commit()
 	}
 	extension := filepath.Ext(f.target)
 	name := strings.TrimSuffix(f.target, extension) + "-" + rand.Text()[:6] + extension
-	return name, f.commit(name)
+	if err := f.commit(name); err != nil {
+		return "", err
+	}
+	return name, nil
 }
 
 func (f *File) commit(name string) error {

@@ -69,7 +69,7 @@ func expand(start, stop, step float64, room int) ([]float64, error) {
 	}
 	values := make([]float64, int(count))
 	for i := range values {
-		values[i] = min(tidy(start+float64(i)*step), stop)
+		values[i] = min(Tidy(start+float64(i)*step), stop)
 	}
 	return values, nil
 }

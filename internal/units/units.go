@@ -18,12 +18,12 @@ func (u Unit) ToSI(x float64) float64 {
 	if u == (Unit{}) {
 		return x
 	}
-	return tidy(x*u.scale + u.origin)
+	return Tidy(x*u.scale + u.origin)
 }
 
-// tidy drops the rounding error of an operation on short decimals, so that
+// Tidy drops the rounding error of an operation on short decimals, so that
 // 1.1 bar is the same number as 110000 Pa.
-func tidy(x float64) float64 {
+func Tidy(x float64) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 14, 64), 64)
 	return rounded
 }

@@ -1,0 +1,101 @@
+// Command exp4 integrates batches of chemical reactors on a GPU or on all CPU cores.
+//
+// Run "exp4 --help" for its commands; docs/commands.md is the reference.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/exp4/exp4"
+)
+
+const (
+	exitFailure  = 1
+	exitBadInput = 2
+	exitSignal   = 128 // plus the signal's number, as shells report it
+)
+
+// patience is how long an interrupted command may take to stop by itself. It
+// cannot while it compiles a kernel or waits for a pipe.
+const patience = time.Second
+
+func main() { os.Exit(execute(os.Args[1:])) }
+
+func execute(args []string) int {
+	// A closed pipe becomes a write error, so that temporary files are still removed.
+	signal.Ignore(syscall.SIGPIPE)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	files := new(files)
+	defer files.release()
+	done := make(chan error, 1)
+	go func() { done <- dispatch(ctx, files, args) }()
+
+	select {
+	case err := <-done:
+		return report(err)
+	case received := <-signals:
+		cancel()
+		select {
+		case <-done:
+		case <-signals:
+		case <-time.After(patience):
+		}
+		say("interrupted")
+		return exitSignal + int(received.(syscall.Signal))
+	}
+}
+
+// errSystemsFailed ends a command that has already named its failed systems.
+var errSystemsFailed = errors.New("some systems failed")
+
+// report prints the error, and returns the exit code that it calls for.
+func report(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errSystemsFailed):
+		return exitFailure
+	case errors.Is(err, syscall.EPIPE):
+		return exitSignal + int(syscall.SIGPIPE)
+	}
+	say("%v", err)
+	if errors.Is(err, exp4.ErrInput) {
+		return exitBadInput
+	}
+	return exitFailure
+}
+
+// inputError is the user's to mend, like the library's errors that match exp4.ErrInput.
+type inputError struct{ error }
+
+func (inputError) Is(target error) bool { return target == exp4.ErrInput }
+
+func badInput(err error) error {
+	if err == nil {
+		return nil
+	}
+	return inputError{err}
+}
+
+func badInputf(format string, args ...any) error { return badInput(fmt.Errorf(format, args...)) }
+
+// say writes a line to standard error.
+func say(format string, args ...any) { fmt.Fprintf(os.Stderr, "exp4: "+format+"\n", args...) }
+
+// plural counts things whose plural takes an s.
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/table"
+	"github.com/exp4/exp4/internal/units"
+	"github.com/exp4/exp4/mechanism"
+)
+
+// solverFlags become exp4.Options.
+type solverFlags struct {
+	exp4.Options
+	method        string
+	reactor       string
+	volumeHistory string
+}
+
+func (f *solverFlags) defineDevice(flags *pflag.FlagSet, device string) {
+	f.Device = device
+	flags.Var(textValue(&f.Device, "NAME"), "device", "auto, cpu, gpu or gpu:N")
+	flags.Var(countValue(&f.Threads), "threads", "CPU threads (default: one per core)")
+	flags.Var(countValue(&f.Team), "team", "GPU threads per system: 1, 32, 64, 128 or 256 (default: by the mechanism's size)")
+}
+
+// define declares the flags of every command that integrates.
+func (f *solverFlags) define(flags *pflag.FlagSet) {
+	f.method, f.RTol, f.ATol, f.MaxSteps = "exp4", exp4.DefaultRTol, exp4.DefaultATol, exp4.DefaultMaxSteps
+	flags.Var(value[string]{&f.reactor, "KIND", parseReactor}, "reactor", "what stays constant: pressure (default) or volume")
+	flags.BoolVar(&f.Isothermal, "isothermal", false, "hold the temperature")
+	flags.Var(textValue(&f.volumeHistory, "FILE"), "volume-history", "t,V table that drives the volume")
+	flags.Var(value[float64]{&f.PressureRise, "A", units.Rate.Parse}, "pressure-rise", "dP/dt over P of the unreacted gas, per second or as in 2%/ms")
+	flags.Var(value[string]{&f.method, "NAME", parseMethod}, "method", "integration method")
+	flags.Var(positiveValue(&f.RTol, "X", units.Plain), "rtol", "relative tolerance")
+	flags.Var(positiveValue(&f.ATol, "X", units.Plain), "atol", "absolute tolerance on mass fractions")
+	flags.Var(countValue(&f.MaxSteps), "max-steps", "attempted steps after which a system fails")
+	f.defineDevice(flags, "auto")
+}
+
+func parseReactor(text string) (string, error) {
+	if text != "pressure" && text != "volume" {
+		return "", errors.New("use pressure or volume")
+	}
+	return text, nil
+}
+
+func parseMethod(text string) (string, error) {
+	if text != "exp4" {
+		return "", fmt.Errorf("there is no method %s; the only one is exp4", text)
+	}
+	return text, nil
+}
+
+// prepare loads the mechanism, and the options to integrate it with.
+func (f *solverFlags) prepare(files *files, from *mechanismFlags, path string) (*mechanism.Mechanism, exp4.Options, error) {
+	o, err := f.options(files)
+	if err != nil {
+		return nil, o, err
+	}
+	m, err := from.load(files, path)
+	return m, o, err
+}
+
+// options checks the flags against each other, and reads the volume history.
+func (f *solverFlags) options(files *files) (exp4.Options, error) {
+	o := f.Options
+	switch {
+	case f.volumeHistory != "" && o.PressureRise != 0:
+		return o, badInputf("--volume-history and --pressure-rise both drive the volume; give one")
+	case f.reactor == "pressure" && (f.volumeHistory != "" || o.PressureRise != 0):
+		return o, badInputf("--reactor pressure contradicts --volume-history and --pressure-rise, which set the volume")
+	case f.reactor == "volume":
+		o.Reactor = exp4.ConstantVolume
+	}
+	if f.volumeHistory == "" {
+		return o, nil
+	}
+	in, err := files.open(f.volumeHistory)
+	if err != nil {
+		return o, err
+	}
+	files.claim(f.volumeHistory, "the volume history")
+	o.VolumeHistory, err = table.ReadVolumeHistory(in, in.name)
+	return o, badInput(err)
+}
+
+// newSolver is exp4.NewSolver, but says why it passes a GPU over.
+func newSolver(m *mechanism.Mechanism, o exp4.Options) (*exp4.Solver, error) {
+	solver, err := exp4.NewSolver(m, o)
+	if err == nil && solver.PassedOver() != nil {
+		say("using %s, since no GPU is usable: %v", solver.Device(), solver.PassedOver())
+	}
+	return solver, err
+}
+
+// ignitionFlags say what a delay is and how long to wait for it.
+type ignitionFlags struct {
+	definition string
+	until      float64
+}
+
+func (f *ignitionFlags) define(flags *pflag.FlagSet, definition string) {
+	f.definition, f.until = definition, 10
+	flags.Var(textValue(&f.definition, "DEF"), "ignition",
+		"max-slope:T, max-slope:P, rise:KELVIN, or max-slope, peak, half-peak or extrapolated with a species, as in peak:OH")
+	flags.Var(timeValue(&f.until), "time", "time after which a system is no-ignition")
+}
+
+func (f *ignitionFlags) parse(m *mechanism.Mechanism) (exp4.Ignition, error) {
+	definition, err := exp4.ParseIgnition(m, f.definition)
+	if err != nil {
+		err = badInputf("--ignition: %v", err)
+	}
+	return definition, err
+}

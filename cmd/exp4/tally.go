@@ -1,0 +1,125 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/mixture"
+	"github.com/exp4/exp4/internal/table"
+	"github.com/exp4/exp4/mechanism"
+)
+
+// namedFailures is how many failed systems get a line of their own.
+const namedFailures = 5
+
+// tally gathers what standard error says once the work is done.
+type tally struct {
+	source  source
+	started time.Time
+	fits    mixture.FitRange
+	// circumstance goes before the description of a failure.
+	circumstance string
+
+	systems, failed, noIgnition int
+	failures                    []string
+	extrapolation               string
+	worst                       *exp4.Diagnostics
+}
+
+func newTally(m *mechanism.Mechanism, from source) *tally {
+	return &tally{source: from, started: time.Now(), fits: mixture.NewFitRange(m)}
+}
+
+// restart forgets all systems and the time they took.
+func (t *tally) restart() { *t = tally{source: t.source, started: time.Now(), fits: t.fits} }
+
+// checkRange remembers the first state that lies past a thermo fit.
+func (t *tally) checkRange(s *table.States) {
+	for i := 0; i < s.Len() && t.extrapolation == ""; i++ {
+		t.checkState(s.T[i], table.RowOf(s.Y, i, s.Len()), func() string { return t.source.locate(s, i) })
+	}
+}
+
+func (t *tally) checkState(temperature float64, y []float64, where func() string) {
+	if t.extrapolation != "" {
+		return
+	}
+	if err := t.fits.Check(temperature, y); err != nil {
+		t.extrapolation = fmt.Sprintf("%s: %v", where(), err)
+	}
+}
+
+// count takes in the results for the rows of s, which may have been repeated.
+func (t *tally) count(s *table.States, results exp4.Results) {
+	t.systems += len(results.Outcomes)
+	failedBefore := t.failed
+	for i, o := range results.Outcomes {
+		switch {
+		case o.Status == exp4.NoIgnition:
+			t.noIgnition++
+		case o.Status.Failed():
+			t.fail(s, i%s.Len(), func() string { return describeFailure(o) })
+		}
+	}
+	if results.Diagnostics != nil && t.failed-failedBefore < len(results.Outcomes) {
+		worst := results.Worst
+		if t.worst != nil {
+			worst.ElementDrift = max(worst.ElementDrift, t.worst.ElementDrift)
+			worst.EnergyDrift = max(worst.EnergyDrift, t.worst.EnergyDrift)
+			worst.LowestY = min(worst.LowestY, t.worst.LowestY)
+		}
+		t.worst = &worst
+	}
+}
+
+func (t *tally) fail(s *table.States, i int, why func() string) {
+	t.failed++
+	if len(t.failures) < namedFailures {
+		t.failures = append(t.failures, t.source.locate(s, i)+": "+t.circumstance+why())
+	}
+}
+
+func describeFailure(o exp4.Outcome) string {
+	text := fmt.Sprintf("%s at t = %.6g s, h = %.3g s: %s", o.Status, o.Time, o.StepSize, o.Status.Remedy())
+	if o.Status == exp4.TooManySteps {
+		text += " (--max-steps, --rtol, --atol)"
+	}
+	return text
+}
+
+// report prints the warnings, the failures and the summary.
+func (t *tally) report(device string) error {
+	for _, warning := range []string{t.source.Warning(), t.extrapolation} {
+		if warning != "" {
+			say("warning: %s", warning)
+		}
+	}
+	for _, failure := range t.failures {
+		say("%s", failure)
+	}
+	if more := t.failed - len(t.failures); more > 0 {
+		say("and %d more failed", more)
+	}
+	say("%s", t.summary(device))
+	if t.failed > 0 {
+		return errSystemsFailed
+	}
+	return nil
+}
+
+func (t *tally) summary(device string) string {
+	text := fmt.Sprintf("%s on %s in %.3f s, %d failed", plural(t.systems, "system"), device, time.Since(t.started).Seconds(), t.failed)
+	if t.noIgnition > 0 {
+		text += fmt.Sprintf(", %d without ignition", t.noIgnition)
+	}
+	if t.worst != nil {
+		text += fmt.Sprintf("; worst element drift %.2g", t.worst.ElementDrift)
+		if !math.IsNaN(t.worst.EnergyDrift) {
+			text += fmt.Sprintf(", energy drift %.2g", t.worst.EnergyDrift)
+		}
+		text += fmt.Sprintf(", lowest Y %.2g", t.worst.LowestY)
+	}
+	return text
+}
