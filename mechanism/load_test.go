@@ -1,15 +1,256 @@
 package mechanism
 
-import "testing"
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func mustLoad(t testing.TB, path string, o Options) *Mechanism {
+	t.Helper()
+	m, err := Load(path, o)
+	if err == nil {
+		err = m.Validate()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func contents(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// saved writes text to a file of the given name, and returns its path.
+func saved(t testing.TB, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// edited replaces the first of each old text by the new one that follows it.
+func edited(t testing.TB, text string, oldNew ...string) string {
+	t.Helper()
+	for i := 0; i < len(oldNew); i += 2 {
+		if !strings.Contains(text, oldNew[i]) {
+			t.Fatalf("no %q to replace", oldNew[i])
+		}
+		text = strings.Replace(text, oldNew[i], oldNew[i+1], 1)
+	}
+	return text
+}
+
+// alike compares numbers to rounding, and ignores how a mechanism was written.
+func alike(a, b reflect.Value) bool {
+	if !a.IsValid() || !b.IsValid() || a.Type() != b.Type() {
+		return !a.IsValid() && !b.IsValid()
+	}
+	switch a.Kind() {
+	case reflect.Float64:
+		return math.Abs(a.Float()-b.Float()) <= 1e-13*math.Abs(b.Float())
+	case reflect.Pointer, reflect.Interface:
+		return alike(a.Elem(), b.Elem())
+	case reflect.Slice, reflect.Array:
+		same := a.Len() == b.Len()
+		for i := 0; same && i < a.Len(); i++ {
+			same = alike(a.Index(i), b.Index(i))
+		}
+		return same
+	case reflect.Struct:
+		for i := range a.NumField() {
+			if name := a.Type().Field(i).Name; name != "Equation" && name != "Warnings" && !alike(a.Field(i), b.Field(i)) {
+				return false
+			}
+		}
+		return true
+	}
+	return a.Equal(b)
+}
+
+func checkAlike(t *testing.T, what string, got, want any) {
+	t.Helper()
+	if !alike(reflect.ValueOf(got), reflect.ValueOf(want)) {
+		a, _ := json.Marshal(got)
+		b, _ := json.Marshal(want)
+		t.Errorf("%s:\n got %.1500s\nwant %.1500s", what, a, b)
+	}
+}
+
+// checkRefused wants exactly one fault, whose text holds want.
+func checkRefused(t *testing.T, path string, o Options, want string) {
+	t.Helper()
+	_, err := Load(path, o)
+	if problems, _ := errors.AsType[Problems](err); len(problems) != 1 || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %.600v, want one fault with %q", fmt.Sprint(err), want)
+	}
+}
 
 func TestShippedMechanisms(t *testing.T) {
-	for file, want := range map[string][2]int{"h2o2.yaml": {10, 29}, "gri30.yaml": {53, 325}} {
-		m, err := Load("../testdata/"+file, Options{})
-		if err != nil {
-			t.Fatal(err)
+	for _, c := range []struct {
+		file, phase        string
+		species, reactions int
+	}{{"h2o2", "", 10, 29}, {"gri30", "", 53, 325}, {"ndodecane-reitz", "nDodecane_IG", 100, 553}} {
+		m := mustLoad(t, "../testdata/"+c.file+".yaml", Options{Phase: c.phase})
+		checkAlike(t, c.file, []int{len(m.Species), len(m.Reactions), len(m.Warnings)}, []int{c.species, c.reactions, 0})
+	}
+	checkRefused(t, "../testdata/ndodecane-reitz.yaml", Options{},
+		`"Redlich-Kwong", and only an ideal gas is supported; choose one with --phase: "nDodecane_IG"`)
+}
+
+func TestReportedFaults(t *testing.T) {
+	paths, err := filepath.Glob("../testdata/cases/*/mech.*")
+	if err != nil || len(paths) == 0 {
+		t.Fatal("no cases", err)
+	}
+	for _, path := range paths {
+		if word, err := os.ReadFile(filepath.Join(filepath.Dir(path), "refuse.txt")); err == nil {
+			checkRefused(t, path, Options{}, strings.TrimSpace(string(word)))
+		} else {
+			mustLoad(t, path, Options{})
 		}
-		if got := [2]int{len(m.Species), len(m.Reactions)}; got != want || m.Validate() != nil {
-			t.Errorf("%s: size %v, want %v; Validate: %v", file, got, want, m.Validate())
+	}
+}
+
+func TestFormatsAgree(t *testing.T) {
+	a, b := mustLoad(t, "testdata/forms.inp", Options{}), mustLoad(t, "testdata/forms.yaml", Options{})
+	checkAlike(t, "species", a.Species, b.Species)
+	checkAlike(t, "reactions", []int{len(a.Reactions), len(b.Reactions)}, []int{12, 12})
+	for i, r := range a.Reactions {
+		checkAlike(t, r.Equation, r, b.Reactions[i])
+	}
+}
+
+func TestFilesSavedAgain(t *testing.T) {
+	utf16 := func(text string) string {
+		out, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+		return out
+	}
+	for path, comment := range map[string]string{"testdata/forms.inp": "!", "../testdata/h2o2.yaml": "#"} {
+		text, want := contents(t, path), mustLoad(t, path, Options{})
+		for name, variant := range map[string]string{
+			"CRLF":            strings.ReplaceAll(text, "\n", "\r\n"),
+			"CR":              strings.ReplaceAll(text, "\n", "\r"),
+			"BOM":             "\ufeff" + text,
+			"UTF-16":          utf16(text),
+			"Latin-1":         comment + " \xc5ngstr\xf6m \x15 \u2028 x\n" + text,
+			"DOS end":         text + "\x1a",
+			"no last newline": strings.TrimSpace(text),
+			"blanks":          strings.ReplaceAll(text, "\n", "  \n\n"),
+			"pasted":          strings.NewReplacer(" ", "\u00a0", "-0.", "\u22120.").Replace(text),
+		} {
+			// The name does not tell the format.
+			checkAlike(t, path+" "+name, mustLoad(t, saved(t, "mech.txt", variant), Options{}), want)
+		}
+	}
+}
+
+func TestWrongFileOrOption(t *testing.T) {
+	checkRefused(t, "testdata/missing.inp", Options{}, "testdata/missing.inp: ")
+	checkRefused(t, "testdata", Options{}, "testdata: ")
+	checkRefused(t, "testdata/forms.inp", Options{Thermo: "missing.dat"}, "missing.dat: ")
+	checkRefused(t, "testdata/forms.inp", Options{Phase: "air"}, `no phase "air"`)
+	checkRefused(t, "testdata/forms.yaml", Options{Phase: "air"}, `the file has "gas", "extras"`)
+	checkRefused(t, "testdata/forms.yaml", Options{Thermo: "therm.dat"}, "CHEMKIN only")
+	checkRefused(t, "testdata/parts/species.yaml", Options{}, `lacks "phases"`)
+	checkRefused(t, saved(t, "a.inp", " \n"), Options{}, "empty")
+	checkRefused(t, saved(t, "a.csv", "T,P\n1,2\n"), Options{}, "not a mechanism")
+	checkRefused(t, saved(t, "a.cti", "ideal_gas()"), Options{}, "cti2yaml")
+	checkRefused(t, saved(t, "a.inp", "\nE\x00L\x00"), Options{}, ":2: the line holds a NUL")
+}
+
+func TestLimits(t *testing.T) {
+	numbered := func(format string, n int) string {
+		var text strings.Builder
+		for i := range n {
+			fmt.Fprintf(&text, format, i)
+		}
+		return text.String()
+	}
+	bomb := "phases: []\na: &a0 [" + strings.Repeat("1, ", 5000) + "]\nb: [" + strings.Repeat("*a0, ", 5000) + "]"
+	for want, text := range map[string]string{
+		"32 MiB":                           strings.Repeat("!", maxBytes+1),
+		"1000000 lines":                    strings.Repeat("\n", maxLines+1),
+		"line is longer":                   strings.Repeat("!", maxLineLength+1),
+		"more sections":                    strings.Repeat("END\n", maxSections+1),
+		"more elements":                    "ELEM " + numbered("X%d/1/ ", maxElements+1),
+		"more species":                     "SPEC\n" + numbered("S%d\n", maxSpecies+1),
+		"more reactions":                   chemkinWith(t, strings.Repeat("H=H 1 0 0\n", maxReactions+1)),
+		"equation is longer":               chemkinWith(t, strings.Repeat("H+", maxEquationLength)+"H=H 1 0 0"),
+		"more PLOG entries":                chemkinWith(t, "H=H 1 0 0\n"+strings.Repeat("PLOG/1 1 0 0/\n", maxRateParameters+1)),
+		"more reactions than":              "phases:\n" + strings.Repeat("- equation:\n", maxReactions+1),
+		"nesting":                          "phases: " + strings.Repeat("[", 1000),
+		"nesting is deeper":                "phases: &a [*a]",
+		"values than the limit":            "phases: [\n" + strings.Repeat("1,1,1,1,\n", maxYAMLValues/4+1),
+		"values than the limit of 3000000": bomb,
+		"more YAML aliases":                "a: &a 1\nphases: [" + strings.Repeat("*a,", maxYAMLAliases+1) + "]",
+	} {
+		checkRefused(t, saved(t, "mech", text), Options{}, want)
+	}
+}
+
+func TestEveryProblemInOnePass(t *testing.T) {
+	path := saved(t, "m.inp", chemkinWith(t, "H+X=OH 1 0 0\nH2=H 1 0 0\nH2=2H 1 0 0\nDUP\nO2=2O 1 0 0\nLOW/1 0/"))
+	_, err := Load(path, Options{WarningsInError: true})
+	problems, _ := errors.AsType[Problems](err)
+	var lines []int
+	for _, p := range problems {
+		lines = append(lines, p.Line-firstReactionLine)
+	}
+	checkAlike(t, fmt.Sprint(err), lines, []int{0, 1, 2, 5})
+
+	_, err = Load(saved(t, "m.inp", chemkinWith(t, strings.Repeat("H+X=OH 1 0 0\n", 2*maxRefusals))), Options{})
+	if problems, _ = errors.AsType[Problems](err); len(problems) != maxRefusals+1 {
+		t.Errorf("%d problems, want %d and a last line", len(problems), maxRefusals)
+	}
+}
+
+func TestSpeciesIndex(t *testing.T) {
+	m := &Mechanism{Species: []Species{{Name: "CO"}, {Name: "Co"}, {Name: "nC7H16"}}}
+	for name, want := range map[string]string{
+		"Co": "1 <nil>", "NC7H16": "2 <nil>", "co": "could be CO or Co", "C7H16": "(nearest: nC7H16, ",
+	} {
+		if got := fmt.Sprint(m.SpeciesIndex(name)); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
+	}
+}
+
+func TestValidate(t *testing.T) {
+	for want, damage := range map[string]func(*Mechanism){
+		"no species":       func(m *Mechanism) { m.Species = nil },
+		"weight":           func(m *Mechanism) { m.Species[0].Weight = math.NaN() },
+		"count of atoms":   func(m *Mechanism) { m.Species[0].Atoms = nil },
+		"do not rise":      func(m *Mechanism) { m.Species[0].Thermo[0].TMax = 9000 },
+		"out of range":     func(m *Mechanism) { m.Reactions[1].Collider.Efficiencies[0].Species = 8 },
+		"listed twice":     func(m *Mechanism) { m.Reactions[0].Reactants[0] = m.Reactions[0].Reactants[1] },
+		"not a rate form":  func(m *Mechanism) { m.Reactions[0].Rate = &Arrhenius{} },
+		"needs a collider": func(m *Mechanism) { m.Reactions[2].Collider = nil },
+		"reverse rate":     func(m *Mechanism) { m.Reactions[2].ReverseRate = &Arrhenius{} },
+		"needs a pressure": func(m *Mechanism) { m.Reactions[5].Rate = Plog{} },
+		"full matrix":      func(m *Mechanism) { m.Reactions[6].Rate.(Chebyshev).Coefficients[1] = nil },
+		"linear-Burke":     func(m *Mechanism) { m.Reactions[0].Rate = LinearBurke{} },
+	} {
+		m := mustLoad(t, "testdata/forms.inp", Options{})
+		damage(m)
+		if err := m.Validate(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }

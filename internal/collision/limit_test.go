@@ -1,0 +1,47 @@
+package collision
+
+import (
+	"math"
+	"testing"
+
+	"github.com/exp4/exp4/mechanism"
+)
+
+// recombination is 2 H <=> H2 or its like, with one rate, and made-up thermo data.
+func recombination(r mechanism.Reaction) *mechanism.Mechanism {
+	thermo := []mechanism.ThermoFit{{TMin: 200, TMax: 5000, A: [9]float64{2: 2.5}}}
+	return &mechanism.Mechanism{
+		Elements: []mechanism.Element{{Symbol: "H", Weight: 1.008}},
+		Species: []mechanism.Species{
+			{Name: "H", Atoms: []float64{1}, Weight: 1.008, Thermo: thermo},
+			{Name: "H2", Atoms: []float64{2}, Weight: 2.016, Thermo: thermo},
+		},
+		Reactions: []mechanism.Reaction{r},
+	}
+}
+
+func TestExcesses(t *testing.T) {
+	// Two H atoms of 2.7 Å at 300 K meet at π d² v N, with v = 3,550 m/s.
+	const limitAt300 = math.Pi * 2.7e-10 * 2.7e-10 * 3550 * avogadro
+	atoms, molecule := []mechanism.Term{{Species: 0, Value: 2}}, []mechanism.Term{{Species: 1, Value: 1}}
+	fast, slow := mechanism.Arrhenius{A: 3 * limitAt300}, mechanism.Arrhenius{A: 0.99 * limitAt300}
+	for name, c := range map[string]struct {
+		reaction       mechanism.Reaction
+		found, reverse bool
+	}{
+		"forward":      {mechanism.Reaction{Reactants: atoms, Products: molecule, Rate: fast}, true, false},
+		"reverse":      {mechanism.Reaction{Reactants: molecule, Products: atoms, Rate: fast, Reversible: true, ReverseRate: &fast}, true, true},
+		"just below":   {mechanism.Reaction{Reactants: atoms, Products: molecule, Rate: slow}, false, false},
+		"unimolecular": {mechanism.Reaction{Reactants: molecule, Products: atoms, Rate: fast}, false, false},
+		"global":       {mechanism.Reaction{Reactants: atoms, Products: molecule, Rate: fast, Orders: molecule}, false, false},
+		"termolecular": {mechanism.Reaction{Reactants: atoms, Products: molecule, Rate: fast, Collider: &mechanism.Collider{Default: 1}}, false, false},
+	} {
+		got := Excesses(recombination(c.reaction))
+		if !c.found && len(got) > 0 {
+			t.Errorf("%s: got %+v, want none", name, got)
+		}
+		if c.found && (len(got) != 1 || got[0].Reverse != c.reverse || got[0].T != 300 || math.Abs(got[0].Ratio-3) > 0.003) {
+			t.Errorf("%s: got %+v, want 3 times the limit at 300 K", name, got)
+		}
+	}
+}

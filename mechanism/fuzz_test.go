@@ -1,0 +1,56 @@
+package mechanism
+
+import (
+	"strings"
+	"testing"
+)
+
+// checkOutcome holds a reader to its contract: a valid mechanism, or problems of one line each.
+func checkOutcome(t *testing.T, data string, read func(*builder, source)) {
+	b := newBuilder()
+	if file, ok := b.decode("testdata/fuzzed", []byte(data)); ok {
+		read(b, file)
+	}
+	m, err := b.finish(Options{WarningsInError: true})
+	if err == nil {
+		if err := m.Validate(); err != nil {
+			t.Fatalf("accepted, but: %v", err)
+		}
+		return
+	}
+	for _, p := range err.(Problems) {
+		if p.File == "" || p.Message == "" || strings.Contains(p.Message, "\n") {
+			t.Fatalf("malformed problem %+v", p)
+		}
+	}
+}
+
+func FuzzChemkin(f *testing.F) {
+	f.Add(contents(f, "testdata/forms.inp"))
+	f.Add("ELEM N D/2.014/ SPEC N2\n" + nasa9Entry)
+	f.Add("ELEM N SPEC N2 N2+ 2N2\nTHERMO\n" + n2Header + "&\nN 2\n" + n2Last + "REAC KELV\nN2++N2=2N2+hv 1 0 0")
+	f.Fuzz(func(t *testing.T, data string) {
+		checkOutcome(t, data, func(b *builder, file source) { readChemkin(b, file, "") })
+	})
+}
+
+func FuzzChemkinReactions(f *testing.F) {
+	head := chemkinWith(f, "")
+	f.Add(strings.TrimPrefix(contents(f, "testdata/forms.inp"), strings.TrimSpace(head)))
+	f.Add("H2+M=2H+M 1.0D 03 0 0\nREV/1 0 0/ RORD/H 3/ N2/2/ DUP\n2H(+N2)&\n=>H2(+N2)+HV 1 0 0\nLOW/1 0 0/")
+	f.Fuzz(func(t *testing.T, reactions string) {
+		checkOutcome(t, head+reactions, func(b *builder, file source) { readChemkin(b, file, "") })
+	})
+}
+
+func FuzzYAML(f *testing.F) {
+	forms := strings.ReplaceAll(contents(f, "testdata/forms.yaml"), "parts/species.yaml/", "")
+	_, species, _ := strings.Cut(contents(f, "testdata/parts/species.yaml"), "\n")
+	for _, phase := range []string{"gas", "extras", "subset", "modified", "isotope"} {
+		f.Add(forms+species, phase)
+	}
+	f.Add("phases: [{name: a, thermo: ideal-gas}]\nspecies: [{name: H, composition: {H: 1}, thermo: {model: constant-cp}}]", "")
+	f.Fuzz(func(t *testing.T, data, phase string) {
+		checkOutcome(t, data, func(b *builder, file source) { readYAML(b, file, phase) })
+	})
+}
