@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"sync"
 
 	"github.com/exp4/exp4/internal/cuda"
@@ -40,10 +40,16 @@ func buildOptions(main string) []string {
 	}
 }
 
+// externVariable starts what NVRTC takes for a definition, and g++ for a mere
+// declaration. Without extern "C", g++ defines a global variable by the same name.
+var externVariable = regexp.MustCompile(`extern +"C" +(__device__|__constant__)`)
+
 // withEmulator returns a source whose main file is src behind the built-ins.
 func withEmulator(src cuda.Source) (cuda.Source, error) {
 	whole := cuda.Source{Main: "emulator/main.cpp", Files: map[string]string{}}
-	maps.Copy(whole.Files, src.Files)
+	for name, text := range src.Files {
+		whole.Files[name] = externVariable.ReplaceAllString(text, "$1")
+	}
 	whole.Files[whole.Main] = fmt.Sprintf("#include \"builtins.h\"\n#include \"../%s\"\n", src.Main)
 	err := fs.WalkDir(emulator, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

@@ -3,8 +3,7 @@
 //
 // A [cuda.Source] is built by g++, with emulator/builtins.h in the place of
 // CUDA's built-ins. Blocks run one after another, and their threads as fibers.
-// Kernels declare their variables inside extern "C" { }, and their shared memory
-// as extern __shared__ double shared_memory[].
+// Kernels declare their shared memory as extern __shared__ double shared_memory[].
 //
 // New memory is poisoned with NaNs. A write next to an allocation or to shared
 // memory, a copy out of bounds and a deadlock are errors.

@@ -3,11 +3,12 @@
 
 using namespace team;
 
+extern "C" __constant__ long long argument;
+extern "C" __device__ unsigned tickets;
+
 extern "C" {
 
 __constant__ double *output;
-__constant__ long long argument;
-__device__ unsigned tickets;
 __device__ unsigned long long totals[2];
 
 static __device__ void give(double value) {
