@@ -23,7 +23,7 @@ const (
 	loosestRTol   = 0.1
 	// The command's own reference run is this much tighter than any other, down
 	// to where rounding error takes over, and may take this many steps.
-	referenceTightening = 1e-3
+	referenceTightening = 1e-2
 	tightestRTol        = 1e-12
 	referenceSteps      = 20 * exp4.DefaultMaxSteps
 )

@@ -71,7 +71,7 @@ func (c *bench) run(ctx context.Context, files *files, operands []string) error 
 	}
 	var definition exp4.Ignition
 	if c.dt == 0 {
-		if definition, err = c.ignition.parse(m); err != nil {
+		if definition, err = exp4.ParseIgnition(m, c.ignition.definition); err != nil {
 			return err
 		}
 	}

@@ -20,6 +20,7 @@ var commands = []command{
 	ratesCommand,
 	sweepCommand,
 	accuracyCommand,
+	checkCommand,
 	benchCommand,
 	devicesCommand,
 }
@@ -62,11 +63,15 @@ func dispatch(ctx context.Context, files *files, args []string) error {
 	return commands[i].execute(ctx, files, args[1:])
 }
 
-func (c command) execute(ctx context.Context, files *files, args []string) error {
+func (c command) flags() (*pflag.FlagSet, action) {
 	flags := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.SetOutput(io.Discard)
-	run := c.define(flags)
+	return flags, c.define(flags)
+}
+
+func (c command) execute(ctx context.Context, files *files, args []string) error {
+	flags, run := c.flags()
 	err := flags.Parse(args)
 	if errors.Is(err, pflag.ErrHelp) {
 		return show(c.help(flags))

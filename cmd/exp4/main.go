@@ -23,7 +23,7 @@ const (
 
 // patience is how long an interrupted command may take to stop by itself. It
 // cannot while it compiles a kernel or waits for a pipe.
-const patience = time.Second
+const patience = 500 * time.Millisecond
 
 func main() { os.Exit(execute(os.Args[1:])) }
 

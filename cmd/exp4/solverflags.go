@@ -109,11 +109,3 @@ func (f *ignitionFlags) define(flags *pflag.FlagSet, definition string) {
 		"max-slope:T, max-slope:P, rise:KELVIN, or max-slope, peak, half-peak or extrapolated with a species, as in peak:OH")
 	flags.Var(timeValue(&f.until), "time", "time after which a system is no-ignition")
 }
-
-func (f *ignitionFlags) parse(m *mechanism.Mechanism) (exp4.Ignition, error) {
-	definition, err := exp4.ParseIgnition(m, f.definition)
-	if err != nil {
-		err = badInputf("--ignition: %v", err)
-	}
-	return definition, err
-}

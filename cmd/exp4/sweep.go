@@ -69,7 +69,7 @@ func (c *sweep) run(ctx context.Context, files *files, operands []string) error 
 	if err != nil {
 		return err
 	}
-	definition, err := c.ignition.parse(m)
+	definition, err := exp4.ParseIgnition(m, c.ignition.definition)
 	if err != nil {
 		return err
 	}
