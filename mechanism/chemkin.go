@@ -39,6 +39,9 @@ func abbreviates(word, keyword string) bool {
 }
 
 func sectionKeyword(word string) string {
+	if !strings.ContainsAny(word[:1], "ERSTerst") { // spares most words the comparisons
+		return ""
+	}
 	if name, _, _ := strings.Cut(word, "/"); strings.EqualFold(name, surfaceSection) {
 		return surfaceSection
 	}

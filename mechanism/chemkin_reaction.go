@@ -55,8 +55,9 @@ func isReactionLine(l line) bool {
 	return equals < slash && len(strings.Fields(l.text[equals:slash])) > 3
 }
 
-// joinContinued joins each line that ends in & to the next.
-func joinContinued(lines []line) (joined []line) {
+// joinContinued joins, in place, each line that ends in & to the next.
+func joinContinued(lines []line) []line {
+	joined := lines[:0]
 	for len(lines) > 0 {
 		var text strings.Builder
 		at := lines[0].at
@@ -95,15 +96,30 @@ func readChemkinReactions(b *builder, sections []section) {
 		system := units.Chemkin()
 		setUnits(b, &system, s.options)
 		for lines := joinContinued(s.lines); len(lines) > 0 && !b.stopped; {
-			end := 1
-			for end < len(lines) && !isReactionLine(lines[end]) && !hasRateParameters(lines[end]) {
-				end++
+			end := reactionEnd(lines)
+			if end == 0 {
+				b.stop(lines[0].at, "%v", errLongReaction)
+				return
 			}
 			c := chemkinReaction{builder: b, units: system, keywords: map[string][]float64{}}
 			c.read(parser, lines[0], lines[1:end])
 			lines = lines[end:]
 		}
 	}
+}
+
+// reactionEnd counts the lines of the first reaction. It returns 0 if they are too long.
+func reactionEnd(lines []line) int {
+	length := 0
+	for i, l := range lines {
+		if i > 0 && (isReactionLine(l) || hasRateParameters(l)) {
+			return i
+		}
+		if length += len(l.text); length > maxReactionLength {
+			return 0
+		}
+	}
+	return len(lines)
 }
 
 // cutRateParameters splits a reaction's line into its equation and A, b and Ea.

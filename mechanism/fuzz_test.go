@@ -1,6 +1,7 @@
 package mechanism
 
 import (
+	"errors"
 	"strings"
 	"testing"
 )
@@ -8,7 +9,7 @@ import (
 // checkOutcome holds a reader to its contract: a valid mechanism, or problems of one line each.
 func checkOutcome(t *testing.T, data string, read func(*builder, source)) {
 	b := newBuilder()
-	if file, ok := b.decode("testdata/fuzzed", []byte(data)); ok {
+	if file, ok := b.decode("testdata/fuzzed", strings.NewReader(data)); ok {
 		read(b, file)
 	}
 	m, err := b.finish(Options{WarningsInError: true})
@@ -18,7 +19,11 @@ func checkOutcome(t *testing.T, data string, read func(*builder, source)) {
 		}
 		return
 	}
-	for _, p := range err.(Problems) {
+	problems, _ := errors.AsType[Problems](err)
+	if len(problems) == 0 {
+		t.Fatalf("%v is not a list of problems", err)
+	}
+	for _, p := range problems {
 		if p.File == "" || p.Message == "" || strings.Contains(p.Message, "\n") {
 			t.Fatalf("malformed problem %+v", p)
 		}
@@ -44,13 +49,15 @@ func FuzzChemkinReactions(f *testing.F) {
 }
 
 func FuzzYAML(f *testing.F) {
-	forms := strings.ReplaceAll(contents(f, "testdata/forms.yaml"), "parts/species.yaml/", "")
+	onlySpeciesFile := func(_, _ string) string { return "testdata/parts/species.yaml" }
+	forms := contents(f, "testdata/forms.yaml")
 	_, species, _ := strings.Cut(contents(f, "testdata/parts/species.yaml"), "\n")
 	for _, phase := range []string{"gas", "extras", "subset", "modified", "isotope"} {
-		f.Add(forms+species, phase)
+		f.Add(forms, phase)
 	}
+	f.Add(strings.ReplaceAll(forms, "parts/species.yaml/", "")+species, "")
 	f.Add("phases: [{name: a, thermo: ideal-gas}]\nspecies: [{name: H, composition: {H: 1}, thermo: {model: constant-cp}}]", "")
 	f.Fuzz(func(t *testing.T, data, phase string) {
-		checkOutcome(t, data, func(b *builder, file source) { readYAML(b, file, phase) })
+		checkOutcome(t, data, func(b *builder, file source) { readYAML(b, file, phase, onlySpeciesFile) })
 	})
 }

@@ -13,6 +13,7 @@ const (
 	maxLineLength     = 1 << 20
 	maxNameLength     = 256
 	maxEquationLength = 4096
+	maxReactionLength = 256 << 10 // of a CHEMKIN reaction with its auxiliary lines
 	maxElements       = 200
 	maxSpecies        = 20_000
 	maxReactions      = 200_000
@@ -27,6 +28,7 @@ const (
 
 var (
 	errLongEquation   = fmt.Errorf("the equation is longer than the limit of %d bytes", maxEquationLength)
+	errLongReaction   = fmt.Errorf("the reaction's lines are longer than the limit of %d KiB", maxReactionLength>>10)
 	errManySpecies    = fmt.Errorf("more species than the limit of %d", maxSpecies)
 	errManyReactions  = fmt.Errorf("more reactions than the limit of %d", maxReactions)
 	errManyParameters = fmt.Errorf("more PLOG entries or Chebyshev coefficients than the limit of %d", maxRateParameters)

@@ -47,7 +47,7 @@ func (b *builder) read(file source, o Options) {
 	case isYAML(file) && o.Thermo != "":
 		b.refuse(whole, "a YAML mechanism names its own thermo data; a thermo file goes with CHEMKIN only")
 	case isYAML(file):
-		readYAML(b, file, o.Phase)
+		readYAML(b, file, o.Phase, locateAsCantera)
 	case extension == ".cti" || extension == ".xml" || extension == ".ctml":
 		b.refuse(whole, "Cantera's CTI and XML formats are not supported; convert with cti2yaml or ctml2yaml")
 	case o.Phase != "" && o.Phase != chemkinPhase:

@@ -193,6 +193,7 @@ func TestLimits(t *testing.T) {
 		"more species":                     "SPEC\n" + numbered("S%d\n", maxSpecies+1),
 		"more reactions":                   chemkinWith(t, strings.Repeat("H=H 1 0 0\n", maxReactions+1)),
 		"equation is longer":               chemkinWith(t, strings.Repeat("H+", maxEquationLength)+"H=H 1 0 0"),
+		"reaction's lines":                 chemkinWith(t, "H=H 1 0 0\n"+strings.Repeat("H/1/\n", maxReactionLength)),
 		"more PLOG entries":                chemkinWith(t, "H=H 1 0 0\n"+strings.Repeat("PLOG/1 1 0 0/\n", maxRateParameters+1)),
 		"more reactions than":              "phases:\n" + strings.Repeat("- equation:\n", maxReactions+1),
 		"nesting":                          "phases: " + strings.Repeat("[", 1000),

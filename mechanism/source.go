@@ -17,37 +17,34 @@ type source struct{ path, text string }
 // plainText undoes what other systems, and pasting from a paper, do to a file.
 var plainText = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u2212", "-", "\x1a", "")
 
-func readBytes(path string, limit int) ([]byte, error) {
+func (b *builder) readFile(path string) (source, bool) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return source{}, b.refuseFile(path, err)
 	}
-	data, err := io.ReadAll(io.LimitReader(f, int64(limit)))
-	return data, errors.Join(err, f.Close())
+	defer func() { _ = f.Close() }()
+	return b.decode(path, f)
 }
 
-func (b *builder) readFile(path string) (source, bool) {
-	data, err := readBytes(path, maxBytes-b.bytesRead+1)
+func (b *builder) refuseFile(path string, err error) bool {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}
-	if err != nil {
-		return source{}, b.refuse(place{file: path}, "%v", err)
-	}
-	return b.decode(path, data)
+	return b.refuse(place{file: path}, "%v", err)
 }
 
 // decode turns the bytes of a file into text, and holds it to the limits.
-func (b *builder) decode(path string, data []byte) (source, bool) {
+func (b *builder) decode(path string, r io.Reader) (source, bool) {
+	// Published comments are in many encodings. A byte that is not UTF-8 becomes one
+	// character, which keeps the columns of a thermo entry in place.
+	r = transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	data, err := io.ReadAll(io.LimitReader(r, int64(maxBytes-b.bytesRead+1)))
+	if err != nil {
+		return source{}, b.refuseFile(path, err)
+	}
 	whole := place{file: path}
 	if b.bytesRead += len(data); b.bytesRead > maxBytes {
 		return source{}, b.stop(whole, "the mechanism is larger than the limit of %d MiB", maxBytes>>20)
-	}
-	// Published comments are in many encodings. A byte that is not UTF-8 becomes one
-	// character, which keeps the columns of a thermo entry in place.
-	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if err != nil {
-		return source{}, b.refuse(whole, "%v", err)
 	}
 	file := source{path, plainText.Replace(string(data))}
 	at := whole

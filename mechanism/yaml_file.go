@@ -20,6 +20,7 @@ type yamlReader struct {
 	*builder
 	root, phase     node
 	files           map[string]node
+	locate          locator
 	values, aliases int // so far, against the limits
 }
 
@@ -140,8 +141,7 @@ func (y *yamlReader) section(from node, reference string) node {
 	return section
 }
 
-// include looks for a file where Cantera does: beside the mechanism, in the working
-// directory, then in the directories of CANTERA_DATA.
+// include returns the top mapping of another file, or an absent node.
 func (y *yamlReader) include(from node, name string) node {
 	if top, ok := y.files[name]; ok {
 		return top
@@ -151,21 +151,30 @@ func (y *yamlReader) include(from node, name string) node {
 		return node{}
 	}
 	y.files[name] = node{}
-	directories := append([]string{filepath.Dir(y.root.file), ""}, filepath.SplitList(os.Getenv("CANTERA_DATA"))...)
+	if path := y.locate(y.root.file, name); path == "" {
+		from.fail("no file %s is beside the mechanism, in the working directory or in CANTERA_DATA", quote(name))
+	} else if file, ok := y.readFile(path); ok {
+		y.files[name] = y.parse(file)
+	}
+	return y.files[name]
+}
+
+// locator returns the path of a file that a mechanism names, or "".
+type locator func(mechanismPath, name string) string
+
+// locateAsCantera looks beside the mechanism, in the working directory, then in the
+// directories of CANTERA_DATA.
+func locateAsCantera(mechanismPath, name string) string {
+	directories := append([]string{filepath.Dir(mechanismPath), ""}, filepath.SplitList(os.Getenv("CANTERA_DATA"))...)
 	if filepath.IsAbs(name) {
 		directories = []string{""}
 	}
 	for _, directory := range directories {
 		path := filepath.Join(directory, name)
 		// Reading a pipe or a terminal might never end.
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-			continue
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			return path
 		}
-		if file, ok := y.readFile(path); ok {
-			y.files[name] = y.parse(file)
-		}
-		return y.files[name]
 	}
-	from.fail("no file %s is beside the mechanism, in the working directory or in CANTERA_DATA", quote(name))
-	return node{}
+	return ""
 }

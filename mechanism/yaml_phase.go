@@ -7,8 +7,8 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-func readYAML(b *builder, file source, phaseName string) {
-	y := &yamlReader{builder: b, files: map[string]node{}}
+func readYAML(b *builder, file source, phaseName string, locate locator) {
+	y := &yamlReader{builder: b, files: map[string]node{}, locate: locate}
 	y.root = y.parse(file)
 	if !y.root.present() || !b.attempt(func() { y.choosePhase(phaseName) }) {
 		return

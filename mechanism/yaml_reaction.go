@@ -16,7 +16,7 @@ func (y *yamlReader) reactionSections() (all []selection) {
 	choice, kinetics := y.phase.get("reactions"), y.phase.get("kinetics")
 	switch model := strings.ToLower(kinetics.text()); {
 	case model == "gas" || model == "bulk" || model == "gaskinetics":
-	case model != "" && model != "none":
+	case kinetics.present() && model != "none":
 		kinetics.fail("the kinetics model %s is not supported", quote(model))
 		return nil
 	case choice.present() && (!choice.is(yaml.ScalarNode) || choice.text() != "none"):
@@ -194,7 +194,7 @@ func (y *yamlReader) excludeNamedColliders() {
 		}
 		for _, c := range courses(r, thirdBody{anySpecies, w.collider.enclosed}) {
 			for _, j := range groups[c] {
-				if m := y.m.Reactions[j].Collider; m != nil && !(w.duplicate && y.written[j].duplicate) {
+				if m := y.m.Reactions[j].Collider; m != nil && (!w.duplicate || !y.written[j].duplicate) {
 					m.Efficiencies = append(slices.DeleteFunc(m.Efficiencies, func(t Term) bool { return t.Species == k }), Term{k, 0})
 				}
 			}

@@ -92,6 +92,7 @@ func TestYAMLRefusals(t *testing.T) {
 		{"parts/species.yaml/species", "parts/species.yaml/gases", "no section"},
 		{"H2O, N2]", "H2O, N2, AR]", `"AR" has no thermo data`},
 		{"[H, O, N]", "[H, O]", `undeclared element "N"`},
+		{"kinetics: gas", "kinetics:", `"" is not supported`},
 		{"kinetics: gas", "kinetics: surface", `"surface" is not supported`},
 		{"thermo: ideal-gas", "thermo: ideal-surface", `--phase: "extras"`},
 	} {
