@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -40,7 +41,7 @@ func (f *files) openStates(name string, m *mechanism.Mechanism, o table.Options)
 
 func (t *stateTable) Read(limit int) (*table.States, error) {
 	states, err := t.StateReader.Read(limit)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	return states, badInput(err)
@@ -66,7 +67,7 @@ func (f *files) readWhole(ctx context.Context, name, role string, m *mechanism.M
 	all := new(table.States)
 	for ctx.Err() == nil {
 		s, err := t.Read(rowsAtOnce)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return t, all, nil
 		}
 		if err != nil {

@@ -44,5 +44,5 @@ func (r FitRange) Check(temperature float64, y []float64) error {
 	}
 	s := r.mech.Species[found]
 	low, high := span(s)
-	return fmt.Errorf("T = %.6g K is outside the range of the thermo data of %s (%g to %g K), which are extrapolated", temperature, s.Name, low, high)
+	return fmt.Errorf("%.6g K is outside the range of the thermo data of %s (%g to %g K), which are extrapolated", temperature, s.Name, low, high)
 }

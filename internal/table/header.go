@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -27,7 +28,7 @@ func (s *source) findHeader(needs ...need) ([]string, error) {
 	lacking, nearest := needs, 1
 	for s.line <= maxTitleLines && s.consumed <= 2*maxRowBytes {
 		text, err := s.nextLine()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {

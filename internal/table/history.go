@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
@@ -39,7 +40,7 @@ func ReadVolumeHistory(r io.Reader, name string) ([]exp4.VolumePoint, error) {
 	}
 	for {
 		text, line, err := s.nextRow()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {

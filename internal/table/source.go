@@ -98,7 +98,7 @@ func (s *source) joinQuoted(first []byte) ([]byte, error) {
 	s.joined = append(s.joined[:0], first...)
 	for len(s.joined) <= maxRowBytes {
 		text, err := s.nextLine()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {

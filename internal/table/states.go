@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"runtime"
@@ -134,7 +135,7 @@ func (r *StateReader) Read(limit int) (*States, error) {
 		rows += p.rows
 	}
 	switch {
-	case err != nil && err != io.EOF:
+	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
 	case r.rows+rows == 0:
 		return nil, r.source.errorAt(r.source.line, "the table has a header but no rows")

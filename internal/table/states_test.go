@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"reflect"
@@ -31,7 +32,7 @@ func readAll(text io.Reader, batch int, o Options) (*States, *StateReader, error
 	all := new(States)
 	for {
 		s, err := r.Read(batch)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return all, r, nil
 		}
 		if err != nil {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"context"
+	"errors"
 	"io"
 )
 
@@ -22,11 +23,12 @@ func Stream(ctx context.Context, read func() (*States, error), solve func(contex
 		if err != nil {
 			return err
 		}
+		ended := errors.Is(next.err, io.EOF)
 		var fill Fill
 		if next.err == nil {
 			fill, next.err = solve(ctx, next.states)
 		}
-		if _, err := receive(ctx, written); err != nil || next.err == io.EOF {
+		if _, err := receive(ctx, written); err != nil || ended {
 			return err
 		}
 		if next.err != nil {

@@ -87,7 +87,7 @@ func TestStreamStopsAtAnyError(t *testing.T) {
 		"solve": Stream(t.Context(), endlessRows, badSolve, NewWriter(io.Discard, header)),
 		"write": Stream(t.Context(), endlessRows, solveToZero, NewWriter(brokenPipe, header)),
 	} {
-		if err != failure {
+		if !errors.Is(err, failure) {
 			t.Errorf("a failed %s gives %v", stage, err)
 		}
 	}
