@@ -1,0 +1,97 @@
+package gpu
+
+import (
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+	"unsafe"
+)
+
+// The generated headers hold numbers under fixed names, and never a user's text.
+
+// constant is a number or a truth value.
+type constant struct {
+	name  string
+	value any
+}
+
+func constantsHeader(constants []constant) string {
+	var text strings.Builder
+	text.WriteString("#pragma once\n")
+	for _, c := range constants {
+		value := reflect.ValueOf(c.value)
+		switch {
+		case value.Kind() == reflect.Bool: // the preprocessor needs some of these
+			fmt.Fprintf(&text, "#define %s %v\n", c.name, c.value)
+		case value.CanFloat():
+			fmt.Fprintf(&text, "constexpr double %s = %s;\n", c.name, literal(value))
+		default:
+			fmt.Fprintf(&text, "constexpr int %s = %s;\n", c.name, literal(value))
+		}
+	}
+	return text.String()
+}
+
+// table is an array whose Go elements are laid out as their C++ type.
+type table struct {
+	element, name string
+	values        reflect.Value
+	bytes         []byte
+	// small tables are compiled into constant memory, whatever the layout.
+	small bool
+}
+
+func newTable[T any](element, name string, values []T) table {
+	if len(values) == 0 {
+		values = make([]T, 1) // C++ has no empty array
+	}
+	return table{element: element, name: name, values: reflect.ValueOf(values), bytes: bytesOf(values)}
+}
+
+func bytesOf[T any](values []T) []byte {
+	var element T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(element)))
+}
+
+func (t table) asSmall() table {
+	t.small = true
+	return t
+}
+
+// declaration leaves a table that is not compiled in to be uploaded, so that the
+// time to compile does not grow with the mechanism.
+func (t table) declaration(compiledIn bool) string {
+	check := fmt.Sprintf("static_assert(sizeof(%s) == %d, \"Go's layout differs\");\n", t.name, len(t.bytes))
+	array := fmt.Sprintf("%s %s[%d]", t.element, t.name, t.values.Len())
+	switch {
+	case t.small:
+		return fmt.Sprintf("__constant__ const %s = %s;\n%s", array, literal(t.values), check)
+	case compiledIn:
+		return fmt.Sprintf("__device__ const %s = %s;\n%s", array, literal(t.values), check)
+	}
+	return fmt.Sprintf("extern \"C\" { __device__ %s; }\n%s", array, check)
+}
+
+func literal(v reflect.Value) string {
+	var parts []string
+	switch {
+	case v.CanFloat():
+		return strconv.FormatFloat(v.Float(), 'e', -1, 64)
+	case v.CanInt():
+		return strconv.FormatInt(v.Int(), 10)
+	case v.CanUint():
+		return strconv.FormatUint(v.Uint(), 10)
+	case v.CanComplex():
+		return literal(reflect.ValueOf([]float64{real(v.Complex()), imag(v.Complex())}))
+	case v.Kind() == reflect.Struct:
+		for i := range v.NumField() {
+			parts = append(parts, literal(v.Field(i)))
+		}
+	default:
+		for i := range v.Len() {
+			parts = append(parts, literal(v.Index(i)))
+		}
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}

@@ -1,0 +1,104 @@
+package gpu
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/exp4/exp4/internal/cuda"
+	"github.com/exp4/exp4/internal/ignition"
+)
+
+const (
+	// logRecords is the size of the device symbol that steps are logged to.
+	logRecords = 1 << 16
+	// noSystem marks a record that was reserved for an attempt that never began.
+	noSystem = -1
+)
+
+// launch is Launch in job.cuh.
+type launch struct {
+	t, p, y                         cuda.Pointer
+	segments, firstSegment          cuda.Pointer
+	targets, logged                 cuda.Pointer
+	outcomes, findings, diagnostics cuda.Pointer
+	arcs, parked, solverMemory      cuda.Pointer
+
+	event                        ignition.Event
+	until, rtol, atol, fixedStep float64
+	slice                        int64 // in clock cycles
+	count, maxSteps, overwrite   int32
+	logCapacity, arcCapacity     int32
+	resumes                      int32 // 1 after a job's first launch
+}
+
+// counters is Counters in job.cuh.
+type counters struct {
+	taken                     uint64
+	worst                     [3]uint64 // element drift, energy drift and −lowest Y, by rank
+	finished, logged, arcs, _ uint32
+}
+
+// stepRecord is StepRecord in job.cuh.
+type stepRecord struct {
+	t, h, err   float64
+	system      int32
+	krylov      [3]int32
+	accepted, _ int32
+}
+
+// parkedBytes is room for Parked in system.cuh, which asserts that it is enough.
+func (p *plan) parkedBytes() int { return 384 + 8*p.size() }
+
+// kernel is a loaded variant.
+type kernel struct {
+	cuda.Kernel
+	launch, counters, stepLog cuda.Pointer
+	residentBlocks            int // on the whole device
+}
+
+func loadKernel(device cuda.Device, p *plan, v variant, where placement) (*kernel, error) {
+	src, uploads, err := p.source(v, where)
+	if err != nil {
+		return nil, err
+	}
+	module, err := device.Load(src)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range uploads {
+		address, err := symbol(module, t.name, uintptr(len(t.bytes)))
+		if err != nil {
+			return nil, err
+		}
+		if err := device.Upload(address, t.bytes); err != nil {
+			return nil, err
+		}
+	}
+	k := &kernel{}
+	if k.launch, err = symbol(module, "launch", unsafe.Sizeof(launch{})); err != nil {
+		return nil, err
+	}
+	if k.counters, err = symbol(module, "counters", unsafe.Sizeof(counters{})); err != nil {
+		return nil, err
+	}
+	if k.stepLog, err = symbol(module, "step_log", logRecords*unsafe.Sizeof(stepRecord{})); err != nil {
+		return nil, err
+	}
+	if k.Kernel, err = module.Kernel(v.entry, p.block(), where.sharedBytes); err != nil {
+		return nil, err
+	}
+	resident, err := k.BlocksPerMultiprocessor()
+	k.residentBlocks = max(resident, 1) * device.Properties().Multiprocessors
+	return k, err
+}
+
+func symbol(module cuda.Module, name string, want uintptr) (cuda.Pointer, error) {
+	address, bytes, err := module.Symbol(name)
+	if err == nil && bytes != int(want) {
+		err = fmt.Errorf("the kernel's %s has %d bytes, not %d", name, bytes, want)
+	}
+	return address, err
+}
+
+// valueBytes is the memory of one value.
+func valueBytes[T any](value *T) []byte { return bytesOf(unsafe.Slice(value, 1)) }

@@ -1,0 +1,31 @@
+// What every rate form is built from.
+#pragma once
+#include "thermo.cuh"
+
+constexpr double LOG10_E = 0.43429448190325182765;
+
+// k with its derivatives by T and by the collider concentration M.
+struct Coefficient {
+  double k, by_T, by_M;
+};
+
+// The logarithm of a factor, with its derivatives by T and by the logarithm of a
+// pressure, true or reduced.
+struct LogCoefficient {
+  double value, by_T, by_log_P;
+};
+
+INLINE double evaluate(const Arrhenius& rate, const Temperature& t) {
+  if (rate.b == 0 && rate.Ta == 0) return rate.A;
+  return rate.A * exp(rate.b * t.log - rate.Ta * t.inverse);
+}
+
+// d ln k/dT
+INLINE double log_slope(const Arrhenius& rate, const Temperature& t) { return (rate.b + rate.Ta * t.inverse) * t.inverse; }
+
+// Of a function of T, which counts as TINY where it is less.
+INLINE LogCoefficient logarithm(double value, double by_T) {
+  bool tiny = value < TINY;
+  value = tiny ? TINY : value;
+  return {log(value), tiny ? 0 : by_T * reciprocal(value), 0};
+}

@@ -1,0 +1,57 @@
+// Chooses the steps of one system; the twin of Go's job.Control.
+#pragma once
+#include "stepper.cuh"
+
+INLINE double inverse_fourth_root(double x) { return sqrt(rsqrt(x)); }
+
+struct Control : Outcome {
+  double h, end;            // of the current attempt
+  double last_h, last_err;  // of the last accepted step
+  bool just_rejected;
+
+  INLINE bool failed() const { return status > NO_IGNITION; }
+
+  // The attempt must not pass stop. speed, the weighted norm of f, sizes the first one.
+  INLINE void plan(double stop, double speed) {
+    if (launch.fixed_step > 0) step_size = launch.fixed_step;
+    else if (step_size == 0) step_size = fmin(stop, 1 / (sqrt(launch.rtol) * speed));
+    h = step_size, end = time + step_size;
+    if (time + STRETCH * h >= stop) h = stop - time, end = stop;
+  }
+
+  INLINE bool judge(const Verdict& verdict) {
+    const bool accepted = verdict.err <= 1 || launch.fixed_step > 0;
+    if (accepted) {
+      accept(fmax(verdict.err, 1e-10), verdict.growth);
+#pragma unroll
+      for (int i = 0; i < 3; i++) krylov[i] += verdict.krylov[i];
+    } else {
+      reject(verdict.err);
+    }
+    just_rejected = !accepted;
+    return accepted;
+  }
+
+  // Uses Gustafsson's predictive rule where that is the more careful one.
+  INLINE void accept(double err, double growth) {
+    double ratio = SAFETY * inverse_fourth_root(err);
+    if (steps > 0 && h >= step_size) ratio *= fmin(1.0, h * reciprocal(last_h) * inverse_fourth_root(err * reciprocal(last_err)));
+    double next = h * fmax(MOST_SHRINKAGE, fmin(ratio, just_rejected ? 1 : growth));
+    if (h < step_size && ratio >= 1) next = fmax(next, step_size);  // a step cut short says little about the next
+    else last_h = h, last_err = fmax(err, 1e-2);
+    time = end, step_size = next, steps++;
+  }
+
+  INLINE void reject(double err) {
+    double ratio = just_rejected ? MOST_SHRINKAGE : GUARD_SHRINKAGE;
+    if (err < infinity()) ratio = fmax(MOST_SHRINKAGE, SAFETY * inverse_fourth_root(err));
+    step_size = h * ratio, rejected++;
+  }
+
+  // Reports whether an unfinished system must be given up, and sets its status.
+  INLINE bool stuck() {
+    if (steps + rejected >= launch.max_steps) status = TOO_MANY_STEPS;
+    else if (just_rejected && step_size < SMALLEST_STEP) status = STEP_TOO_SMALL;
+    return failed();
+  }
+};

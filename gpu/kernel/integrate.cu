@@ -1,0 +1,79 @@
+// The whole adaptive integration. Teams take systems from a counter, in one flat loop
+// of attempts, so that a team that finishes refills without waiting for its warp.
+//
+// A launch ends when its slice of time is up or a buffer is full. Each team then parks
+// its system, the host drains the buffers, and the next launch goes on.
+#include "observe.cuh"
+
+constexpr int PAUSE = -1, UNLOGGED = -2;
+
+// Gives the next attempt's place in the log, UNLOGGED, or PAUSE if it must wait.
+INLINE int reserve_attempt(const System& system, long long deadline) {
+  if (clock64() > deadline) return PAUSE;
+  if (INTERPOLATES && launch.arcs && counters.arcs == (unsigned)launch.arc_capacity) return PAUSE;
+  if (!system.logged) return UNLOGGED;
+  const unsigned place = atomicAdd(&counters.logged, 1u);
+  return place < (unsigned)launch.log_capacity ? (int)place : PAUSE;
+}
+
+// Makes y1 the next y0, in the next segment of the volume if one has ended.
+INLINE void commit(Workspace& ws, System& system) {
+  each<SPECIES + 1>([&](int i) INLINED { ws.y0[i] = ws.y1[i]; });
+  if constexpr (DRIVEN) {
+    const double time = system.control.time;
+    int& segment = system.reactor.segment;
+    while (time >= launch.segments[segment].end && time < system.until) segment++;
+    if (owns(CLOCK)) ws.y0[SIZE - 1] = time - launch.segments[segment].start;
+  }
+}
+
+// Makes one attempt, and reports whether the system is done.
+INLINE bool advance(Workspace& ws, System& system, int log_place) {
+  Control& control = system.control;
+  StepRecord* record = log_place >= 0 && leader() ? &step_log[log_place] : nullptr;
+  linearise(ws, system.reactor);
+  const double speed = weigh(ws), start = control.time;
+  if (!(speed < infinity())) {
+    control.status = NOT_FINITE;
+    if (record) record->system = NO_SYSTEM;
+    return true;
+  }
+  control.plan(DRIVEN ? fmin(system.until, launch.segments[system.reactor.segment].end) : system.until, speed);
+  Verdict verdict = attempt(ws, system.reactor, control.h);
+  verdict.require(ws.y1[TEMPERATURE] > 0);
+  const bool accepted = control.judge(verdict);
+  const int* m = verdict.krylov;
+  if (record) *record = {start, control.h, verdict.err, system.index, {m[0], m[1], m[2]}, accepted, 0};
+  if (!accepted) return control.stuck();
+  const bool done = observe(ws, system, start) || control.time >= system.until;
+  commit(ws, system);
+  return done || control.stuck();
+}
+
+// Reports whether there was a system left to start.
+INLINE bool refill(Workspace& ws, System& system) {
+  int index = 0;
+  if (leader()) {
+    const unsigned long long next = atomicAdd(&counters.taken, 1ULL);
+    index = next < (unsigned long long)launch.count ? (int)next : NO_SYSTEM;
+  }
+  index = ws.exchange.from_leader(index);
+  if (index != NO_SYSTEM) start(ws, system, index);
+  return index != NO_SYSTEM;
+}
+
+extern "C" __global__ void __launch_bounds__(BLOCK, RESIDENT_BLOCKS) integrate() {
+  with_workspace([](Workspace ws) INLINED {
+    const long long deadline = clock64() + launch.slice;
+    System system = {};
+    bool busy = resume(ws, system), alive = true;
+    while (true) {
+      int place = UNLOGGED;
+      if (alive && !busy) alive = busy = refill(ws, system);
+      if (alive) place = ws.exchange.from_leader(leader() ? reserve_attempt(system, deadline) : 0);
+      if (place == PAUSE) park(ws, system), alive = false;
+      if (!warp_alive(alive)) return;
+      if (alive && advance(ws, system, place)) finish(ws, system), busy = false;
+    }
+  });
+}

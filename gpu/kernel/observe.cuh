@@ -1,0 +1,58 @@
+// Shows an accepted step to all who asked for it.
+#pragma once
+#include "exp4.cuh"
+#include "system.cuh"
+
+INLINE void follow_lowest(Workspace& ws, System& system) {
+  double lowest = system.lowest_y;
+  each<SPECIES>([&](int k) INLINED { lowest = fmin(lowest, ws.y1[k] * weights[k]); });
+  system.lowest_y = ws.exchange.least(lowest);
+}
+
+// A job with arcs has one system, so no other team writes them.
+INLINE void store_arc(Workspace& ws, const Control& control, double start) {
+  Arc& arc = launch.arcs[ws.exchange.from_leader(leader() ? counters.arcs++ : 0)];
+  if (leader()) arc.start = start, arc.h = control.h, arc.end = control.time;
+  each<SIZE>([&](int i) INLINED {
+    double cubic[4];
+    interpolate(ws, control.h, i, cubic);
+#pragma unroll
+    for (int c = 0; c < 4; c++) arc.cubic[c][i] = cubic[c];
+    arc.last[i] = ws.y1[i];
+  });
+}
+
+// Reports whether the system's event is certain.
+INLINE bool watch(Workspace& ws, const System& system, double start) {
+  const double h = system.control.h;
+  Step step = {start, h};
+  each<SPECIES>([&](int k) INLINED {
+    double cubic[4];
+    interpolate(ws, h, k, cubic);
+#pragma unroll
+    for (int c = 0; c < 4; c++) {
+      step.moles.c[c] += cubic[c];
+      if (valences[k] < 0) step.oxidiser.c[c] -= valences[k] * cubic[c];
+      if (k == launch.event.signal) step.species.c[c] = cubic[c];
+    }
+  });
+  ws.exchange.sum(step.oxidiser.c);
+  if (launch.event.signal != TEMPERATURE_SIGNAL) ws.exchange.sum(step.moles.c), ws.exchange.sum(step.species.c);
+  bool certain = false;
+  if (leader()) {
+    interpolate(ws, h, TEMPERATURE, step.temperature.c);
+    const Volume volume = system.reactor.volume(ws.y0);
+    const double third = DRIVEN ? launch.segments[system.reactor.segment].c[3] : 0;
+    step.volume = {{volume.v, volume.slope * h, volume.curvature * h * h / 2, third * h * h * h}};
+    Tracker tracker = parked().tracker;
+    certain = tracker.observe(step);
+    parked().tracker = tracker;
+  }
+  return ws.exchange.from_leader(certain);
+}
+
+INLINE bool observe(Workspace& ws, System& system, double start) {
+  if (launch.diagnostics) follow_lowest(ws, system);
+  if (INTERPOLATES && launch.arcs) store_arc(ws, system.control, start);
+  return watching() && watch(ws, system, start);
+}

@@ -1,0 +1,116 @@
+// The right-hand side, for the state z = Y/W, T and a clock if the volume is driven:
+//
+//   z′ = ω/ρ,   T′ = −T (Σ e z′ + Σ z·V′/V) / Σ z c,   clock′ = 1,
+//
+// with e = h/RT and c = cp/R at constant pressure, and u/RT and cv/R otherwise.
+#pragma once
+#include "program.cuh"
+#include "progress.cuh"
+
+constexpr int TEMPERATURE = SPECIES, CLOCK = SPECIES + 1;
+
+// What e and c have beyond u/RT and cv/R.
+constexpr double FLOW_WORK = CONSTANT_VOLUME ? 0 : 1;
+
+struct Volume {
+  double v, slope, curvature;
+};
+
+INLINE Volume volume_at(const Segment& segment, double clock) {
+  const double* c = segment.c;
+  return {c[0] + clock * (c[1] + clock * (c[2] + clock * c[3])), c[1] + clock * (2 * c[2] + 3 * clock * c[3]),
+          2 * c[2] + 6 * clock * c[3]};
+}
+
+struct Reactor {
+  double held;  // P/R at constant pressure, and the density at t = 0 otherwise
+  int segment;
+
+  INLINE Volume volume(const double* y) const {
+    if constexpr (DRIVEN) return volume_at(launch.segments[segment], y[CLOCK]);
+    else return {1, 0, 0};
+  }
+};
+
+// Sets y to a system's input, and returns its reactor. It ends with a barrier.
+INLINE Reactor load_system(Workspace& ws, int system, double* y) {
+  const double* Y = launch.Y + (long long)system * SPECIES;
+  double mass = 0, moles = 0, T = launch.T[system];
+  each<SPECIES>([&](int k) INLINED { mass += y[k] = Y[k]; });
+  mass = ws.exchange.sum(mass);
+  each<SPECIES>([&](int k) INLINED { moles += y[k] *= reciprocal(mass * weights[k]); });
+  if (owns(TEMPERATURE)) y[TEMPERATURE] = T;
+  if (DRIVEN && owns(CLOCK)) y[SIZE - 1] = 0;
+  moles = ws.exchange.sum(moles);
+  double held = launch.P[system] / (CONSTANT_VOLUME ? GAS_CONSTANT * T * moles : GAS_CONSTANT);
+  return {held, DRIVEN ? launch.first_segment[system] : 0};
+}
+
+INLINE double total_moles(Workspace& ws, const double* y) {
+  double moles = 0;
+  each<SPECIES>([&](int k) INLINED { moles += y[k]; });
+  return ws.exchange.sum(moles);
+}
+
+// Fills the arrays by species, with a neutral entry after the last for empty slots.
+INLINE Gas set_state(Workspace& ws, const Reactor& reactor, const double* y) {
+  Gas gas;
+  gas.moles = total_moles(ws, y);
+  gas.t = temperature_of(y[TEMPERATURE]);
+  Volume volume = reactor.volume(y);
+  gas.inverse_density = (CONSTANT_VOLUME ? volume.v : gas.t.T * gas.moles) * reciprocal(reactor.held);
+  gas.density = reciprocal(gas.inverse_density), gas.total = gas.density * gas.moles;
+  gas.expansion = volume.slope / volume.v;
+  gas.expansion_slope = volume.curvature / volume.v - gas.expansion * gas.expansion;
+  each<SPECIES>([&](int k) INLINED {
+    const Fit& fit = fit_at(k, gas.t.T);
+    double h = enthalpy(fit, gas.t), affinity = exp((h - entropy(fit, gas.t) + gas.t.log + LOG_STANDARD_VOLUME) * 0.25);
+    ws.concentration[k] = gas.density * y[k], ws.energy[k] = h - 1, ws.capacity[k] = heat_capacity(fit, gas.t) + (FLOW_WORK - 1);
+    ws.affinity[k] = affinity, ws.inverse_affinity[k] = reciprocal(affinity);
+  });
+  if (owns(SPECIES)) {
+    ws.concentration[SPECIES] = ws.affinity[SPECIES] = ws.inverse_affinity[SPECIES] = 1;
+    ws.energy[SPECIES] = 0;
+  }
+  team_sync();
+  return gas;
+}
+
+// Leaves each species' net production, and its border, in pieces.
+template <bool DERIVATIVES>
+INLINE void produce(Workspace& ws, const Gas& gas) {
+  each<ROWS>([&](int i) INLINED { evaluate_row<DERIVATIVES>(ws, gas, i); });
+  team_sync();
+  gather<NET_DEPTH, 1, 0, 0>(net_program, ws.pieces, ws.progress);
+  if (DERIVATIVES) gather<NET_DEPTH, BORDER, PIECES, ROWS>(net_program, ws.border_pieces, ws.border);
+  team_sync();
+}
+
+INLINE double join_pieces(const double* pieces, int species) {
+  double sum = -0.0;
+  UNROLL_TABLE
+  for (int i = first_piece[species]; i < first_piece[species + 1]; i++) sum += pieces[i];
+  return sum;
+}
+
+// What the temperature's row of the Jacobian needs from derive.
+struct Heating {
+  double rate, inverse_capacity;  // T′ and 1/Σ z c
+};
+
+// Sets f = y′. It ends with a barrier, though f is only ready for its owners.
+template <bool DERIVATIVES>
+INLINE Heating derive(Workspace& ws, const Gas& gas, const double* y, double* f) {
+  produce<DERIVATIVES>(ws, gas);
+  double sums[2] = {};
+  each<SPECIES>([&](int k) INLINED {
+    f[k] = join_pieces(ws.pieces, k) * gas.inverse_density;
+    sums[0] += y[k] * ws.capacity[k], sums[1] += f[k] * (ws.energy[k] + FLOW_WORK);
+  });
+  ws.exchange.sum(sums);
+  Heating heating = {0, reciprocal(sums[0])};
+  if (!ISOTHERMAL) heating.rate = -gas.t.T * (DRIVEN ? sums[1] + gas.moles * gas.expansion : sums[1]) * heating.inverse_capacity;
+  if (owns(TEMPERATURE)) f[TEMPERATURE] = heating.rate;
+  if (DRIVEN && owns(CLOCK)) f[SIZE - 1] = 1;
+  return heating;
+}

@@ -1,0 +1,86 @@
+// The life of a system in a team: started, parked between launches, and finished.
+#pragma once
+#include "control.cuh"
+#include "diagnostics.cuh"
+#include "ignition.cuh"
+
+struct System {
+  int index;
+  bool logged;
+  double until, lowest_y;
+  Reactor reactor;
+  Control control;
+};
+
+// What a team keeps in device memory.
+struct Parked {
+  bool occupied;
+  System system;
+  Tracker tracker;  // always here, as the leader needs it only once a step
+  double y[SIZE];
+};
+static_assert(sizeof(Parked) <= PARKED_BYTES, "the host must allocate more");
+
+INLINE Parked& parked() { return *(Parked*)((char*)launch.parked + (long long)team_index() * PARKED_BYTES); }
+
+INLINE bool watching() { return INTERPOLATES && launch.event.kind != NO_EVENT; }
+
+INLINE void start_tracker(Workspace& ws, System& system) {
+  double sums[4] = {};
+  each<SPECIES>([&](int k) INLINED {
+    sums[0] += ws.y0[k], sums[1] += fmax(valences[k], 0.0) * ws.y0[k], sums[2] += fmax(-valences[k], 0.0) * ws.y0[k];
+  });
+  ws.exchange.sum(sums);
+  const Target target = launch.targets ? launch.targets[system.index] : Target{0, launch.until};
+  system.until = target.until;
+  if (leader()) parked().tracker = Tracker::at_start({launch.T[system.index], sums[0], sums[1], sums[2]}, target.level);
+}
+
+INLINE void start(Workspace& ws, System& system, int index) {
+  system = {index, launch.logged && launch.logged[index], launch.until, 1, load_system(ws, index, ws.y0), {}};
+  if (watching()) start_tracker(ws, system);
+}
+
+INLINE void park(const Workspace& ws, const System& system) {
+  each<SIZE>([&](int i) INLINED { parked().y[i] = ws.y0[i]; });
+  if (leader()) parked().occupied = true, parked().system = system;
+}
+
+// Reports whether the last launch left this team a system.
+INLINE bool resume(Workspace& ws, System& system) {
+  const bool occupied = launch.resumes && parked().occupied;
+  if (occupied) {
+    system = parked().system;
+    each<SIZE>([&](int i) INLINED { ws.y0[i] = parked().y[i]; });
+  }
+  team_sync();
+  if (leader()) parked().occupied = false;
+  return occupied;
+}
+
+INLINE void store_state(Workspace& ws, const System& system) {
+  const double moles = total_moles(ws, ws.y0), T = ws.y0[TEMPERATURE];
+  double* Y = launch.Y + (long long)system.index * SPECIES;
+  each<SPECIES>([&](int k) INLINED { Y[k] = ws.y0[k] * weights[k]; });
+  if (!leader()) return;
+  launch.T[system.index] = T;
+  if (CONSTANT_VOLUME) launch.P[system.index] = system.reactor.held / system.reactor.volume(ws.y0).v * moles * GAS_CONSTANT * T;
+}
+
+INLINE void finish(Workspace& ws, const System& system) {
+  const bool failed = system.control.failed();
+  if (launch.diagnostics) {
+    const Diagnostics diagnostics = diagnose(ws, system.index, system.lowest_y);
+    if (leader()) launch.diagnostics[system.index] = diagnostics;
+    if (leader() && !failed) reduce_worst(diagnostics);
+  }
+  if (launch.overwrite && !failed) store_state(ws, system);
+  if (!leader()) return;
+  Outcome outcome = system.control;
+  if (watching()) {
+    const Finding found = launch.findings[system.index] = parked().tracker.finding();
+    if (!failed && is_nan(found.delay)) outcome.status = NO_IGNITION;
+  }
+  launch.outcomes[system.index] = outcome;
+  atomicAdd(&counters.finished, 1u);
+}

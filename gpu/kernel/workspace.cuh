@@ -1,0 +1,48 @@
+// The solver memory of one team. Go's workspace.go lists what each array holds,
+// and generates its offset.
+#pragma once
+#include "job.cuh"
+
+extern __shared__ double shared_memory[];
+
+struct Workspace {
+  double *y0, *f0, *y1, *metric, *error_metric;
+  double *k1, *k2, *k3, *k4, *k5, *k6, *k7, *d, *hAw7, *hAk[3];
+  double *concentration, *energy, *capacity, *affinity, *inverse_affinity;
+  double *progress, *pieces, *border, *border_pieces, *partials;
+  double *invA, *work;
+  double *Vm, *Hm, *subdiagonal_inverse, *phiHm, *image;
+  Complex* residuals;
+  Exchange exchange;
+
+  // An unrolled kernel indexes only the Krylov arrays by variables. They are given
+  // apart, so that the compiler is free to keep the others in registers.
+  INLINE Workspace(double* fixed, double* krylov)
+      : y0(fixed + AT_y0), f0(fixed + AT_f0), y1(fixed + AT_y1),
+        metric(fixed + AT_metric), error_metric(fixed + AT_error_metric),
+        k1(fixed + AT_k1), k2(fixed + AT_k2), k3(fixed + AT_k3), k4(fixed + AT_k4),
+        k5(fixed + AT_k5), k6(fixed + AT_k6), k7(fixed + AT_k7),
+        d(fixed + AT_d), hAw7(fixed + AT_hAw7),
+        hAk{fixed + AT_hAk, fixed + AT_hAk + SIZE, fixed + AT_hAk + 2 * SIZE},
+        concentration(fixed + AT_concentration), energy(fixed + AT_energy), capacity(fixed + AT_capacity),
+        affinity(fixed + AT_affinity), inverse_affinity(fixed + AT_inverse_affinity),
+        progress(fixed + AT_progress), pieces(fixed + AT_pieces),
+        border(fixed + AT_border), border_pieces(fixed + AT_border_pieces), partials(fixed + AT_partials),
+        invA(fixed + AT_invA), work(fixed + AT_work),
+        Vm(krylov + AT_Vm), Hm(krylov + AT_Hm), subdiagonal_inverse(krylov + AT_subdiagonal_inverse),
+        phiHm(krylov + AT_phiHm), image(krylov + AT_image), residuals((Complex*)(krylov + AT_residuals)),
+        exchange{fixed + AT_exchange, 0} {}
+};
+
+// Calls body with this team's Workspace, carved from its one allocation.
+template <class Body>
+INLINE void with_workspace(const Body& body) {
+  if constexpr (UNROLLED) {
+    double fixed[KRYLOV_START];
+    alignas(16) double krylov[SOLVER_DOUBLES - KRYLOV_START];
+    body(Workspace(fixed, krylov));
+  } else {
+    double* memory = IN_SHARED ? shared_memory : launch.solver_memory + (long long)team_index() * SOLVER_DOUBLES;
+    body(Workspace(memory, memory + KRYLOV_START));
+  }
+}

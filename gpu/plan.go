@@ -1,0 +1,67 @@
+package gpu
+
+import (
+	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/mechanism"
+)
+
+// plan is all that follows from a mechanism and a layout, on any device.
+type plan struct {
+	layout
+	tables *kinetics.Tables
+	matrix *matrix
+	memory workspace
+
+	net, jacobian schedule
+	firstPiece    []int32
+	// The first stage makes the row of T. The factorisation follows it, and then
+	// the two substitutions.
+	stages                      []stage
+	products                    []instruction
+	forwardStage, backwardStage int
+}
+
+const factorStage = 1
+
+func newPlan(t *kinetics.Tables, driven bool, team int) *plan {
+	p := &plan{layout: newLayout(t, driven, team), tables: t}
+	p.matrix = newMatrix(t, t.NewJacobian(driven), p.dense)
+	batch := gatherBatch
+	if p.unrolled {
+		batch = 1
+	}
+	var pieces []task
+	pieces, p.firstPiece = netProduction(t, p.team)
+	p.net, p.jacobian = pack(pieces, p.team, batch), pack(p.matrix.assembly(), p.team, batch)
+	p.addStage(p.matrix.temperatureRow())
+	if !p.dense {
+		p.forwardStage = p.addStages(p.matrix.factorisation(p.team))
+		p.backwardStage = p.addStages(p.matrix.substitution(true, p.team))
+		p.addStages(p.matrix.substitution(false, p.team))
+	}
+	p.memory = p.carve()
+	return p
+}
+
+func (p *plan) addStages(stages staged) (end int) {
+	for i := range stages {
+		p.addStage(stages[i].tasks())
+		stages[i] = sweepBuilder{}
+	}
+	return len(p.stages)
+}
+
+func (p *plan) addStage(tasks []task) {
+	s := pack(tasks, usefulLanes(tasks, p.team), 1)
+	p.stages = append(p.stages, stage{First: int32(len(p.products)), Width: int32(s.width), Depth: int32(s.depth)})
+	p.products = append(p.products, s.instructions...)
+}
+
+func (p *plan) pieces() int { return int(p.firstPiece[p.tables.Species]) }
+
+// RequiredSolverSize is the size in bytes of the one allocation from which a system
+// in flight gets its solver memory: Vm, Hm, phiHm, k1 to k7, invA and the rest. The
+// mechanism must be valid, and team one of Teams or 0, as in exp4.Options.
+func RequiredSolverSize(m *mechanism.Mechanism, team int, drivenVolume bool) int {
+	return newPlan(kinetics.New(m), drivenVolume, team).memory.bytes()
+}

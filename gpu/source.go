@@ -1,0 +1,169 @@
+package gpu
+
+import (
+	"embed"
+	"io/fs"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/exp4/exp4/internal/cuda"
+	"github.com/exp4/exp4/internal/ignition"
+	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/internal/phi"
+	"github.com/exp4/exp4/mechanism"
+)
+
+//go:embed kernel
+var kernelFiles embed.FS
+
+// variant is what a kernel is compiled for, besides the plan and the placement.
+type variant struct {
+	entry                              string // the name of the function and of its file
+	constantVolume, isothermal, driven bool
+	interpolates                       bool // for events and arcs
+}
+
+// source gives the kernel's files, and the tables that must be uploaded once it is loaded.
+func (p *plan) source(v variant, where placement) (src cuda.Source, uploads []table, err error) {
+	src = cuda.Source{Main: v.entry + ".cu", Files: map[string]string{}}
+	files, err := fs.ReadDir(kernelFiles, "kernel")
+	if err != nil {
+		return src, nil, err
+	}
+	for _, file := range files {
+		text, err := fs.ReadFile(kernelFiles, "kernel/"+file.Name())
+		if err != nil {
+			return src, nil, err
+		}
+		src.Files[file.Name()] = string(text)
+	}
+	src.Files["constants.h"] = constantsHeader(slices.Concat(
+		sharedConstants, formConstants(p.tables), p.sizeConstants(), p.memory.offsets, []constant{
+			{"CONSTANT_VOLUME", v.constantVolume}, {"ISOTHERMAL", v.isothermal}, {"DRIVEN", v.driven},
+			{"INTERPOLATES", v.interpolates}, {"IN_SHARED", where.sharedBytes > 0}, {"RESIDENT_BLOCKS", where.resident},
+		}))
+
+	products := productTable("products", p.products)
+	var header strings.Builder
+	header.WriteString("using SweepProduct = " + products.element + ";\n")
+	for _, t := range append(p.kernelTables(), products) {
+		header.WriteString(t.declaration(p.unrolled))
+		if !t.small && !p.unrolled {
+			uploads = append(uploads, t)
+		}
+	}
+	src.Files["tables.h"] = header.String()
+	return src, uploads, nil
+}
+
+// sharedConstants keep the kernel in step with the Go code that it mirrors.
+var sharedConstants = []constant{
+	{"GAS_CONSTANT", mechanism.GasConstant},
+	{"LOG_STANDARD_VOLUME", math.Log(mechanism.GasConstant / mechanism.ReferencePressure)},
+	{"SLOTS", kinetics.Slots}, {"NO_EXTRA", kinetics.NoExtra}, {"TINY", kinetics.Tiny},
+	{"LARGEST_ROOT", kinetics.LargestRoot}, {"FLOOR_TOLERANCES", kinetics.FloorTolerances},
+	{"ELEMENTARY", kinetics.Elementary}, {"THREE_BODY", kinetics.ThreeBody},
+	{"FALLOFF_FORM", kinetics.FalloffForm}, {"PLOG_FORM", kinetics.PlogForm},
+	{"TROE", kinetics.Troe}, {"TSANG", kinetics.Tsang}, {"SRI", kinetics.SRI},
+
+	{"GAMMA", phi.Gamma}, {"POLES", phi.Poles}, {"SAMPLES", phi.Samples}, {"PROBES", phi.Probes},
+	{"KRYLOV_TOLERANCE", phi.Tolerance}, {"RELATIVE", phi.Relative},
+
+	{"SAFETY", job.Safety}, {"MOST_GROWTH", job.MostGrowth}, {"MOST_SHRINKAGE", job.MostShrinkage},
+	{"GUARD_SHRINKAGE", job.GuardShrinkage}, {"STRETCH", job.Stretch}, {"SMALLEST_STEP", job.SmallestStep},
+	{"NO_IGNITION", job.NoIgnition}, {"TOO_MANY_STEPS", job.TooManySteps},
+	{"STEP_TOO_SMALL", job.StepTooSmall}, {"NOT_FINITE", job.NotFinite},
+
+	{"NO_EVENT", ignition.None}, {"RISE", ignition.Rise}, {"PEAK", ignition.Peak},
+	{"EXTRAPOLATED", ignition.Extrapolated}, {"LAST_CROSSING", ignition.LastCrossing},
+	{"TEMPERATURE_SIGNAL", ignition.Temperature}, {"PRESSURE_SIGNAL", ignition.Pressure},
+	{"UNBURNT", ignition.Unburnt}, {"LEAST_STAGE", ignition.LeastStage},
+	{"COOL_MAIN", ignition.CoolMain}, {"COOL_FLAME", ignition.CoolFlame},
+	{"HOT_MAIN", ignition.HotMain}, {"DISSOCIATED", ignition.Dissociated},
+	{"DIP", ignition.Dip}, {"TAIL", ignition.Tail},
+	{"LEAST_RESERVE", ignition.LeastReserve}, {"RUNAWAY_HEATING", ignition.RunawayHeating},
+	{"NOISE", ignition.Noise}, {"SLOPE_TAIL", ignition.SlopeTail}, {"SLOPE_FALL", ignition.SlopeFall},
+
+	{"EXCHANGED", exchanged}, {"LOG_RECORDS", logRecords}, {"NO_SYSTEM", noSystem},
+}
+
+// formConstants leave out the code of rare forms that a mechanism does not have.
+func formConstants(t *kinetics.Tables) []constant {
+	hasFalloff := func(is func(kinetics.Falloff) bool) bool { return slices.ContainsFunc(t.Falloffs, is) }
+	return []constant{
+		{"HAS_NASA9", slices.ContainsFunc(t.Fits, func(f kinetics.Fit) bool { return f.A[0] != 0 || f.A[1] != 0 })},
+		{"HAS_POWER_LAW", slices.ContainsFunc(t.Extras, func(e kinetics.Extra) bool { return e.PowerLaw != 0 })},
+		{"HAS_TSANG", hasFalloff(func(f kinetics.Falloff) bool { return f.Broadening == kinetics.Tsang })},
+		{"HAS_SRI", hasFalloff(func(f kinetics.Falloff) bool { return f.Broadening == kinetics.SRI })},
+		{"HAS_ACTIVATED", hasFalloff(func(f kinetics.Falloff) bool { return f.Activated != 0 })},
+		{"HAS_PLOG", len(t.Plogs) > 0}, {"HAS_CHEBYSHEV", len(t.Chebyshevs) > 0}, {"HAS_BURKE", len(t.BurkeColliders) > 0},
+	}
+}
+
+func (p *plan) sizeConstants() []constant {
+	t := p.tables
+	_, gridColumns := p.grid()
+	return []constant{
+		{"TEAM", p.team}, {"BLOCK", p.block()}, {"UNROLLED", p.unrolled}, {"DENSE", p.dense},
+		{"GRID_COLUMNS", gridColumns}, {"PIVOT_BUFFER", p.pivotBuffer()},
+		{"SPECIES", t.Species}, {"ELEMENTS", t.ElementMasses.Len()}, {"FITS_PER_SPECIES", t.FitsPerSpecies},
+		{"ROWS", len(t.Rows)}, {"PARTIALS", len(t.PartialSpecies)}, {"PIECES", p.pieces()},
+		{"SIZE", p.size()}, {"BORDER", p.border()}, {"MATRIX_ENTRIES", p.matrix.entries}, {"KRYLOV_LIMIT", p.krylovLimit()},
+		{"NET_DEPTH", p.net.depth}, {"JACOBIAN_DEPTH", p.jacobian.depth},
+		{"TEMPERATURE_STAGE", 0}, {"FACTOR_STAGE", factorStage}, {"FACTOR_LEVELS", max(p.forwardStage-factorStage, 0) / 2},
+		{"FORWARD_STAGE", p.forwardStage}, {"BACKWARD_STAGE", p.backwardStage}, {"STAGES", len(p.stages)},
+		{"KRYLOV_START", p.memory.krylovStart}, {"SOLVER_DOUBLES", p.memory.doubles}, {"PARKED_BYTES", p.parkedBytes()},
+	}
+}
+
+func (p *plan) kernelTables() []table {
+	t := p.tables
+	fits := newTable("Fit", "fits", t.Fits)
+	fits.small = p.unrolled // where a warp reads one species at a time
+	tables := []table{
+		newTable("Pole", "poles", shifts()).asSmall(), newTable("double", "headrooms", headrooms()).asSmall(),
+		fits, newTable("double", "weights", t.Weights), newTable("double", "valences", t.Valences),
+		newTable("double", "element_masses", elementMasses(t)),
+		newTable("Row", "rows", t.Rows), newTable("Extra", "extras", t.Extras), newTable("Term", "terms", t.Terms),
+		newTable("Falloff", "falloffs", t.Falloffs), newTable("Span", "plogs", t.Plogs),
+		newTable("PlogLevel", "plog_levels", t.PlogLevels), newTable("Arrhenius", "plog_rates", t.PlogRates),
+		newTable("Chebyshev", "chebyshevs", t.Chebyshevs), newTable("double", "coefficients", t.Coefficients),
+		newTable("BurkeCollider", "burke_colliders", t.BurkeColliders),
+		addendTable("net_program", p.net.instructions), newTable("int", "first_piece", p.firstPiece),
+		addendTable("jacobian_program", p.jacobian.instructions), newTable("Stage", "stages", p.stages),
+	}
+	if p.dense {
+		tables = append(tables, newTable("unsigned short", "tile_entries", p.matrix.tileEntries(p.layout)))
+	}
+	return tables
+}
+
+// shifts lists, for each τ, the poles and then the growth probes.
+func shifts() (poles []phi.Pole) {
+	for _, third := range phi.Approximant() {
+		poles = append(poles, third[:]...)
+		for probe := range phi.Probes {
+			poles = append(poles, phi.Pole{Shift: complex(phi.ProbeShift(probe), 0)})
+		}
+	}
+	return poles
+}
+
+func headrooms() (rooms []float64) {
+	for probe := range phi.Probes {
+		rooms = append(rooms, phi.Headroom(probe))
+	}
+	return rooms
+}
+
+func elementMasses(t *kinetics.Tables) []float64 {
+	masses := make([]float64, t.ElementMasses.Len()*t.Species)
+	for e := range t.ElementMasses.Len() {
+		for _, term := range t.ElementMasses.Of(e) {
+			masses[e*t.Species+int(term.Index)] = term.Value
+		}
+	}
+	return masses
+}

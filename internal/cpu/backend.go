@@ -1,0 +1,113 @@
+// Package cpu integrates on all cores, eight systems in lockstep on each.
+package cpu
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/exp4/exp4/internal/ignition"
+	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/log"
+)
+
+const progressInterval = 100 * time.Millisecond
+
+// Backend is a job.Backend.
+type Backend struct {
+	tables   *kinetics.Tables
+	jacobian *kinetics.Jacobian
+	settings job.Settings
+	threads  int
+	blocks   []*block // made as a job needs them
+}
+
+// New prepares a back end that uses up to the given number of threads.
+func New(tables *kinetics.Tables, settings job.Settings, threads int) *Backend {
+	return &Backend{tables: tables, settings: settings, threads: threads}
+}
+
+// BatchSize leaves the lanes idle for a small share of each call.
+func (b *Backend) BatchSize() int { return min(2048*b.threads, job.MostValues/b.tables.Species) }
+
+// Close has nothing to release.
+func (b *Backend) Close() error { return nil }
+
+// Integrate does the job.
+func (b *Backend) Integrate(ctx context.Context, j *job.Job) error {
+	if b.jacobian == nil {
+		b.jacobian = b.tables.NewJacobian(b.settings.Driven)
+	}
+	workers := min(b.threads, (j.Len()+lanes.Width-1)/lanes.Width)
+	for len(b.blocks) < workers {
+		b.blocks = append(b.blocks, newBlock(b.tables, b.jacobian, &b.settings))
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	q := &queue{Job: j, ctx: ctx, stop: stop, watch: b.settings.Watch(j.Event)}
+	var group sync.WaitGroup
+	for _, worker := range b.blocks[:workers] {
+		group.Go(func() { worker.work(q) })
+	}
+	q.await(&group)
+	if q.stopped() {
+		return context.Cause(ctx)
+	}
+	j.Worst = job.Flawless
+	for i, d := range j.Diagnostics {
+		if !j.Outcomes[i].Status.Failed() {
+			j.Worst = j.Worst.Worse(d)
+		}
+	}
+	return nil
+}
+
+// queue shares a job among the workers.
+type queue struct {
+	*job.Job
+	ctx   context.Context
+	stop  context.CancelCauseFunc
+	watch ignition.Watch
+
+	next, finished atomic.Int64
+	logging        sync.Mutex
+}
+
+func (q *queue) stopped() bool { return q.ctx.Err() != nil }
+
+func (q *queue) take() (system int, ok bool) {
+	system = int(q.next.Add(1) - 1)
+	return system, system < q.Len()
+}
+
+func (q *queue) deliver(steps []log.Step) {
+	q.logging.Lock()
+	defer q.logging.Unlock()
+	q.OnSteps(steps)
+}
+
+// await reports progress until the workers are done.
+func (q *queue) await(workers *sync.WaitGroup) {
+	if q.Progress == nil {
+		workers.Wait()
+		return
+	}
+	done := make(chan struct{})
+	go func() {
+		workers.Wait()
+		close(done)
+	}()
+	ticker := time.NewTicker(progressInterval)
+	defer ticker.Stop()
+	for running := true; running; {
+		select {
+		case <-done:
+			running = false
+		case <-ticker.C:
+		}
+		q.Progress(int(q.finished.Swap(0)))
+	}
+}

@@ -1,0 +1,190 @@
+package cpu
+
+import (
+	"math"
+
+	"github.com/exp4/exp4/internal/ignition"
+	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/log"
+)
+
+// lane is the part of a system that is not in the vectors.
+type lane struct {
+	busy    bool
+	system  int
+	until   float64
+	segment int32 // in the job's Volumes
+	control job.Control
+	tracker ignition.Tracker
+	lowestY float64
+}
+
+// block is one worker: it integrates a system in each lane, and refills a lane
+// as soon as its system is done.
+type block struct {
+	*stepper
+	tables   *kinetics.Tables
+	settings *job.Settings
+	method   method
+	lanes    [lanes.Width]lane
+	queue    *queue
+
+	cubic        [4][]vec // the dense output; the first is y0
+	signals      signals
+	arc          job.Arc
+	steps        []log.Step
+	first, state []float64 // scratch for one system
+}
+
+func newBlock(t *kinetics.Tables, j *kinetics.Jacobian, settings *job.Settings) *block {
+	b := &block{stepper: newStepper(t, j, settings), tables: t, settings: settings, signals: newSignals(t)}
+	b.method = newExp4(b.stepper)
+	b.cubic[0] = b.y0
+	allocate(j.Size, &b.cubic[1], &b.cubic[2], &b.cubic[3])
+	for _, row := range []*[]float64{&b.first, &b.state, &b.arc.Last, &b.arc.Cubic[0], &b.arc.Cubic[1], &b.arc.Cubic[2], &b.arc.Cubic[3]} {
+		*row = make([]float64, j.Size)
+	}
+	return b
+}
+
+// work integrates systems from the queue until it is empty or stopped.
+func (b *block) work(q *queue) {
+	b.queue, b.lanes = q, [lanes.Width]lane{}
+	for !q.stopped() && b.refill() {
+		b.plan(b.linearise())
+		b.method.attempt()
+		if q.Event.Kind != ignition.None || q.OnArc != nil {
+			b.method.interpolate(&b.cubic)
+			b.signals.reduce(&b.cubic, q.Event)
+		}
+		for l := range b.lanes {
+			if b.lanes[l].busy {
+				b.conclude(l)
+			}
+		}
+	}
+	b.flushLog()
+}
+
+// refill reports whether any lane is busy. An idle lane repeats a busy one, so
+// that it meets no NaN and never makes a Krylov space larger.
+func (b *block) refill() bool {
+	model := -1
+	for l := range b.lanes {
+		if !b.lanes[l].busy {
+			if system, ok := b.queue.take(); ok {
+				b.start(l, system)
+			}
+		}
+		if b.lanes[l].busy {
+			model = l
+		}
+	}
+	for l := range b.lanes {
+		if idle := &b.lanes[l]; !idle.busy && model >= 0 {
+			idle.control, idle.until = b.lanes[model].control, b.lanes[model].until
+			b.reactor.held[l], b.reactor.segment[l] = b.reactor.held[model], b.reactor.segment[model]
+			lanes.Extract(b.state, b.y0, model)
+			lanes.Insert(b.y0, l, b.state)
+		}
+	}
+	return model >= 0
+}
+
+// initialState sets first to a system's input, and returns Σ z.
+func (b *block) initialState(system int) float64 {
+	n := b.tables.Species
+	b.first[n] = b.queue.T[system]
+	return b.tables.Moles(b.first, b.queue.Y[system*n:][:n])
+}
+
+func (b *block) start(l, system int) {
+	q := b.queue
+	b.lanes[l] = lane{busy: true, system: system, until: q.Until, lowestY: 1}
+	s := &b.lanes[l]
+	moles := b.initialState(system)
+	lanes.Insert(b.y0, l, b.first)
+	b.reactor.hold(l, q.T[system], q.P[system], moles)
+	if b.settings.Driven {
+		s.segment = q.Volumes.First[system]
+		b.reactor.segment[l] = q.Volumes.Segments[s.segment]
+	}
+	if q.Event.Kind != ignition.None {
+		level := 0.0
+		if q.Targets != nil {
+			level, s.until = q.Targets[system].Level, q.Targets[system].Until
+		}
+		s.tracker = ignition.NewTracker(&q.watch, b.signals.mixture(b.first), level)
+	}
+}
+
+func (b *block) plan(speed vec) {
+	for l := range b.lanes {
+		s := &b.lanes[l]
+		if s.busy && !(speed[l] <= math.MaxFloat64) {
+			s.control.Status = job.NotFinite
+			b.finish(l)
+		}
+		s.control.Plan(b.settings, min(s.until, b.reactor.segment[l].End), speed[l])
+		b.h[l] = s.control.H
+	}
+}
+
+// conclude acts on a lane's verdict.
+func (b *block) conclude(l int) {
+	s, v := &b.lanes[l], &b.verdicts[l]
+	v.require(b.y1[b.tables.Species][l] > 0)
+	start := s.control.Time
+	accepted := s.control.Judge(b.settings, v.err, v.growth, v.krylov)
+	b.record(s, start, v, accepted)
+	done := false
+	if accepted {
+		done = b.observe(l, start) || s.control.Time >= s.until
+		b.commit(l)
+	}
+	if done || s.control.Stuck(b.settings) {
+		b.finish(l)
+	}
+}
+
+// commit makes y1 the next y0, in the next segment of the volume if one has ended.
+func (b *block) commit(l int) {
+	for i := range b.y0 {
+		b.y0[i][l] = b.y1[i][l]
+	}
+	if s, segment := &b.lanes[l], &b.reactor.segment[l]; b.settings.Driven {
+		for s.control.Time >= segment.End && s.control.Time < s.until {
+			s.segment++
+			*segment = b.queue.Volumes.Segments[s.segment]
+		}
+		b.y0[b.tables.Species+1][l] = s.control.Time - segment.Start
+	}
+}
+
+func (b *block) finish(l int) {
+	q, s, n := b.queue, &b.lanes[l], b.tables.Species
+	s.busy = false
+	failed := s.control.Status.Failed()
+	if q.Event.Kind != ignition.None {
+		q.Findings[s.system] = s.tracker.Finding(&q.watch)
+		if !failed && math.IsNaN(q.Findings[s.system].Delay) {
+			s.control.Status = job.NoIgnition
+		}
+	}
+	q.Outcomes[s.system] = s.control.Outcome
+	lanes.Extract(b.state, b.y0, l)
+	if q.Diagnostics != nil {
+		b.initialState(s.system)
+		q.Diagnostics[s.system] = diagnose(b.tables, b.settings, b.first, b.state, s.lowestY)
+	}
+	if q.Overwrite && !failed {
+		moles := b.tables.MassFractions(q.Y[s.system*n:][:n], b.state)
+		q.T[s.system] = b.state[n]
+		if b.settings.ConstantVolume {
+			q.P[s.system] = b.reactor.pressure(l, b.state, moles)
+		}
+	}
+	q.finished.Add(1)
+}

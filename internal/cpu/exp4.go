@@ -1,0 +1,108 @@
+package cpu
+
+import (
+	"math"
+
+	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/internal/phi"
+	"github.com/exp4/exp4/krylov"
+)
+
+// exp4 is the method of Hochbruck, Lubich and Selhofer, SIAM J. Sci. Comput. 19 (1998).
+type exp4 struct {
+	*stepper
+	space                      *krylov.Space
+	k1, k2, k3, k4, k5, k6, k7 []vec
+	w, d, hAw4, hAw7           []vec
+}
+
+func newExp4(s *stepper) *exp4 {
+	e := &exp4{stepper: s}
+	e.space = krylov.NewSpace(&phi.Operator{Apply: s.linear.apply, Metric: s.metric, ErrorMetric: s.errorMetric})
+	allocate(len(s.y0), &e.k1, &e.k2, &e.k3, &e.k4, &e.k5, &e.k6, &e.k7, &e.w, &e.d, &e.hAw4, &e.hAw7)
+	return e
+}
+
+func (e *exp4) attempt() {
+	k1, k2, k3, k4, k5, k6, k7 := e.k1, e.k2, e.k3, e.k4, e.k5, e.k6, e.k7
+	e.factor(phi.Gamma)
+	clear(e.hAw4)
+	clear(e.hAw7)
+
+	e.phiProducts(0, e.f0, k1, k2, k3)
+	e.guardGrowth()
+	e.space.AddProduct(e.hAw4, [3]float64{-7. / 300, 97. / 150, -37. / 300})
+	e.space.AddProduct(e.hAw7, [3]float64{59. / 300, -7. / 75, 269. / 300})
+	lanes.Combine(e.w, []float64{-7. / 300, 97. / 150, -37. / 300}, k1, k2, k3)
+	e.defect(e.hAw4)
+
+	e.phiProducts(1, e.d, k4, k5, k6)
+	e.space.AddProduct(e.hAw7, [3]float64{2. / 3, 2. / 3, 2. / 3})
+	lanes.Combine(e.w, []float64{59. / 300, -7. / 75, 269. / 300, 2. / 3, 2. / 3, 2. / 3}, k1, k2, k3, k4, k5, k6)
+	e.defect(e.hAw7)
+
+	e.phiProducts(2, e.d, k7)
+	lanes.Combine(e.w, []float64{1, 1, -4. / 3, 1, 1. / 6}, k3, k4, k5, k6, k7)
+	e.moveBy(e.w)
+
+	// The differences from the embedded solutions of order 3 and 2.
+	lanes.Combine(e.w, []float64{3. / 2, -2. / 3, 1. / 2, -1. / 3}, k4, k5, k6, k7)
+	lanes.Combine(e.d, []float64{1, -2, 1, 2, -4. / 3, 1, -5. / 6}, k1, k2, k3, k4, k5, k6, k7)
+	e.weighErrors()
+	third, second := lanes.SquaredNorm(e.w, e.errorMetric), lanes.SquaredNorm(e.d, e.errorMetric)
+	for l, h := range e.h {
+		e.verdicts[l].estimate(h * math.Sqrt(min(third[l], second[l])))
+	}
+}
+
+// phiProducts sets products[i] = φ((i+1)·hA/3) b, in the step's Krylov space of that number.
+func (e *exp4) phiProducts(space int, b []vec, products ...[]vec) {
+	var tolerance vec
+	for l, h := range e.h {
+		tolerance[l] = phi.Tolerance / h
+	}
+	relative := 0.0
+	if space == 0 {
+		relative = phi.Relative
+	}
+	for l, converged := range e.space.Build(b, len(products), tolerance, relative) {
+		e.verdicts[l].krylov[space] = int32(e.space.Size(l))
+		e.verdicts[l].require(converged)
+	}
+	for i, k := range products {
+		e.space.Phi(k, i+1)
+	}
+}
+
+func (e *exp4) guardGrowth() {
+	for l, headroom := range e.space.Headroom(job.MostGrowth) {
+		e.verdicts[l].growth = headroom
+		e.verdicts[l].require(headroom > 0)
+	}
+}
+
+// defect sets d = f(y0 + h w) − f0 − hA w.
+func (e *exp4) defect(hAw []vec) {
+	e.moveBy(e.w)
+	e.reactor.derive(e.d, e.y1, false)
+	lanes.Axpy(e.d, lanes.Splat(-1), e.f0)
+	lanes.Axpy(e.d, lanes.Splat(-1), hAw)
+}
+
+// moveBy sets y1 = y0 + h w.
+func (e *exp4) moveBy(w []vec) {
+	copy(e.y1, e.y0)
+	lanes.Axpy(e.y1, e.h, w)
+}
+
+// interpolate is of order 3. The nonlinear part k4 − 4/3 k5 + k6 + 1/6 k7 grows as
+// θ³ in a slow mode and as θ² in a stiff one, where alone it equals 2(k4 − k6).
+func (e *exp4) interpolate(cubic *[4][]vec) {
+	lanes.Combine(cubic[1], []float64{3, -3, 1}, e.k1, e.k2, e.k3)
+	lanes.Combine(cubic[2], []float64{-7.5, 12, -4.5, 2, -2}, e.k1, e.k2, e.k3, e.k4, e.k6)
+	lanes.Combine(cubic[3], []float64{4.5, -9, 4.5, -1, -4. / 3, 3, 1. / 6}, e.k1, e.k2, e.k3, e.k4, e.k5, e.k6, e.k7)
+	for _, c := range cubic[1:] {
+		lanes.ScaleTo(c, e.h, c)
+	}
+}

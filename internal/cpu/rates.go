@@ -1,0 +1,82 @@
+package cpu
+
+import (
+	"context"
+	"sync"
+
+	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/internal/lanes"
+)
+
+// ProductionRates evaluates the rate laws as written, without the floor of kinetics.Power.
+func (b *Backend) ProductionRates(ctx context.Context, states job.States, rates []float64) error {
+	groups := (states.Len() + lanes.Width - 1) / lanes.Width
+	workers, n := min(b.threads, groups), b.tables.Species
+	var group sync.WaitGroup
+	for worker := range workers {
+		group.Go(func() {
+			r := newProbe(b.tables)
+			for g := worker; g < groups && ctx.Err() == nil; g += workers {
+				first := g * lanes.Width
+				part := states.Slice(first, min(first+lanes.Width, states.Len()))
+				r.load(part)
+				r.evaluate(false)
+				for k := range n {
+					production := sum(r.Net.Of(k), r.value)
+					for l := range part.Len() {
+						rates[(first+l)*n+k] = production[l]
+					}
+				}
+			}
+		})
+	}
+	group.Wait()
+	return ctx.Err()
+}
+
+// probe is a reactor that is only evaluated.
+type probe struct {
+	reactor
+	y     []vec
+	state []float64
+}
+
+func newProbe(t *kinetics.Tables) *probe {
+	return &probe{newReactor(t, &job.Settings{}), make([]vec, t.Species+1), make([]float64, t.Species+1)}
+}
+
+// load sets the state of every lane, repeating the last of too few states.
+func (p *probe) load(states job.States) {
+	n := p.Species
+	for l := range lanes.Width {
+		i := min(l, states.Len()-1)
+		p.state[n] = states.T[i]
+		p.hold(l, states.T[i], states.P[i], p.Moles(p.state, states.Y[i*n:][:n]))
+		lanes.Insert(p.y, l, p.state)
+	}
+	p.setDensity(p.y)
+	p.setState(p.y, p.density, p.moles)
+}
+
+// RateConstants gives each reaction's forward and reverse rate coefficient at one
+// state, with its third body's concentration where it has one. The reverse one of
+// an irreversible reaction is 0.
+func RateConstants(t *kinetics.Tables, temperature, pressure float64, y []float64) (forward, reverse []float64) {
+	p := newProbe(t)
+	p.load(job.States{T: []float64{temperature}, P: []float64{pressure}, Y: y})
+	forward, reverse = make([]float64, t.ReactionCount), make([]float64, t.ReactionCount)
+	for i, row := range t.Rows {
+		p.coefficient(i, false)
+		k, source := p.value[i][0], t.Sources[i]
+		if source.Reverse {
+			reverse[source.Reaction] = k
+			continue
+		}
+		forward[source.Reaction] = k
+		if row.Reversible != 0 {
+			reverse[source.Reaction] = k * p.inverseKc(&row)[0]
+		}
+	}
+	return forward, reverse
+}

@@ -1,0 +1,75 @@
+// Package ignition finds ignition delays on the dense output, a step at a time.
+// ignition.cuh is its twin, and docs/ignition.md gives the reasoning.
+package ignition
+
+// Kind is what is looked for.
+type Kind int32
+
+// The kinds of event.
+const (
+	None         Kind = iota
+	Rise              // T first reaches its start plus Event.Rise
+	Peak              // the signal's peak in the main ignition
+	MaxSlope          // its steepest rise in the main ignition
+	Extrapolated      // where the tangent at MaxSlope meets the signal's start
+	LastCrossing      // the signal last rises through a Target's Level
+)
+
+// Signal is the quantity that is watched: a species' mole fraction by its
+// index, or one of these.
+type Signal int32
+
+// The signals that are no species.
+const (
+	Temperature Signal = -1
+	Pressure    Signal = -2
+)
+
+// Event is a definition of the delay.
+type Event struct {
+	Kind   Kind
+	Signal Signal
+	Rise   float64
+}
+
+// Target is one system's part of a LastCrossing.
+type Target struct{ Level, Until float64 }
+
+// Finding has NaN for a delay that was not found.
+type Finding struct {
+	Delay, FirstStage float64
+	Peak              float64 // the signal at the delay, for Peak
+}
+
+// Watch is an Event with what it needs to know of the reactor.
+type Watch struct {
+	Event
+	Isothermal, Driven bool
+	RTol, ATol         float64
+}
+
+// Mixture sums up an initial state.
+type Mixture struct {
+	Temperature, Moles float64
+	// Fuel and Oxidiser are the sums of z·valence over the species of either sign.
+	Fuel, Oxidiser float64
+}
+
+// Step is the dense output of an accepted step, reduced to what is watched.
+type Step struct {
+	Start, H float64
+	// Moles is Σ z, Species the z of a Signal that is one, and Oxidiser as in Mixture.
+	Temperature, Moles, Species, Oxidiser Cubic
+	Volume                                Cubic // V/V0
+}
+
+// signal is in any unit that is the same for every step.
+func (s *Step) signal(signal Signal) Cubic {
+	switch signal {
+	case Temperature:
+		return s.Temperature
+	case Pressure:
+		return quotient(product(s.Temperature, s.Moles), s.Volume)
+	}
+	return quotient(s.Species, s.Moles)
+}

@@ -1,0 +1,102 @@
+package job
+
+import "math"
+
+// The step controller's constants. The GPU's copy of it is compiled with them.
+const (
+	// Safety shrinks each predicted step, to make a rejection rare.
+	Safety = 0.9
+	// MostGrowth and MostShrinkage bound the ratio of one step to the last.
+	MostGrowth, MostShrinkage = 8.0, 0.1
+	// GuardShrinkage is the ratio after a step that gave no estimate.
+	GuardShrinkage = 0.4
+	// Stretch is how far a step may grow to reach a stop rather than leave a sliver.
+	Stretch = 1.05
+	// SmallestStep, in s, is far below the time scale of any molecule.
+	SmallestStep = 1e-40
+	// MostSteps keeps the sums of an Outcome in range.
+	MostSteps = 100_000_000
+)
+
+// Control chooses the steps of one system and keeps its Outcome, whose StepSize
+// is the one proposed for the next attempt.
+type Control struct {
+	Outcome
+	// H is the size of the current attempt, and End the time at which it ends.
+	H, End float64
+
+	lastH, lastErr float64 // of the last accepted step
+	justRejected   bool
+}
+
+// Plan sets H and End for an attempt that must not pass stop. speed is the
+// weighted norm of f, which sizes the first one.
+func (c *Control) Plan(s *Settings, stop, speed float64) {
+	if s.FixedStep > 0 {
+		c.StepSize = s.FixedStep
+	} else if c.StepSize == 0 {
+		c.StepSize = min(stop, 1/(math.Sqrt(s.RTol)*speed))
+	}
+	c.H, c.End = c.StepSize, c.Time+c.StepSize
+	if c.Time+Stretch*c.H >= stop {
+		c.H, c.End = stop-c.Time, stop
+	}
+}
+
+// Judge accepts or rejects the attempt by its error over the tolerance, which is
+// +Inf if it has none. The next step is at most growth times as long.
+func (c *Control) Judge(s *Settings, err, growth float64, krylov [3]int32) (accepted bool) {
+	accepted = err <= 1 || s.FixedStep > 0
+	if accepted {
+		c.accept(max(err, 1e-10), growth)
+		for i, m := range krylov {
+			c.Krylov[i] += m
+		}
+	} else {
+		c.reject(err)
+	}
+	c.justRejected = !accepted
+	return accepted
+}
+
+// accept uses Gustafsson's predictive rule where that is the more careful one.
+func (c *Control) accept(err, growth float64) {
+	ratio := Safety * inverseFourthRoot(err)
+	if c.Steps > 0 && c.H >= c.StepSize {
+		ratio *= min(1, c.H/c.lastH*inverseFourthRoot(err/c.lastErr))
+	}
+	if c.justRejected {
+		growth = 1
+	}
+	next := c.H * max(MostShrinkage, min(ratio, growth))
+	if c.H < c.StepSize && ratio >= 1 {
+		next = max(next, c.StepSize) // a step cut short by a stop says little about the next
+	} else {
+		c.lastH, c.lastErr = c.H, max(err, 1e-2)
+	}
+	c.Time, c.StepSize = c.End, next
+	c.Steps++
+}
+
+func (c *Control) reject(err float64) {
+	ratio := GuardShrinkage
+	if !math.IsInf(err, 1) {
+		ratio = max(MostShrinkage, Safety*inverseFourthRoot(err))
+	} else if c.justRejected {
+		ratio = MostShrinkage
+	}
+	c.StepSize = c.H * ratio
+	c.Rejected++
+}
+
+// Stuck reports whether an unfinished system must be given up, and sets its Status.
+func (c *Control) Stuck(s *Settings) bool {
+	if int(c.Steps+c.Rejected) >= s.MaxSteps {
+		c.Status = TooManySteps
+	} else if c.justRejected && c.StepSize < SmallestStep {
+		c.Status = StepTooSmall
+	}
+	return c.Status.Failed()
+}
+
+func inverseFourthRoot(x float64) float64 { return 1 / math.Sqrt(math.Sqrt(x)) }
