@@ -1,0 +1,168 @@
+package exp4
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/exp4/exp4/gpu"
+	"github.com/exp4/exp4/internal/cpu"
+	"github.com/exp4/exp4/internal/cuda"
+	"github.com/exp4/exp4/internal/cuda/cudatest"
+	"github.com/exp4/exp4/mechanism"
+)
+
+// backend is somewhere that a test runs.
+type backend struct {
+	name     string
+	open     func(testing.TB) cuda.Device // nil for the CPU
+	emulated bool
+	shared   bool // several threads share a system
+}
+
+var (
+	processor    = backend{name: "cpu"}
+	emulatedLone = backend{name: "emulated-lone", open: openEmulator, emulated: true}
+	emulatedTeam = backend{name: "emulated-team", open: openEmulator, emulated: true, shared: true}
+	realLone     = backend{name: "gpu-lone", open: cudatest.OpenGPU}
+	realTeam     = backend{name: "gpu-team", open: cudatest.OpenGPU, shared: true}
+)
+
+func openEmulator(t testing.TB) cuda.Device { return cudatest.Open(t, 1<<28) }
+
+// team leaves the choice to the solver, unless that might be a lone thread.
+func (b backend) team(m *mechanism.Mechanism) int {
+	switch {
+	case !b.shared:
+		return 1
+	case len(m.Species) <= 32:
+		return 32
+	}
+	return 0
+}
+
+// method is a scheme, and the option that selects it.
+type method struct {
+	name   string
+	choose func(*Options)
+}
+
+var methods = []method{
+	{"exp4", func(*Options) {}},
+}
+
+// rig is a test on one back end with one method.
+type rig struct {
+	*testing.T
+	backend backend
+	method  method
+}
+
+// onEveryBackend runs a test with each method on the CPU, on the emulated kernel
+// and on a real GPU. The emulator builds a kernel for each mechanism, reactor, team
+// and method, so it is left out of -short runs, and its batches must be small.
+func onEveryBackend(t *testing.T, test func(r rig)) {
+	onBackends(t, []backend{processor, emulatedLone, emulatedTeam, realLone, realTeam}, test)
+}
+
+// onFastBackends is for tests with more steps than an emulated team can take.
+func onFastBackends(t *testing.T, test func(r rig)) {
+	onBackends(t, []backend{processor, emulatedLone, realLone, realTeam}, test)
+}
+
+// onCPU is for tests of what no back end has a part in.
+func onCPU(t *testing.T, test func(r rig)) { onBackends(t, []backend{processor}, test) }
+
+func onBackends(t *testing.T, backends []backend, test func(r rig)) {
+	for _, b := range backends {
+		for _, m := range methods {
+			t.Run(b.name+"/"+m.name, func(t *testing.T) {
+				if b.emulated && testing.Short() {
+					t.Skip("-short leaves out the emulator")
+				}
+				test(rig{t, b, m})
+			})
+		}
+	}
+}
+
+// run is testing.T.Run for a rig.
+func (r rig) run(name string, test func(r rig)) {
+	r.Run(name, func(t *testing.T) { test(rig{t, r.backend, r.method}) })
+}
+
+func (r rig) must(err error) {
+	r.Helper()
+	if err != nil {
+		r.Fatal(err)
+	}
+}
+
+// solver is NewSolver on the rig's back end and method. It lasts as long as the test.
+func (r rig) solver(m *mechanism.Mechanism, o Options) *Solver {
+	r.Helper()
+	return r.fixedStepSolver(m, o, 0)
+}
+
+// fixedStepSolver takes steps of h without control, if h is positive.
+func (r rig) fixedStepSolver(m *mechanism.Mechanism, o Options, h float64) *Solver {
+	r.Helper()
+	o.Device = "cpu"
+	r.method.choose(&o)
+	s, err := NewSolver(m, o)
+	r.must(err)
+	s.settings.FixedStep = h
+	if r.backend.open != nil {
+		r.must(s.device.Close())
+		s.device.Backend = gpu.New(r.backend.open(r.T), s.tables, s.settings, r.backend.team(m))
+	} else if h > 0 {
+		r.must(s.device.Close())
+		s.device.Backend = cpu.New(s.tables, s.settings, 1)
+	}
+	r.Cleanup(func() { r.must(s.Close()) })
+	return s
+}
+
+// advance returns a copy of the batch after dt, in which no system may have failed.
+func (r rig) advance(s *Solver, b Batch, dt float64) (Batch, Results) {
+	r.Helper()
+	b = cloneBatch(b)
+	results, err := s.Advance(r.Context(), b, dt)
+	r.must(err)
+	for i, o := range results.Outcomes {
+		if o.Status != OK {
+			r.Fatalf("system %d ended as %+v", i+1, o)
+		}
+	}
+	return b, results
+}
+
+func cloneBatch(b Batch) Batch {
+	return Batch{T: slices.Clone(b.T), P: slices.Clone(b.P), Y: slices.Clone(b.Y), Offset: b.Offset}
+}
+
+// pick copies some rows of a batch, counted from 0.
+func pick(b Batch, rows ...int) (picked Batch) {
+	for _, i := range rows {
+		row := b.states().Slice(i, i+1)
+		picked.T, picked.P, picked.Y = append(picked.T, row.T...), append(picked.P, row.P...), append(picked.Y, row.Y...)
+	}
+	return picked
+}
+
+func sameBits(a, b Batch) bool {
+	return slices.EqualFunc(slices.Concat(a.T, a.P, a.Y), slices.Concat(b.T, b.P, b.Y), func(x, y float64) bool {
+		return math.Float64bits(x) == math.Float64bits(y)
+	})
+}
+
+// loadMechanism reads a file, named from testdata/. phase may be empty.
+func loadMechanism(t testing.TB, name, phase string) *mechanism.Mechanism {
+	t.Helper()
+	m, err := mechanism.Load(filepath.Join("testdata", name), mechanism.Options{Phase: phase})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
