@@ -11,6 +11,16 @@ const (
 	ConstantVolume
 )
 
+// Method is an integration method. Both are of order 4, with the same step control.
+type Method int
+
+const (
+	// MethodExp4 is the Krylov exponential method of Hochbruck, Lubich and Selhofer.
+	MethodExp4 Method = iota
+	// MethodRodas4 is the Rosenbrock method of Hairer and Wanner.
+	MethodRodas4
+)
+
 // The values that a zero in Options stands for.
 const (
 	DefaultRTol     = 1e-6
@@ -32,6 +42,7 @@ type Options struct {
 	// 256. With 0 it follows from the size of the mechanism.
 	Team int
 
+	Method     Method
 	Reactor    Reactor
 	Isothermal bool
 	// VolumeHistory drives the volume, linearly between its points and not at

@@ -47,7 +47,7 @@ type loading struct {
 func New(device cuda.Device, tables *kinetics.Tables, settings job.Settings, team int) job.Backend {
 	return &backend{
 		device: device, tables: tables, settings: settings, limits: defaultLimits,
-		plan:    sync.OnceValue(func() *plan { return newPlan(tables, settings.Driven, team) }),
+		plan:    sync.OnceValue(func() *plan { return newPlan(tables, settings, team) }),
 		kernels: map[variant]*loading{}, memory: arena{device: device},
 	}
 }

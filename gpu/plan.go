@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"github.com/exp4/exp4/internal/job"
 	"github.com/exp4/exp4/internal/kinetics"
 	"github.com/exp4/exp4/mechanism"
 )
@@ -8,6 +9,7 @@ import (
 // plan is all that follows from a mechanism and a layout, on any device.
 type plan struct {
 	layout
+	method job.Method
 	tables *kinetics.Tables
 	matrix *matrix
 	memory workspace
@@ -23,9 +25,9 @@ type plan struct {
 
 const factorStage = 1
 
-func newPlan(t *kinetics.Tables, driven bool, team int) *plan {
-	p := &plan{layout: newLayout(t, driven, team), tables: t}
-	p.matrix = newMatrix(t, t.NewJacobian(driven), p.dense)
+func newPlan(t *kinetics.Tables, s job.Settings, team int) *plan {
+	p := &plan{layout: newLayout(t, s.Driven, team), method: s.Method, tables: t}
+	p.matrix = newMatrix(t, t.NewJacobian(s.Driven), p.dense)
 	batch := gatherBatch
 	if p.unrolled {
 		batch = 1
@@ -60,8 +62,8 @@ func (p *plan) addStage(tasks []task) {
 func (p *plan) pieces() int { return int(p.firstPiece[p.tables.Species]) }
 
 // RequiredSolverSize is the size in bytes of the one allocation from which a system
-// in flight gets its solver memory: Vm, Hm, phiHm, k1 to k7, invA and the rest. The
-// mechanism must be valid, and team one of Teams or 0, as in exp4.Options.
+// in flight gets its solver memory: Vm, Hm, phiHm, k1 to k7, invA and the rest. Rodas4
+// needs no more. The mechanism must be valid, and team one of Teams or 0, as in exp4.Options.
 func RequiredSolverSize(m *mechanism.Mechanism, team int, drivenVolume bool) int {
-	return newPlan(kinetics.New(m), drivenVolume, team).memory.bytes()
+	return newPlan(kinetics.New(m), job.Settings{Driven: drivenVolume}, team).memory.bytes()
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/exp4/exp4/internal/job"
 	"github.com/exp4/exp4/internal/kinetics"
 	"github.com/exp4/exp4/internal/phi"
+	"github.com/exp4/exp4/internal/rodas"
 	"github.com/exp4/exp4/mechanism"
 )
 
@@ -70,6 +71,7 @@ var sharedConstants = []constant{
 
 	{"GAMMA", phi.Gamma}, {"POLES", phi.Poles}, {"SAMPLES", phi.Samples}, {"PROBES", phi.Probes},
 	{"KRYLOV_TOLERANCE", phi.Tolerance}, {"RELATIVE", phi.Relative},
+	{"RODAS_STAGES", rodas.Stages}, {"RODAS_GAMMA", rodas.Gamma},
 
 	{"SAFETY", job.Safety}, {"MOST_GROWTH", job.MostGrowth}, {"MOST_SHRINKAGE", job.MostShrinkage},
 	{"GUARD_SHRINKAGE", job.GuardShrinkage}, {"STRETCH", job.Stretch}, {"SMALLEST_STEP", job.SmallestStep},
@@ -106,7 +108,7 @@ func (p *plan) sizeConstants() []constant {
 	t := p.tables
 	_, gridColumns := p.grid()
 	return []constant{
-		{"TEAM", p.team}, {"BLOCK", p.block()}, {"UNROLLED", p.unrolled}, {"DENSE", p.dense},
+		{"TEAM", p.team}, {"BLOCK", p.block()}, {"UNROLLED", p.unrolled}, {"DENSE", p.dense}, {"RODAS4", p.method == job.Rodas4},
 		{"GRID_COLUMNS", gridColumns}, {"PIVOT_BUFFER", p.pivotBuffer()},
 		{"SPECIES", t.Species}, {"ELEMENTS", t.ElementMasses.Len()}, {"FITS_PER_SPECIES", t.FitsPerSpecies},
 		{"ROWS", len(t.Rows)}, {"PARTIALS", len(t.PartialSpecies)}, {"PIECES", p.pieces()},
@@ -114,7 +116,7 @@ func (p *plan) sizeConstants() []constant {
 		{"NET_DEPTH", p.net.depth}, {"JACOBIAN_DEPTH", p.jacobian.depth},
 		{"TEMPERATURE_STAGE", 0}, {"FACTOR_STAGE", factorStage}, {"FACTOR_LEVELS", max(p.forwardStage-factorStage, 0) / 2},
 		{"FORWARD_STAGE", p.forwardStage}, {"BACKWARD_STAGE", p.backwardStage}, {"STAGES", len(p.stages)},
-		{"KRYLOV_START", p.memory.krylovStart}, {"SOLVER_DOUBLES", p.memory.doubles}, {"PARKED_BYTES", p.parkedBytes()},
+		{"INDEXED_START", p.memory.indexedStart}, {"SOLVER_DOUBLES", p.memory.doubles}, {"PARKED_BYTES", p.parkedBytes()},
 	}
 }
 
@@ -124,6 +126,8 @@ func (p *plan) kernelTables() []table {
 	fits.small = p.unrolled // where a warp reads one species at a time
 	tables := []table{
 		newTable("Pole", "poles", shifts()).asSmall(), newTable("double", "headrooms", headrooms()).asSmall(),
+		newTable("double", "rodas_rows", rodasRows()).asSmall(),
+		newTable("double", "rodas_dense", slices.Concat(rodas.Dense[0][:], rodas.Dense[1][:], rodas.Dense[2][:])).asSmall(),
 		fits, newTable("double", "weights", t.Weights), newTable("double", "valences", t.Valences),
 		newTable("double", "element_masses", elementMasses(t)),
 		newTable("Row", "rows", t.Rows), newTable("Extra", "extras", t.Extras), newTable("Term", "terms", t.Terms),
@@ -156,6 +160,14 @@ func headrooms() (rooms []float64) {
 		rooms = append(rooms, phi.Headroom(probe))
 	}
 	return rooms
+}
+
+// rodasRows has each stage's row of A and then that of C.
+func rodasRows() (rows []float64) {
+	for s := range rodas.Stages {
+		rows = slices.Concat(rows, rodas.A[s][:], rodas.C[s][:])
+	}
+	return rows
 }
 
 func elementMasses(t *kinetics.Tables) []float64 {

@@ -1,6 +1,10 @@
 package gpu
 
-import "github.com/exp4/exp4/internal/phi"
+import (
+	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/phi"
+	"github.com/exp4/exp4/internal/rodas"
+)
 
 // array is a part of the solver memory; workspace.cuh has a pointer of its name.
 type array struct {
@@ -8,11 +12,11 @@ type array struct {
 	doubles int
 }
 
-// workspace is the offset of every array, in doubles. Those of the Krylov space count
-// from krylovStart.
+// workspace is the offset of every array, in doubles. Those that the kernel indexes
+// by variables count from indexedStart.
 type workspace struct {
-	offsets              []constant
-	krylovStart, doubles int
+	offsets               []constant
+	indexedStart, doubles int
 }
 
 func (w workspace) bytes() int { return 8 * w.doubles }
@@ -34,11 +38,14 @@ func (p *plan) pivotBuffer() int {
 // carve lays the solver memory out.
 func (p *plan) carve() (w workspace) {
 	n, species, rows, m := p.size(), p.tables.Species, len(p.tables.Rows), p.krylovLimit()
+	ofExp4, stages := 1, 7
+	if p.method == job.Rodas4 {
+		ofExp4, stages, m = 0, rodas.Stages, 0
+	}
 	lasting := []array{
 		{"exchange", 2 * exchanged * (p.team / warp)},
 		{"y0", n}, {"f0", n}, {"y1", n}, {"metric", n}, {"error_metric", n},
-		{"k1", n}, {"k2", n}, {"k3", n}, {"k4", n}, {"k5", n}, {"k6", n}, {"k7", n},
-		{"d", n}, {"hAw7", n}, {"hAk", 3 * n},
+		{"d", n}, {"hAw", n}, {"hAw7", ofExp4 * n}, {"hAk", ofExp4 * 3 * n},
 		{"concentration", species + 1}, {"energy", species + 1}, {"capacity", species},
 		{"affinity", species + 1}, {"inverse_affinity", species + 1},
 		{"progress", rows}, // q of each row
@@ -49,11 +56,12 @@ func (p *plan) carve() (w workspace) {
 		{"border_pieces", p.border() * p.pieces()},
 		{"partials", len(p.tables.PartialSpecies)},
 	}
-	krylov := []array{
-		{"residuals", 2 * (phi.Poles + phi.Probes) * (m + 1)},
+	indexed := []array{
+		{"k1", even(stages * n)}, // and k2 to k7
+		{"residuals", ofExp4 * 2 * (phi.Poles + phi.Probes) * (m + 1)},
 		{"Hm", m * (m + 3) / 2}, {"subdiagonal_inverse", m},
-		{"phiHm", 3 * m}, {"image", 3 * (m + 1)},
-		{"Vm", (m + 1) * n},
+		{"phiHm", 3 * m}, {"image", ofExp4 * 3 * (m + 1)},
+		{"Vm", ofExp4 * (m + 1) * n},
 	}
 	// invA holds the Jacobian and then its factors, unless its inverse is in registers.
 	if invA := (array{"invA", p.matrix.entries}); p.dense {
@@ -62,13 +70,13 @@ func (p *plan) carve() (w workspace) {
 		lasting = append(lasting, array{"work", p.unknowns}, invA)
 	}
 
-	// The Krylov space takes the place of what only the Jacobian's assembly needs.
-	w.krylovStart = even(w.place(0, lasting))
-	end := w.place(w.krylovStart, assembly)
+	// The stages and the Krylov space take the place of what only the Jacobian's assembly needs.
+	w.indexedStart = even(w.place(0, lasting))
+	end := w.place(w.indexedStart, assembly)
 	if p.unrolled {
-		w.krylovStart = even(end)
+		w.indexedStart = even(end)
 	}
-	w.doubles = even(max(end, w.krylovStart+w.place(0, krylov)))
+	w.doubles = even(max(end, w.indexedStart+w.place(0, indexed)))
 	return w
 }
 

@@ -34,7 +34,7 @@ func (f *solverFlags) define(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.Isothermal, "isothermal", false, "hold the temperature")
 	flags.Var(textValue(&f.volumeHistory, "FILE"), "volume-history", "t,V table that drives the volume")
 	flags.Var(value[float64]{&f.PressureRise, "A", units.Rate.Parse}, "pressure-rise", "dP/dt over P of the unreacted gas, per second or as in 2%/ms")
-	flags.Var(value[string]{&f.method, "NAME", parseMethod}, "method", "integration method")
+	flags.Var(value[string]{&f.method, "NAME", parseMethod}, "method", "exp4 or rodas4")
 	flags.Var(positiveValue(&f.RTol, "X", units.Plain), "rtol", "relative tolerance")
 	flags.Var(positiveValue(&f.ATol, "X", units.Plain), "atol", "absolute tolerance on mass fractions")
 	flags.Var(countValue(&f.MaxSteps), "max-steps", "attempted steps after which a system fails")
@@ -48,9 +48,11 @@ func parseReactor(text string) (string, error) {
 	return text, nil
 }
 
+var methods = map[string]exp4.Method{"exp4": exp4.MethodExp4, "rodas4": exp4.MethodRodas4}
+
 func parseMethod(text string) (string, error) {
-	if text != "exp4" {
-		return "", fmt.Errorf("there is no method %s; the only one is exp4", text)
+	if _, known := methods[text]; !known {
+		return "", fmt.Errorf("there is no method %s; use exp4 or rodas4", text)
 	}
 	return text, nil
 }
@@ -68,6 +70,7 @@ func (f *solverFlags) prepare(files *files, from *mechanismFlags, path string) (
 // options checks the flags against each other, and reads the volume history.
 func (f *solverFlags) options(files *files) (exp4.Options, error) {
 	o := f.Options
+	o.Method = methods[f.method]
 	switch {
 	case f.volumeHistory != "" && o.PressureRise != 0:
 		return o, badInputf("--volume-history and --pressure-rise both drive the volume; give one")

@@ -30,25 +30,6 @@ INLINE void project(Workspace& ws, int m) {
   team_sync();
 }
 
-// Calls body(i, sums) with sums[c] = Σ coordinates[c·STRIDE + j]·Vm[j][i] over j < count.
-template <int COUNT, int STRIDE, class Body>
-INLINE void combine_basis(const Workspace& ws, const double* coordinates, int count, const Body& body) {
-  constexpr int AT_ONCE = UNROLLED ? SIZE : 1;
-  each<SIZE / AT_ONCE>([&](int first) INLINED {
-    double sums[AT_ONCE][COUNT] = {};
-#pragma unroll 1
-    for (int j = 0; j < count; j++) {
-#pragma unroll
-      for (int i = 0; i < AT_ONCE; i++) {
-#pragma unroll
-        for (int c = 0; c < COUNT; c++) sums[i][c] += coordinates[c * STRIDE + j] * basis(ws, j)[first + i];
-      }
-    }
-#pragma unroll
-    for (int i = 0; i < AT_ONCE; i++) body(first + i, sums[i]);
-  });
-}
-
 // Appends to one shift's recurrence h(m+1,m) pₘ = σ pₘ₋₁ − Σ h(i,m) pᵢ₋₁. It stores and
 // returns pₘ before the division by h(m+1,m), which the next call makes.
 INLINE Complex extend_residual(Workspace& ws, int which, Complex shift, int m, double last_inverse) {
@@ -68,12 +49,12 @@ struct Space {
   bool converged;
 };
 
-// Runs Arnoldi's process on b until the error of φ(THIRDS·hA/3) b is within tolerance.
-// The FIRST space of a step also aims at a RELATIVE error, and follows the growth probes.
-template <int THIRDS, bool FIRST>
-INLINE Space build_space(Stepper& s, const double* b, double tolerance) {
+// Runs Arnoldi's process on b until the error of φ(thirds·hA/3) b is within tolerance.
+// The first space of a step also aims at a RELATIVE error, and follows the growth probes.
+INLINE Space build_space(Stepper& s, const double* b, int thirds, bool first) {
   static_assert(SAMPLES == 2, "one exchange carries two norms and the samples");
   Workspace& ws = s.ws;
+  const double tolerance = KRYLOV_TOLERANCE * reciprocal(s.h);
   double square = 0, first_square = 0;
   each<SIZE>([&](int i) INLINED { square += ws.metric[i] * b[i] * b[i]; });
   square = ws.exchange.sum(square);
@@ -88,12 +69,13 @@ INLINE Space build_space(Stepper& s, const double* b, double tolerance) {
     s.resolvent.apply(ws, w, basis(ws, m - 1));
     project(ws, m);
     double sums[4] = {};
-    combine_basis<1, 0>(ws, column, m, [&](int i, const double* projection) INLINED {
+    combine<1, 0>(ws.Vm, column, m, [&](int i, const double* projection) INLINED {
       const double x = w[i] -= projection[0];
       sums[0] += ws.metric[i] * x * x, sums[1] += ws.error_metric[i] * x * x;
     });
-    each<FIRST ? SHIFTS : POLES>([&](int j) INLINED {
-      const Pole& pole = poles[(THIRDS - 1) * SHIFTS + j];
+    each<SHIFTS>([&](int j) INLINED {
+      if (j >= POLES && !first) return;
+      const Pole& pole = poles[(thirds - 1) * SHIFTS + j];
       const Complex residual = extend_residual(ws, j, pole.shift, m, inverse);
       if (j >= POLES) return;
       const Complex share = reciprocal(residual);
@@ -104,12 +86,12 @@ INLINE Space build_space(Stepper& s, const double* b, double tolerance) {
     inverse = sums[0] == 0 ? 0 : rsqrt(sums[0]);
     each<SIZE>([&](int i) INLINED { w[i] *= inverse; });
     if (leader()) column[m] = sums[0] * inverse, ws.subdiagonal_inverse[m - 1] = inverse;
-    if (FIRST && m == 1) first_square = column[0] * column[0] + sums[0];
+    if (m == 1) first_square = column[0] * column[0] + sums[0];
     team_sync();
 
     // Written so that a NaN ends the space, unconverged.
     const double factor = fmax(sums[2] * sums[2], sums[3] * sums[3]), error = square * factor * sums[1];
-    const bool wanting = error > tolerance * tolerance || (FIRST && factor * sums[0] > RELATIVE * RELATIVE * first_square);
+    const bool wanting = error > tolerance * tolerance || (first && factor * sums[0] > RELATIVE * RELATIVE * first_square);
     if (!wanting || m == KRYLOV_LIMIT) return {m, beta, error <= tolerance * tolerance || m == SIZE};
   }
 }
@@ -147,17 +129,16 @@ INLINE void add_pole(const Workspace& ws, const Space& space, const Pole& pole, 
 }
 
 // Sets phiHm, so that φ((t+1)·hA/3) b = B Vm phiHm[t]. A team has eight lanes for each t.
-template <int THIRDS>
-INLINE void evaluate_phi(Workspace& ws, const Space& space) {
-  constexpr int GROUP = TEAM == 1 ? 1 : 8, ROUNDS = TEAM == 1 ? THIRDS : 1;
+INLINE void evaluate_phi(Workspace& ws, const Space& space, int thirds) {
+  constexpr int GROUP = TEAM == 1 ? 1 : 8;
   static_assert(POLES <= 8, "a lane for each pole");
   if (lane() < WARP) {
 #pragma unroll 1
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < (TEAM == 1 ? thirds : 1); round++) {
       const int third = round + lane() / GROUP;
       double y[KRYLOV_LIMIT] = {};
 #pragma unroll 1
-      for (int j = lane() % GROUP; j < POLES && third < THIRDS; j += GROUP) add_pole(ws, space, poles[third * SHIFTS + j], y);
+      for (int j = lane() % GROUP; j < POLES && third < thirds; j += GROUP) add_pole(ws, space, poles[third * SHIFTS + j], y);
 #pragma unroll
       for (int first = 0; first < KRYLOV_LIMIT; first += GROUP) {
         if (first >= space.size) break;
@@ -166,7 +147,7 @@ INLINE void evaluate_phi(Workspace& ws, const Space& space) {
         for (int j = 0; j < GROUP; j++) batch[j] = first + j < KRYLOV_LIMIT ? y[first + j] : 0;
         const double sum = fold<GROUP, GROUP>(batch);
         const int j = first + lane() % GROUP;
-        if (third < THIRDS && j < KRYLOV_LIMIT) ws.phiHm[third * KRYLOV_LIMIT + j] = sum;
+        if (third < thirds && j < KRYLOV_LIMIT) ws.phiHm[third * KRYLOV_LIMIT + j] = sum;
       }
     }
   }
@@ -174,43 +155,42 @@ INLINE void evaluate_phi(Workspace& ws, const Space& space) {
 }
 
 // Sets image[t] = Hm phiHm[t], the coordinates of the product itself.
-template <int THIRDS>
 INLINE void take_images(Workspace& ws, int m) {
   constexpr int STRIDE = KRYLOV_LIMIT + 1;
 #pragma unroll 1
   for (int i = lane(); i <= m; i += TEAM) {
-    double sums[THIRDS] = {};
+    double sums[3] = {};
 #pragma unroll 1
     for (int j = max(i - 1, 0); j < m; j++) {
 #pragma unroll
-      for (int t = 0; t < THIRDS; t++) sums[t] += hessenberg_column(ws, j)[i] * ws.phiHm[t * KRYLOV_LIMIT + j];
+      for (int t = 0; t < 3; t++) sums[t] += hessenberg_column(ws, j)[i] * ws.phiHm[t * KRYLOV_LIMIT + j];
     }
 #pragma unroll
-    for (int t = 0; t < THIRDS; t++) ws.image[t * STRIDE + i] = sums[t];
+    for (int t = 0; t < 3; t++) ws.image[t * STRIDE + i] = sums[t];
   }
   team_sync();
 }
 
-// Sets k[t] = φ((t+1)·hA/3) b, in the step's Krylov space of the given number. If
-// there are three, it sets hAk[t] = hA k[t] too, which needs no A, since
-// hA·B x = (B x − x)/GAMMA.
-template <int NUMBER, int THIRDS>
-INLINE void phi_products(Stepper& s, const double* b, double* const (&k)[THIRDS]) {
+// Sets the vectors from k on to φ(hA/3) b, φ(2hA/3) b and φ(hA) b, and hAk to hA times
+// each, which needs no A, since hA·B x = (B x − x)/GAMMA. The last of a step's three
+// spaces only gives the first product.
+INLINE void phi_products(Stepper& s, int number, const double* b, double* k) {
   Workspace& ws = s.ws;
-  const Space space = build_space<THIRDS, NUMBER == 0>(s, b, KRYLOV_TOLERANCE * reciprocal(s.h));
-  s.verdict.krylov[NUMBER] = space.size;
+  const int thirds = number == 2 ? 1 : 3;
+  const Space space = build_space(s, b, thirds, number == 0);
+#pragma unroll
+  for (int i = 0; i < 3; i++) s.verdict.krylov[i] += i == number ? space.size : 0;
   s.verdict.require(space.converged);
-  if (NUMBER == 0) s.verdict.require((s.verdict.growth = headroom(ws, space)) > 0);
-  evaluate_phi<THIRDS>(ws, space);
-  take_images<THIRDS>(ws, space.size);
-  combine_basis<THIRDS, KRYLOV_LIMIT + 1>(ws, ws.image, space.size + 1, [&](int i, const double* sums) INLINED {
-#pragma unroll
-    for (int t = 0; t < THIRDS; t++) k[t][i] = sums[t];
+  if (number == 0) s.verdict.require((s.verdict.growth = headroom(ws, space)) > 0);
+  evaluate_phi(ws, space, thirds);
+  take_images(ws, space.size);
+  combine<3, KRYLOV_LIMIT + 1>(ws.Vm, ws.image, space.size + 1, [&](int i, const double* sums) INLINED {
+    k[i] = sums[0];
+    if (thirds == 3) k[SIZE + i] = sums[1], k[2 * SIZE + i] = sums[2];
   });
-  if constexpr (THIRDS == 3) {
-    combine_basis<THIRDS, KRYLOV_LIMIT>(ws, ws.phiHm, space.size, [&](int i, const double* sums) INLINED {
+  if (thirds == 1) return;
+  combine<3, KRYLOV_LIMIT>(ws.Vm, ws.phiHm, space.size, [&](int i, const double* sums) INLINED {
 #pragma unroll
-      for (int t = 0; t < THIRDS; t++) ws.hAk[t][i] = (k[t][i] - sums[t]) * (1 / GAMMA);
-    });
-  }
+    for (int t = 0; t < 3; t++) ws.hAk[t][i] = (k[t * SIZE + i] - sums[t]) * (1 / GAMMA);
+  });
 }

@@ -1,7 +1,11 @@
 // Shows an accepted step to all who asked for it.
 #pragma once
-#include "exp4.cuh"
 #include "system.cuh"
+#if RODAS4
+#include "rodas4.cuh"
+#else
+#include "exp4.cuh"
+#endif
 
 INLINE void follow_lowest(Workspace& ws, System& system) {
   double lowest = system.lowest_y;

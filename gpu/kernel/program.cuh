@@ -38,7 +38,7 @@ INLINE void gather(const Instruction* program, double* out, const double* in) {
 // out[target] −= Σ matrix[entry]·in[source] over a stage, whose targets are none of
 // its operands. It ends with a barrier.
 INLINE void sweep(int stage_index, double* out, const double* matrix, const double* in) {
-  const Stage stage = stages[stage_index];
+  const Stage& stage = stages[stage_index];
   constexpr int AT_ONCE = UNROLLED ? 1 : BATCH;
   double sum = -0.0;
   if (lane() < stage.width) {
@@ -48,7 +48,7 @@ INLINE void sweep(int stage_index, double* out, const double* matrix, const doub
       double left[AT_ONCE], right[AT_ONCE], before[AT_ONCE];
 #pragma unroll
       for (int i = 0; i < AT_ONCE; i++) {
-        const SweepProduct p = products[stage.first + min(done + i, stage.depth - 1) * stage.width + lane()];
+        const SweepProduct& p = products[stage.first + min(done + i, stage.depth - 1) * stage.width + lane()];
         instructions[i] = p, left[i] = matrix[p.entry], right[i] = in[p.source];
         if (done + i >= stage.depth) instructions[i].target = p.NO_TARGET;
         before[i] = instructions[i].target != p.NO_TARGET ? out[p.target] : 0;
@@ -68,11 +68,11 @@ INLINE void sweep(int stage_index, double* out, const double* matrix, const doub
 
 // matrix[target] /= matrix[entry] over a stage. It ends with a barrier.
 INLINE void divide(int stage_index, double* matrix) {
-  const Stage stage = stages[stage_index];
+  const Stage& stage = stages[stage_index];
   if (lane() < stage.width) {
     UNROLL_TABLE
     for (int i = 0; i < stage.depth; i++) {
-      const SweepProduct p = products[stage.first + i * stage.width + lane()];
+      const SweepProduct& p = products[stage.first + i * stage.width + lane()];
       if (p.target != p.NO_TARGET) matrix[p.target] *= reciprocal(matrix[p.entry]);
     }
   }

@@ -144,7 +144,7 @@ INLINE void power_law(Workspace& ws, const Gas& gas, int i, const Row& row) {
 
 template <bool DERIVATIVES>
 INLINE void evaluate_row(Workspace& ws, const Gas& gas, int i) {
-  const Row row = rows[i];
+  const Row& row = rows[i];
   if (HAS_POWER_LAW && row.extra != NO_EXTRA && extras[row.extra].power_law) power_law<DERIVATIVES>(ws, gas, i, row);
   else mass_action<DERIVATIVES>(ws, gas, i, row);
 }

@@ -52,6 +52,24 @@ INLINE double final_metric(const Workspace& ws, int i) {
   return ERROR_SHARE * weight * weight;
 }
 
+// Calls body(i, sums) with sums[c] = Σ coordinates[c·STRIDE + j]·vectors[j][i] over j < count.
+template <int COUNT, int STRIDE, class Body>
+INLINE void combine(const double* vectors, const double* coordinates, int count, const Body& body) {
+  constexpr int AT_ONCE = UNROLLED ? SIZE : 1;
+  each<SIZE / AT_ONCE>([&](int first) INLINED {
+    double sums[AT_ONCE][COUNT] = {};
+#pragma unroll 1
+    for (int j = 0; j < count; j++) {
+#pragma unroll
+      for (int i = 0; i < AT_ONCE; i++) {
+#pragma unroll
+        for (int c = 0; c < COUNT; c++) sums[i][c] += coordinates[c * STRIDE + j] * vectors[j * SIZE + first + i];
+      }
+    }
+    spell_out<0, AT_ONCE>([&](int i) INLINED { body(first + i, sums[i]); });
+  });
+}
+
 struct Stepper {
   Workspace& ws;
   const Reactor& reactor;

@@ -40,7 +40,7 @@ type block struct {
 
 func newBlock(t *kinetics.Tables, j *kinetics.Jacobian, settings *job.Settings) *block {
 	b := &block{stepper: newStepper(t, j, settings), tables: t, settings: settings, signals: newSignals(t)}
-	b.method = newExp4(b.stepper)
+	b.method = methods[settings.Method](b.stepper)
 	b.cubic[0] = b.y0
 	allocate(j.Size, &b.cubic[1], &b.cubic[2], &b.cubic[3])
 	for _, row := range []*[]float64{&b.first, &b.state, &b.arc.Last, &b.arc.Cubic[0], &b.arc.Cubic[1], &b.arc.Cubic[2], &b.arc.Cubic[3]} {

@@ -16,6 +16,11 @@ type method interface {
 	interpolate(cubic *[4][]vec)
 }
 
+var methods = map[job.Method]func(*stepper) method{
+	job.Exp4:   func(s *stepper) method { return newExp4(s) },
+	job.Rodas4: func(s *stepper) method { return newRodas4(s) },
+}
+
 // verdict is what an attempt says about itself.
 type verdict struct {
 	err    float64 // over the tolerance; +Inf if the step is invalid

@@ -21,8 +21,18 @@ type Backend interface {
 	Close() error
 }
 
-// Settings is the reactor and the error control.
+// Method is exp4.Method.
+type Method int
+
+// The methods.
+const (
+	Exp4 Method = iota
+	Rodas4
+)
+
+// Settings is the method, the reactor and the error control.
 type Settings struct {
+	Method                     Method
 	ConstantVolume, Isothermal bool
 	// Driven reactors have ConstantVolume set, and follow Job.Volumes.
 	Driven     bool

@@ -27,10 +27,10 @@ const (
 	Probes = 3
 
 	// Tolerance is the share of a step's tolerance that a φ-product may err by.
-	Tolerance = 0.01
+	Tolerance = 0.05
 	// Relative is the error, over its own size, that the first product of a step
 	// aims at too. Radicals far below atol still decide when a mixture ignites.
-	Relative = 1e-5
+	Relative = 3e-5
 )
 
 // GrowthProbes are falling values of hλ. The approximant fails silently on a

@@ -1,0 +1,42 @@
+// The Rosenbrock method RODAS of Hairer and Wanner; Go's package rodas has its tableau.
+#pragma once
+#include "stepper.cuh"
+
+// Sets y1, from f0 and A at y0. Each stage solves (1/γh − A) kₛ = f(y0 + Σ a k) + Σ c k/h.
+INLINE Verdict attempt(Workspace& ws, const Reactor& reactor, double h) {
+  double *y0 = ws.y0, *y1 = ws.y1, *d = ws.d, *carried = ws.hAw;
+  Stepper s(ws, reactor, h, RODAS_GAMMA);
+  each<SIZE>([&](int i) INLINED { d[i] = RODAS_GAMMA * h * ws.f0[i]; });
+#pragma unroll 1
+  for (int stage = 1;; stage++) {
+    team_sync();
+    s.resolvent.apply(ws, ws.k(stage), d);
+    if (stage == RODAS_STAGES) break;
+    combine<2, RODAS_STAGES>(ws.k(1), rodas_rows + 2 * RODAS_STAGES * stage, stage, [&](int i, const double* sums) INLINED {
+      y1[i] = y0[i] + sums[0], carried[i] = sums[1];
+    });
+    s.derive_at_y1(d);
+    each<SIZE>([&](int i) INLINED { d[i] = RODAS_GAMMA * (h * d[i] + carried[i]); });
+  }
+
+  // The last stage's argument is the embedded solution of order 3.
+  double error = 0;
+  each<SIZE>([&](int i) INLINED {
+    const double last = ws.k(RODAS_STAGES)[i];
+    y1[i] += last;
+    error += final_metric(ws, i) * last * last;
+  });
+  s.verdict.estimate(sqrt(ws.exchange.sum(error)));
+  return s.verdict;
+}
+
+// Component i over the last attempt, to order 3.
+INLINE void interpolate(const Workspace& ws, double, int i, double (&cubic)[4]) {
+  cubic[0] = ws.y0[i];
+#pragma unroll
+  for (int c = 1; c < 4; c++) {
+    cubic[c] = -0.0;
+#pragma unroll
+    for (int j = 0; j < RODAS_STAGES; j++) cubic[c] += rodas_dense[(c - 1) * RODAS_STAGES + j] * ws.k(j + 1)[i];
+  }
+}
