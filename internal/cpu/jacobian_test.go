@@ -1,0 +1,130 @@
+package cpu
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/exp4/exp4/internal/chemtest"
+	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/mechanism"
+)
+
+// subject is a stepper with one system in every lane.
+type subject struct {
+	*stepper
+	y []float64
+}
+
+func newSubject(m *mechanism.Mechanism, settings job.Settings, system job.States) subject {
+	tables := kinetics.New(m)
+	y, moles := chemtest.State(tables, system, settings.Driven)
+	s := subject{newStepper(tables, tables.NewJacobian(settings.Driven), &settings), y}
+	for l := range lanes.Width {
+		s.reactor.hold(l, system.T[0], system.P[0], moles)
+		s.reactor.segment[l] = chemtest.Squeeze
+	}
+	return s
+}
+
+func (s subject) set(y []float64) {
+	for l := range lanes.Width {
+		lanes.Insert(s.y0, l, y)
+	}
+}
+
+func (s subject) f(y []float64) []float64 {
+	s.set(y)
+	s.reactor.derive(s.f0, s.y0, false)
+	f := make([]float64, len(y))
+	lanes.Extract(f, s.f0, 0)
+	return f
+}
+
+// jacobian is dense: the column of Σ z is added to that of every species.
+func (s subject) jacobian() *mat.Dense {
+	s.set(s.y)
+	s.linearise()
+	n := len(s.y)
+	a := mat.NewDense(n, n, nil)
+	for i := range n {
+		for j := range n {
+			if slot := s.linear.Slot(i, j); slot >= 0 {
+				a.Set(i, j, s.linear.invA[slot][0])
+			}
+			if j < s.reactor.Species {
+				a.Set(i, j, a.At(i, j)+s.linear.invA[s.linear.Slot(i, n)][0])
+			}
+		}
+	}
+	return a
+}
+
+func checkEveryReactor(t *testing.T, m *mechanism.Mechanism, states job.States) {
+	chemtest.Must(t, m.Validate())
+	for _, reactor := range chemtest.Reactors() {
+		t.Run(reactor.Name, func(t *testing.T) {
+			for i := range states.Len() {
+				s := newSubject(m, reactor.Settings, states.Slice(i, i+1))
+				// Where f does not depend on a variable at all, its differences are rounding.
+				floor := 0.0
+				for j, rate := range s.f(s.y)[:len(m.Species)] {
+					floor = max(floor, 1e-10*math.Abs(rate)/s.y[j])
+				}
+				chemtest.CheckJacobian(t, s.jacobian(), s.f, s.y, floor)
+			}
+		})
+	}
+}
+
+func checkEachReactionAlone(t *testing.T, m *mechanism.Mechanism, states job.States) {
+	for i := range m.Reactions {
+		alone := *m
+		alone.Reactions = m.Reactions[i : i+1]
+		t.Run(fmt.Sprint(i+1, " ", alone.Reactions[0].Equation), func(t *testing.T) { checkEveryReactor(t, &alone, states) })
+	}
+}
+
+func TestJacobianOfEachForm(t *testing.T) {
+	m := chemtest.AllForms()
+	checkEachReactionAlone(t, m, chemtest.DenseStates(len(m.Species)))
+	for _, phase := range []string{"gas", "extras"} {
+		m := chemtest.Load(t, "../mechanism/testdata/forms.yaml", phase)
+		states := chemtest.DenseStates(len(m.Species))
+		states.P = []float64{5e3, 2e5, 3e7}
+		checkEachReactionAlone(t, m, states)
+	}
+}
+
+func TestJacobianOfWholeMechanisms(t *testing.T) {
+	for name, m := range map[string]*mechanism.Mechanism{
+		"forms": chemtest.AllForms(), "web": chemtest.Web(30), "gri30": chemtest.Load(t, "gri30.yaml", ""),
+	} {
+		t.Run(name, func(t *testing.T) { checkEveryReactor(t, m, chemtest.DenseStates(len(m.Species)).Slice(1, 2)) })
+	}
+}
+
+// The sparse factors, with their extra unknown, must solve with the dense A.
+func TestFactorsInvertTheShiftedJacobian(t *testing.T) {
+	const shift = 30.0
+	m := chemtest.Web(30)
+	for _, reactor := range chemtest.Reactors() {
+		s := newSubject(m, reactor.Settings, chemtest.DenseStates(30).Slice(0, 1))
+		a, n := s.jacobian(), len(s.y)
+		if beyond := s.linear.factor(lanes.Splat(shift)); beyond[0] {
+			t.Errorf("%s: an eigenvalue is reported beyond the shift", reactor.Name)
+		}
+		s.linear.apply(s.y1, s.y0, lanes.Splat(1))
+		x := make([]float64, n)
+		lanes.Extract(x, s.y1, 0)
+		for i, want := range s.y {
+			if got := x[i] - mat.Dot(a.RowView(i), mat.NewVecDense(n, x))/shift; !(math.Abs(got-want) <= 1e-11*want) {
+				t.Errorf("%s: row %d of (I − A/shift) x is %v, want %v", reactor.Name, i, got, want)
+			}
+		}
+	}
+}
