@@ -83,7 +83,8 @@ func (c *chunk) buffers() []buffer {
 }
 
 func (c *chunk) run() error {
-	if err := c.device.Upload(c.kernel.launch, valueBytes(&c.launch)); err != nil {
+	arguments := c.launch // cgo refuses a field of a struct that holds Go pointers
+	if err := c.device.Upload(c.kernel.launch, valueBytes(&arguments)); err != nil {
 		return err
 	}
 	return c.kernel.Run(c.blocks)
