@@ -2,14 +2,15 @@ package exp4
 
 import (
 	"math"
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/exp4/exp4/gpu"
+	"github.com/exp4/exp4/internal/chemtest"
 	"github.com/exp4/exp4/internal/cpu"
 	"github.com/exp4/exp4/internal/cuda"
 	"github.com/exp4/exp4/internal/cuda/cudatest"
+	"github.com/exp4/exp4/internal/job"
 	"github.com/exp4/exp4/mechanism"
 )
 
@@ -49,7 +50,8 @@ type method struct {
 }
 
 var methods = []method{
-	{"exp4", func(*Options) {}},
+	MethodExp4:   {"exp4", func(o *Options) { o.Method = MethodExp4 }},
+	MethodRodas4: {"rodas4", func(o *Options) { o.Method = MethodRodas4 }},
 }
 
 // rig is a test on one back end with one method.
@@ -71,6 +73,11 @@ func onFastBackends(t *testing.T, test func(r rig)) {
 	onBackends(t, []backend{processor, emulatedLone, realLone, realTeam}, test)
 }
 
+// onHardware is for tests whose kernels the emulator builds for no other test.
+func onHardware(t *testing.T, test func(r rig)) {
+	onBackends(t, []backend{processor, realLone, realTeam}, test)
+}
+
 // onCPU is for tests of what no back end has a part in.
 func onCPU(t *testing.T, test func(r rig)) { onBackends(t, []backend{processor}, test) }
 
@@ -80,6 +87,9 @@ func onBackends(t *testing.T, backends []backend, test func(r rig)) {
 			t.Run(b.name+"/"+m.name, func(t *testing.T) {
 				if b.emulated && testing.Short() {
 					t.Skip("-short leaves out the emulator")
+				}
+				if b.open != nil {
+					b.open(t) // skips before any work, and keeps a GPU's context between solvers
 				}
 				test(rig{t, b, m})
 			})
@@ -92,11 +102,11 @@ func (r rig) run(name string, test func(r rig)) {
 	r.Run(name, func(t *testing.T) { test(rig{t, r.backend, r.method}) })
 }
 
+func (r rig) isExp4() bool { return r.method.name == "exp4" }
+
 func (r rig) must(err error) {
 	r.Helper()
-	if err != nil {
-		r.Fatal(err)
-	}
+	chemtest.Must(r, err)
 }
 
 // solver is NewSolver on the rig's back end and method. It lasts as long as the test.
@@ -143,13 +153,7 @@ func cloneBatch(b Batch) Batch {
 }
 
 // pick copies some rows of a batch, counted from 0.
-func pick(b Batch, rows ...int) (picked Batch) {
-	for _, i := range rows {
-		row := b.states().Slice(i, i+1)
-		picked.T, picked.P, picked.Y = append(picked.T, row.T...), append(picked.P, row.P...), append(picked.Y, row.Y...)
-	}
-	return picked
-}
+func pick(b Batch, rows ...int) Batch { return batchOf(chemtest.Pick(b.states(), rows...)) }
 
 func sameBits(a, b Batch) bool {
 	return slices.EqualFunc(slices.Concat(a.T, a.P, a.Y), slices.Concat(b.T, b.P, b.Y), func(x, y float64) bool {
@@ -158,11 +162,9 @@ func sameBits(a, b Batch) bool {
 }
 
 // loadMechanism reads a file, named from testdata/. phase may be empty.
-func loadMechanism(t testing.TB, name, phase string) *mechanism.Mechanism {
-	t.Helper()
-	m, err := mechanism.Load(filepath.Join("testdata", name), mechanism.Options{Phase: phase})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
+var loadMechanism = chemtest.Load
+
+// loadCells reads a table in testdata/cells/.
+func loadCells(t testing.TB, name string) Batch { return batchOf(chemtest.Cells(t, name)) }
+
+func batchOf(s job.States) Batch { return Batch{T: s.T, P: s.P, Y: s.Y} }

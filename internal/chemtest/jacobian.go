@@ -35,12 +35,11 @@ var Squeeze = volume.Segment{End: math.MaxFloat64, C: [4]float64{1, -0.8, 0.6, -
 
 // State gives z, T and a clock if the volume is driven, for one system; and Σ z.
 func State(t *kinetics.Tables, system job.States, driven bool) (y []float64, moles float64) {
-	y = make([]float64, t.Species)
-	moles = t.Moles(y, system.Y)
-	if y = append(y, system.T[0]); driven {
-		y = append(y, 0.3)
+	y = make([]float64, t.StateSize(driven))
+	if y[t.Species] = system.T[0]; driven {
+		y[t.Species+1] = 0.3
 	}
-	return y, moles
+	return y, t.Moles(y, system.Y)
 }
 
 // CheckJacobian holds a to differences of f at y, which has no zero. Entries are

@@ -1,0 +1,104 @@
+package gpu
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/exp4/exp4/internal/chemtest"
+	"github.com/exp4/exp4/internal/cuda"
+	"github.com/exp4/exp4/internal/cuda/cudatest"
+	"github.com/exp4/exp4/internal/ignition"
+	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/mechanism"
+)
+
+// datasheet is the properties of an H100, and no more of a device.
+type datasheet struct{ cuda.Device }
+
+func (datasheet) Properties() cuda.Properties {
+	return cuda.Properties{Major: 9, Multiprocessors: 132, SharedPerBlock: 227 << 10, SharedPerMultiprocessor: 228 << 10}
+}
+
+// sources gives what a back end would compile for rates, and for ignitions.
+func (s setup) sources(t *testing.T) (sources []cuda.Source) {
+	seen := errors.New("seen")
+	b := s.on(&spy{Device: datasheet{}, onLoad: func(src *cuda.Source) error {
+		sources = append(sources, *src)
+		return seen
+	}})
+	states := chemtest.DenseStates(len(s.mechanism.Species))
+	for _, err := range []error{
+		b.ProductionRates(t.Context(), states, nil),
+		b.Integrate(t.Context(), &job.Job{States: states, Event: ignition.Event{Kind: ignition.MaxSlope}}),
+	} {
+		if !errors.Is(err, seen) {
+			t.Fatalf("the error is %v", err)
+		}
+	}
+	return sources
+}
+
+func TestNamesNeverReachTheSource(t *testing.T) {
+	const hostile = "*/\"\n#error hostile\\"
+	renamed := chemtest.AllForms()
+	renamed.Phase, renamed.Elements[0].Symbol = hostile, hostile
+	for k := range renamed.Species {
+		renamed.Species[k].Name = fmt.Sprint(k, hostile)
+	}
+	for i := range renamed.Reactions {
+		renamed.Reactions[i].Equation = hostile
+	}
+	for _, team := range []int{1, 32} {
+		if !reflect.DeepEqual(common(renamed, team).sources(t), common(chemtest.AllForms(), team).sources(t)) {
+			t.Errorf("the source for a team of %d depends on names", team)
+		}
+	}
+}
+
+// tiny is quick to compile unrolled.
+func tiny() *mechanism.Mechanism {
+	toy := chemtest.NewToy("A B")
+	toy.Add("2 A <=> B", mechanism.Arrhenius{A: 1e3, B: 0.5, Ta: 1e3})
+	return toy.Mechanism
+}
+
+func expectCompiles(t *testing.T, s setup, architecture int) {
+	for _, src := range s.sources(t) {
+		image, err := cuda.Compile(src, architecture/10, architecture%10)
+		if entry := src.Main[:len(src.Main)-len(".cu")]; err != nil || !bytes.Contains(image, []byte(".text."+entry)) {
+			t.Errorf("%s for sm_%d gave no kernel in %d bytes, and the error %v", src.Main, architecture, len(image), err)
+		}
+	}
+}
+
+func TestCompileWithNVRTC(t *testing.T) {
+	if testing.Short() {
+		t.Skip("-short leaves out the compiler")
+	}
+	architectures, err := cuda.Architectures()
+	cudatest.Need(t, "NVRTC", err)
+	reactors := chemtest.Reactors()
+	rodas4 := reactors[1].Settings
+	rodas4.Method = job.Rodas4
+	for kind, s := range map[string]setup{
+		"dense":    {chemtest.AllForms(), reactors[2].Settings, 32},
+		"sparse":   {chemtest.Web(manySpecies), reactors[0].Settings, 0},
+		"lone":     {chemtest.Web(30), rodas4, 1},
+		"unrolled": {tiny(), reactors[0].Settings, 1},
+	} {
+		t.Run(kind, func(t *testing.T) {
+			if s.layoutKind() != kind {
+				t.Fatalf("the layout is %s", s.layoutKind())
+			}
+			expectCompiles(t, s, 90)
+		})
+	}
+	architectures = slices.DeleteFunc(slices.Clone(architectures), func(a int) bool { return a < 70 || a > 120 })
+	for _, architecture := range []int{slices.Min(architectures), slices.Max(architectures)} {
+		t.Run(fmt.Sprint("sm_", architecture), func(t *testing.T) { expectCompiles(t, common(tiny(), 64), architecture) })
+	}
+}

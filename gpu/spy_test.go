@@ -1,0 +1,67 @@
+package gpu
+
+import "github.com/exp4/exp4/internal/cuda"
+
+// spy is a device that records how it is used, and can pretend to be a smaller one.
+type spy struct {
+	cuda.Device
+	noShared bool // it has too little shared memory for any solver
+	free     int  // if positive, all the memory that it has
+	// onLoad may change a source, or refuse it.
+	onLoad func(*cuda.Source) error
+
+	module                           cuda.Module
+	sharedBytes, allocated, launches int
+}
+
+func (s *spy) Properties() cuda.Properties {
+	p := s.Device.Properties()
+	if s.noShared {
+		p.SharedPerBlock, p.SharedPerMultiprocessor = 1024, 2048
+	}
+	return p
+}
+
+func (s *spy) FreeMemory() (int, error) {
+	if s.free > 0 {
+		return s.free - s.allocated, nil
+	}
+	return s.Device.FreeMemory()
+}
+
+// Alloc counts on the back end keeping one allocation at a time.
+func (s *spy) Alloc(bytes int) (cuda.Pointer, error) {
+	s.allocated = bytes
+	return s.Device.Alloc(bytes)
+}
+
+func (s *spy) Load(src cuda.Source) (module cuda.Module, err error) {
+	if s.onLoad != nil {
+		if err := s.onLoad(&src); err != nil {
+			return nil, err
+		}
+	}
+	s.module, err = s.Device.Load(src)
+	return spiedModule{s.module, s}, err
+}
+
+type spiedModule struct {
+	cuda.Module
+	spy *spy
+}
+
+func (m spiedModule) Kernel(name string, threads, sharedBytes int) (cuda.Kernel, error) {
+	m.spy.sharedBytes = sharedBytes
+	k, err := m.Module.Kernel(name, threads, sharedBytes)
+	return spiedKernel{k, m.spy}, err
+}
+
+type spiedKernel struct {
+	cuda.Kernel
+	spy *spy
+}
+
+func (k spiedKernel) Run(blocks int) error {
+	k.spy.launches++
+	return k.Kernel.Run(blocks)
+}

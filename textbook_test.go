@@ -1,0 +1,162 @@
+package exp4
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/exp4/exp4/internal/chemtest"
+	"github.com/exp4/exp4/mechanism"
+)
+
+// textbook holds problems with known answers, each on species of its own, so that
+// one kernel serves them all. A state picks a problem by what it contains.
+type textbook struct{ chemtest.Toy }
+
+// linearRates has the rate constant from the species of each column to that of each row.
+var linearRates = [4][4]float64{{0, 2, 0, 0}, {3, 0, 0, 40}, {0, 0.5, 0, 1e5}, {0, 0, 7e3, 0}}
+
+func newTextbook() textbook {
+	t := textbook{chemtest.NewToy("L1 L2 L3 L4  R1 R2 R3  H1 H2 H3 H4 H5 H6 H7 H8 light  half zero fuel inhibitor ash")}
+	add := func(k float64, equation string) *mechanism.Reaction {
+		return t.Add(equation, mechanism.Arrhenius{A: k})
+	}
+	for to, row := range linearRates {
+		for from, k := range row {
+			if k != 0 {
+				add(k, fmt.Sprintf("L%d => L%d", from+1, to+1))
+			}
+		}
+	}
+
+	add(0.04, "R1 => R2")
+	add(3e7, "2 R2 => R2 + R3")
+	add(1e4, "R2 + R3 => R1 + R3")
+
+	add(0.0007, "light => light + H1")
+	add(1.71, "H1 => H2")
+	add(0.43, "H2 => H1")
+	add(8.32, "H2 => H4")
+	add(8.32, "H3 => H1")
+	add(1.71, "H3 => H4")
+	add(0.43, "H4 => H3")
+	add(0.69, "H4 => H6")
+	add(0.035, "H5 => H3")
+	add(1.71, "H5 => H6")
+	add(0.43, "H6 => H5")
+	add(280, "H6 + H8 => H7")
+	add(0.43, "H7 => H5 + H8")
+	add(0.69, "H7 => H6 + H8")
+	add(0.69, "H7 => H8")
+
+	add(1, "half => ash").Orders = t.Terms("0.5 half")
+	add(1, "zero => ash").Orders = t.Terms("0 zero")
+	add(1, "fuel => ash").Orders = t.Terms("0.25 fuel + -0.5 inhibitor")
+	add(1, "inhibitor => ash").Orders = t.Terms("-0.5 inhibitor")
+	return t
+}
+
+// solve takes concentrations, as in "R1 + 0.5 R2", forward by dt, and returns
+// them all. As every weight is 1, their first sum is the density.
+func (t textbook) solve(r rig, s *Solver, concentrations string, dt float64) (func(species string) float64, Outcome) {
+	r.Helper()
+	const temperature = 1000
+	b, density := Batch{T: []float64{temperature}, Y: make([]float64, len(t.Species))}, 0.0
+	for _, term := range t.Terms(concentrations) {
+		b.Y[term.Species], density = term.Value, density+term.Value
+	}
+	b.P = []float64{density * mechanism.GasConstant * temperature}
+	end, results := r.advance(s, b, dt)
+	return func(species string) float64 { return density * end.Y[t.Index(species)] }, results.Outcomes[0]
+}
+
+func closedFlask(rtol, atol float64) Options {
+	return Options{Reactor: ConstantVolume, Isothermal: true, RTol: rtol, ATol: atol}
+}
+
+func TestExp4IsExactOnLinearProblems(t *testing.T) {
+	book, a := newTextbook(), mat.NewDense(4, 4, nil)
+	for to, row := range linearRates {
+		for from, k := range row {
+			a.Set(to, from, a.At(to, from)+k)
+			a.Set(from, from, a.At(from, from)-k)
+		}
+	}
+	onEveryBackend(t, func(r rig) {
+		if !r.isExp4() {
+			return
+		}
+		for _, h := range []float64{1e-5, 0.3, 20} {
+			got, outcome := book.solve(r, r.fixedStepSolver(book.Mechanism, closedFlask(1e-10, 1e-14), h), "L1 + 0.5 L4", h)
+			var exponent, flow mat.Dense
+			exponent.Scale(h, a)
+			flow.Exp(&exponent)
+			for k := range 4 {
+				name, want := book.Species[k].Name, flow.At(k, 0)+0.5*flow.At(k, 3)
+				if outcome.Steps != 1 || !(math.Abs(got(name)-want) <= 1e-8) {
+					r.Errorf("%s is %.12g after %d steps of %g s, want %.12g after one", name, got(name), outcome.Steps, h, want)
+				}
+			}
+		}
+	})
+}
+
+// The end values are those of the problems ROBER and HIRES in the Test Set for IVP
+// Solvers (Mazzia and Magherini, University of Bari).
+func TestPublishedStiffProblems(t *testing.T) {
+	book := newTextbook()
+	onEveryBackend(t, func(r rig) {
+		s := r.solver(book.Mechanism, closedFlask(1e-7, 1e-20))
+		for _, c := range []struct {
+			prefix, start string
+			until         float64
+			end           []float64
+		}{
+			{"R", "R1", 1e11, []float64{0.2083340149701255e-7, 0.8333360770334713e-13, 0.9999999791665050}},
+			{"H", "H1 + 0.0057 H8 + light", 321.8122, []float64{
+				0.7371312573325668e-3, 0.1442485726316185e-3, 0.5888729740967575e-4, 0.1175651343283149e-2,
+				0.2386356198831331e-2, 0.6238968252742796e-2, 0.2849998395185769e-2, 0.2850001604814231e-2,
+			}},
+		} {
+			got, outcome := book.solve(r, s, c.start, c.until)
+			for i, want := range c.end {
+				name := fmt.Sprint(c.prefix, i+1)
+				if !(math.Abs(got(name)/want-1) <= 3e-5) {
+					r.Errorf("%s is %.10g, want %.10g; %+v", name, got(name), want, outcome)
+				}
+			}
+		}
+	})
+}
+
+// C′ = −Cⁿ from C = 1 gives C¹⁻ⁿ = 1 − (1 − n) t, until nothing is left.
+func TestLowOrdersRunToDepletion(t *testing.T) {
+	book := newTextbook()
+	law := func(order float64) func(t float64) float64 {
+		return func(t float64) float64 { return math.Pow(max(1-(1-order)*t, 0), 1/(1-order)) }
+	}
+	onEveryBackend(t, func(r rig) {
+		s := r.solver(book.Mechanism, closedFlask(0, 0))
+		for _, c := range []struct {
+			species, start string
+			exact          func(t float64) float64
+		}{
+			{"half", "half", law(0.5)}, {"zero", "zero", law(0)}, {"inhibitor", "inhibitor", law(-0.5)},
+			// With I the inhibitor, dC/dI = C^¼, and the fuel runs out first.
+			{"fuel", "fuel + 2 inhibitor", func(t float64) float64 {
+				inhibitor := 2 * law(-0.5)(t/math.Sqrt(8))
+				return math.Pow(max(1-0.75*(2-inhibitor), 0), 4.0/3)
+			}},
+		} {
+			for _, dt := range []float64{0.5, 100} {
+				got, outcome := book.solve(r, s, c.start, dt)
+				want := c.exact(dt)
+				if !(math.Abs(got(c.species)-want) <= 1e-5*want+1e-10) || outcome.Steps+outcome.Rejected > 1000 {
+					r.Errorf("%s is %g after %g s, want %g; %+v", c.species, got(c.species), dt, want, outcome)
+				}
+			}
+		}
+	})
+}
