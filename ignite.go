@@ -13,13 +13,10 @@ import (
 
 // Ignition is a definition of the ignition delay. The zero value is the time of
 // the steepest rise in temperature.
-type Ignition struct {
-	event ignition.Event
-	half  bool // the delay is where the signal reaches half of the Peak
-}
+type Ignition struct{ event ignition.Event }
 
 var summitKinds = map[string]ignition.Kind{
-	"max-slope": ignition.MaxSlope, "peak": ignition.Peak, "half-peak": ignition.Peak, "extrapolated": ignition.Extrapolated,
+	"max-slope": ignition.MaxSlope, "peak": ignition.Peak, "half-peak": ignition.Height, "extrapolated": ignition.Extrapolated,
 }
 
 // ParseIgnition reads a definition: max-slope:T, max-slope:P, rise:KELVIN, or one of
@@ -43,7 +40,7 @@ func ParseIgnition(m *mechanism.Mechanism, text string) (Ignition, error) {
 	if err != nil {
 		return Ignition{}, inputErrorf("ignition %q: %v", text, err)
 	}
-	return Ignition{event: ignition.Event{Kind: kind, Signal: signal}, half: name == "half-peak"}, nil
+	return Ignition{event: ignition.Event{Kind: kind, Signal: signal}}, nil
 }
 
 func parseSignal(m *mechanism.Mechanism, kind ignition.Kind, subject string) (ignition.Signal, error) {
@@ -77,7 +74,7 @@ func (s *Solver) Ignite(ctx context.Context, b Batch, definition Ignition, until
 				results.Delays[i] = Delay{math.NaN(), math.NaN()}
 			}
 		}
-		if definition.half {
+		if event.Kind == ignition.Height {
 			return s.findHalves(ctx, b, job.Job{Until: until, Event: event}, findings, results)
 		}
 		return nil
@@ -116,7 +113,7 @@ func (s *Solver) findHalves(ctx context.Context, b Batch, again job.Job, peaks [
 		if outcome := &results.Outcomes[i]; outcome.Status == OK {
 			outcome.Status, results.Delays[i].Main = second.Outcomes[i].Status, half.Delay
 			if outcome.Status != OK {
-				results.Delays[i].Main = math.NaN()
+				results.Delays[i] = Delay{math.NaN(), math.NaN()}
 			}
 		}
 	}

@@ -78,15 +78,16 @@ var sharedConstants = []constant{
 	{"NO_IGNITION", job.NoIgnition}, {"TOO_MANY_STEPS", job.TooManySteps},
 	{"STEP_TOO_SMALL", job.StepTooSmall}, {"NOT_FINITE", job.NotFinite},
 
-	{"NO_EVENT", ignition.None}, {"RISE", ignition.Rise}, {"PEAK", ignition.Peak},
+	{"NO_EVENT", ignition.None}, {"RISE", ignition.Rise}, {"PEAK", ignition.Peak}, {"HEIGHT", ignition.Height},
 	{"EXTRAPOLATED", ignition.Extrapolated}, {"LAST_CROSSING", ignition.LastCrossing},
 	{"TEMPERATURE_SIGNAL", ignition.Temperature}, {"PRESSURE_SIGNAL", ignition.Pressure},
 	{"UNBURNT", ignition.Unburnt}, {"LEAST_STAGE", ignition.LeastStage},
-	{"COOL_MAIN", ignition.CoolMain}, {"COOL_FLAME", ignition.CoolFlame},
+	{"COOL_FUEL", ignition.CoolFuel}, {"COOL_MAIN", ignition.CoolMain}, {"COOL_FLAME", ignition.CoolFlame},
 	{"HOT_MAIN", ignition.HotMain}, {"DISSOCIATED", ignition.Dissociated},
 	{"DIP", ignition.Dip}, {"TAIL", ignition.Tail},
 	{"LEAST_RESERVE", ignition.LeastReserve}, {"RUNAWAY_HEATING", ignition.RunawayHeating},
-	{"NOISE", ignition.Noise}, {"SLOPE_TAIL", ignition.SlopeTail}, {"SLOPE_FALL", ignition.SlopeFall},
+	{"PEAK_NOISE", ignition.PeakNoise}, {"SLOPE_NOISE", ignition.SlopeNoise}, {"FLAT", ignition.Flat},
+	{"SLOPE_TAIL", ignition.SlopeTail}, {"SLOPE_FALL", ignition.SlopeFall}, {"SQUEEZE", ignition.Squeeze},
 
 	{"EXCHANGED", exchanged}, {"LOG_RECORDS", logRecords}, {"NO_SYSTEM", noSystem},
 }

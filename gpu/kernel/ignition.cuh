@@ -20,83 +20,95 @@ struct Step {
   }
 };
 
+// The highest point of some quantity in the current stage.
 struct Summit {
   double time, height;
+  bool stale;
+
+  // Returns the θ of a new summit, or NaN.
+  INLINE double climb(const Step& step, const Cubic& quantity, double floor, bool unburnt) {
+    const double theta = quantity.top(), reached = quantity.at(theta);
+    if (!(reached > floor && (reached > height || (stale && theta > 0)))) return not_a_number();
+    *this = {step.time_at(theta), reached, unburnt};
+    return theta;
+  }
 };
 
 // Splits a burn at the troughs of its rate.
 struct Stages {
-  double progress, rate, peak_rate, trough_time, trough_rate, pending, first;
+  double cool_main, progress, rate, peak_rate, trough_time, trough_rate, pending, first;
   Summit warmest;
   bool main, slowing, trough_is_early;
 
-  INLINE static double main_progress(double temperature) {
+  INLINE double main_progress(double temperature) const {
     const double hotness = fmin(fmax((temperature - COOL_FLAME) * (1 / (DISSOCIATED - COOL_FLAME)), 0.0), 1.0);
-    return COOL_MAIN + hotness * (HOT_MAIN - COOL_MAIN);
+    return cool_main + hotness * (HOT_MAIN - cool_main);
   }
 
   // Reports whether the step shows that all before the last trough was preliminary.
   INLINE bool observe_stages(const Step& step, const Cubic& burnt) {
     const double temperature = step.temperature.at(1);
     progress = burnt.at(1), rate = burnt.change(1) * reciprocal(step.h);
-    main = main || progress >= main_progress(temperature);
+    const bool died_down = slowing && trough_rate <= TAIL * peak_rate;
+    main = main || (!died_down && progress >= main_progress(temperature));
     peak_rate = fmax(peak_rate, rate);
-    follow_heating(step, burnt);
+    warmest.climb(step, (ISOTHERMAL ? burnt : step.temperature).slope(step.h), 0, unburnt());
 
     if (slowing ? rate < trough_rate : rate < (1 - DIP) * peak_rate) {
       slowing = true, trough_is_early = !main;
       trough_time = step.time_at(1), trough_rate = rate;
-      const bool cool_flame = !main && progress >= LEAST_STAGE && temperature < COOL_FLAME;
-      pending = cool_flame && warmest.height > 0 && warmest.time < step.start ? warmest.time : not_a_number();
+      const bool cool_flame = progress >= LEAST_STAGE && temperature < COOL_FLAME;
+      pending = cool_flame && !warmest.stale && warmest.time < step.start ? warmest.time : not_a_number();
     } else if (slowing && trough_is_early && rate > (1 + DIP) * fmax(trough_rate, 0.0)) {
       if (is_nan(first)) first = pending;
-      slowing = false, peak_rate = rate, warmest = {0, 0};
+      slowing = false, peak_rate = rate, warmest.stale = true;
       return true;
     }
     return false;
   }
 
-  INLINE void follow_heating(const Step& step, const Cubic& burnt) {
-    const Cubic heating = (ISOTHERMAL ? burnt : step.temperature).slope(step.h);
-    const double theta = heating.top(), height = heating.at(theta);
-    if (height > warmest.height || progress < UNBURNT) warmest = {step.time_at(theta), height};
-  }
-
+  INLINE bool unburnt() const { return progress < UNBURNT; }
   INLINE bool over(double share) const { return main && rate <= share * peak_rate; }
 };
 
+INLINE double noise(double tolerances, double signal) { return tolerances * launch.rtol * fabs(signal) + launch.atol; }
+
 struct Tracker : Stages {
-  Mixture start;
-  double reserve, level, baseline, best_base, latest;
+  bool compressed, past;
+  double start_temperature, start_oxidiser, reserve, level, volume, baseline, at_best;
   Summit best;
-  bool rebased, stale;
 
   INLINE static Tracker at_start(const Mixture& start, double level) {
     Tracker t = {};
-    t.pending = t.first = t.baseline = t.best.time = not_a_number();
-    t.start = start, t.level = launch.event.kind == RISE ? start.temperature + launch.event.rise : level;
+    t.pending = t.first = t.warmest.time = t.best.time = not_a_number();
+    t.start_temperature = start.temperature, t.start_oxidiser = start.oxidiser, t.cool_main = COOL_FUEL;
+    t.level = launch.event.kind == RISE ? start.temperature + launch.event.rise : level;
     const double reserve = fmin(start.fuel, start.oxidiser);
-    if (reserve > LEAST_RESERVE * start.moles) t.reserve = reserve;
+    if (reserve > LEAST_RESERVE * start.moles) {
+      t.reserve = reserve, t.cool_main = fmin(COOL_FUEL * start.fuel * reciprocal(reserve), COOL_MAIN);
+    }
     return t;
   }
 
   // Reports whether the finding is now certain.
   INLINE bool observe(const Step& step) {
-    if (observe_stages(step, progress_in(step)) && best.time < trough_time) stale = true;
-    if (launch.event.kind == RISE) return find_rise(step);
+    const int kind = launch.event.kind;
+    const Cubic burnt = progress_in(step);
+    if (observe_stages(step, burnt) && best.time < trough_time) best.stale = true;
+    if (kind == RISE) return find_rise(step, burnt);
     const Cubic signal = step.signal();
-    if (launch.event.kind == LAST_CROSSING) {
+    if (step.start == 0) baseline = signal.c[0];
+    if (kind == LAST_CROSSING) {
       if (signal.c[0] < level) find_crossing(step, signal);
       return false;
     }
-    follow_summit(step, signal);
-    if (launch.event.kind == PEAK) return over(TAIL) && past();
-    return past() && ((over(TAIL) && latest < SLOPE_TAIL * best.height) || over(TAIL * TAIL));
+    const bool certain = kind == PEAK || kind == HEIGHT ? find_peak(step, signal) : find_slope(step, signal);
+    return (DRIVEN && squeezed(step)) || certain;
   }
 
   INLINE Cubic progress_in(const Step& step) const {
-    if (reserve > 0) return step.oxidiser.scaled(-start.oxidiser, -reciprocal(reserve));
-    return DRIVEN ? Cubic{} : step.temperature.scaled(-start.temperature, 1 / RUNAWAY_HEATING);
+    if (reserve > 0) return step.oxidiser.scaled(-start_oxidiser, -reciprocal(reserve));
+    return DRIVEN ? Cubic{} : step.temperature.scaled(-start_temperature, 1 / RUNAWAY_HEATING);
   }
 
   INLINE bool find_crossing(const Step& step, const Cubic& signal) {
@@ -105,37 +117,42 @@ struct Tracker : Stages {
     return !is_nan(theta);
   }
 
-  INLINE bool find_rise(const Step& step) {
-    if (!DRIVEN || progress >= UNBURNT) return find_crossing(step, step.temperature);
-    const double temperature = step.temperature.at(1);
-    rebased = rebased || temperature >= level;
-    if (rebased) level = temperature + launch.event.rise;
-    return false;
-  }
-
-  INLINE void follow_summit(const Step& step, const Cubic& signal) {
-    if (is_nan(baseline)) baseline = signal.c[0];
-    const bool of_value = launch.event.kind == PEAK;
-    const Cubic feature = of_value ? signal : signal.slope(step.h);
-    const double theta = feature.top(), height = feature.at(theta);
-    latest = feature.at(1);
-    const bool rising = of_value ? theta > 0 : height * step.h > launch.rtol * (1 / NOISE) * fabs(signal.c[0]);
-    if (rising && (height > best.height || stale)) {
-      best = {step.time_at(theta), height}, best_base = signal.at(theta);
-      stale = DRIVEN && progress < UNBURNT;
+  INLINE bool find_rise(const Step& step, const Cubic& burnt) {
+    if (DRIVEN && burnt.c[0] < UNBURNT) {
+      const double temperature = step.temperature.at(unburnt() ? 1 : burnt.crossing(UNBURNT));
+      compressed = compressed || temperature >= level;
+      if (compressed) level = temperature + launch.event.rise;
     }
+    return !(DRIVEN && unburnt()) && find_crossing(step, step.temperature);
   }
 
-  INLINE bool past() const {
-    const double fall = launch.event.kind == PEAK ? NOISE * (launch.rtol * best.height + launch.atol) : (1 - SLOPE_FALL) * best.height;
-    return best.time > 0 && latest < best.height - fall;
+  INLINE bool find_peak(const Step& step, const Cubic& signal) {
+    best.climb(step, signal, baseline + noise(PEAK_NOISE, baseline), unburnt());
+    at_best = best.height;
+    past = signal.at(1) < best.height - noise(PEAK_NOISE, best.height) ||
+           (launch.event.kind == HEIGHT && signal.change(1) * step.time_at(1) < FLAT * best.height * step.h);
+    return found() && over(TAIL);
   }
+
+  INLINE bool find_slope(const Step& step, const Cubic& signal) {
+    const Cubic slope = signal.slope(step.h);
+    const double theta = best.climb(step, slope, noise(SLOPE_NOISE, signal.c[0]) * reciprocal(step.time_at(1)), unburnt());
+    if (!is_nan(theta)) at_best = signal.at(theta);
+    past = slope.at(1) < SLOPE_FALL * best.height;
+    return found() && ((over(SLOPE_TAIL) && slope.at(1) < SLOPE_TAIL * best.height) || over(TAIL * TAIL));
+  }
+
+  INLINE bool squeezed(const Step& step) {
+    if (!over(TAIL)) volume = step.volume.at(1);
+    return step.volume.at(1) < SQUEEZE * volume;
+  }
+
+  INLINE bool found() const { return main && past && best.height > 0 && !(DRIVEN && best.stale); }
 
   INLINE Finding finding() const {
-    Finding found = {best.time, first, best_base};
-    if (launch.event.kind == RISE || launch.event.kind == LAST_CROSSING) return found;
-    if (!main || !past()) found.delay = not_a_number();
-    else if (launch.event.kind == EXTRAPOLATED) found.delay -= (best_base - baseline) / best.height;
-    return found;
+    const bool crossing = launch.event.kind == RISE || launch.event.kind == LAST_CROSSING;
+    if (is_nan(best.time) || !(crossing || found())) return {not_a_number(), not_a_number(), not_a_number()};
+    const double foot = launch.event.kind == EXTRAPOLATED ? (at_best - baseline) * reciprocal(best.height) : 0;
+    return {fmax(best.time - foot, 0.0), first, at_best};
   }
 };

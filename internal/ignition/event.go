@@ -2,6 +2,8 @@
 // ignition.cuh is its twin, and docs/ignition.md gives the reasoning.
 package ignition
 
+import "math"
+
 // Kind is what is looked for.
 type Kind int32
 
@@ -10,6 +12,7 @@ const (
 	None         Kind = iota
 	Rise              // T first reaches its start plus Event.Rise
 	Peak              // the signal's peak in the main ignition
+	Height            // as Peak, but a plateau will do: only Finding.Peak is sharp
 	MaxSlope          // its steepest rise in the main ignition
 	Extrapolated      // where the tangent at MaxSlope meets the signal's start
 	LastCrossing      // the signal last rises through a Target's Level
@@ -38,7 +41,7 @@ type Target struct{ Level, Until float64 }
 // Finding has NaN for a delay that was not found.
 type Finding struct {
 	Delay, FirstStage float64
-	Peak              float64 // the signal at the delay, for Peak
+	Peak              float64 // the signal at the delay, for Peak and Height
 }
 
 // Watch is an Event with what it needs to know of the reactor.
@@ -46,6 +49,10 @@ type Watch struct {
 	Event
 	Isothermal, Driven bool
 	RTol, ATol         float64
+}
+
+func (w *Watch) noise(tolerances, signal float64) float64 {
+	return tolerances*w.RTol*math.Abs(signal) + w.ATol
 }
 
 // Mixture sums up an initial state.
@@ -62,6 +69,8 @@ type Step struct {
 	Temperature, Moles, Species, Oxidiser Cubic
 	Volume                                Cubic // V/V0
 }
+
+func (s *Step) timeAt(theta float64) float64 { return s.Start + theta*s.H }
 
 // signal is in any unit that is the same for every step.
 func (s *Step) signal(signal Signal) Cubic {

@@ -3,11 +3,23 @@ package ignition
 import "math"
 
 const (
-	// Noise is the fall, in tolerances, that tells a peak from the error of a plateau.
-	Noise = 20.0
-	// SlopeTail and SlopeFall are the shares of its summit to which a slope must
-	// fall to end the integration early, and to count as past at all.
-	SlopeTail, SlopeFall = 0.25, 0.9
+	// LeastReserve is the mole fraction of fuel or oxidiser that counts as any.
+	LeastReserve = 1e-6
+	// RunawayHeating, in K, is full progress for a mixture that lacks either.
+	RunawayHeating = 2000.0
+	// PeakNoise is the rise and fall, and SlopeNoise the d signal/d ln(t), that
+	// tell a summit from the error of a plateau. Both are in units of rtol·signal.
+	PeakNoise, SlopeNoise = 20.0, 4.0
+	// Flat is the d ln(signal)/d ln(t) of a plateau.
+	Flat = 1e-3
+	// SlopeFall is the share of its summit below which a slope has passed it.
+	SlopeFall = 0.98
+	// SlopeTail is the share of their summits to which a slope and the burn's
+	// rate must fall to end the integration early.
+	SlopeTail = 0.1
+	// Squeeze is the share of the volume at the burn's end below which the signal
+	// tells of compression, and no longer of ignition.
+	Squeeze = 0.95
 )
 
 // Tracker follows one system.
@@ -16,21 +28,21 @@ type Tracker struct {
 	start   Mixture
 	reserve float64 // what the scarcer of fuel and oxidiser can oxidise
 
-	level    float64 // of a crossing
-	rebased  bool    // compression alone has reached the level
-	baseline float64 // the signal at t = 0
+	level      float64 // of a crossing
+	compressed bool    // compression alone has reached the level
+	volume     float64 // when the burn was last under way
 
-	best     summit  // of the signal or its slope; its time is NaN without one
-	bestBase float64 // the signal at best
-	stale    bool    // best is from before the main ignition
-	latest   float64 // the signal or its slope at the end of the last step
+	best     summit  // of the signal or its slope, or the time of a crossing
+	baseline float64 // the signal at t = 0
+	atBest   float64 // the signal at best
+	past     bool    // the signal has left best behind
 }
 
 // NewTracker starts at t = 0. level is that of a LastCrossing.
 func NewTracker(w *Watch, start Mixture, level float64) Tracker {
-	t := Tracker{stages: newStages(), start: start, level: level, baseline: math.NaN(), best: summit{time: math.NaN()}}
+	t := Tracker{stages: newStages(1), start: start, level: level, best: noSummit()}
 	if reserve := min(start.Fuel, start.Oxidiser); reserve > LeastReserve*start.Moles {
-		t.reserve = reserve
+		t.stages, t.reserve = newStages(start.Fuel/reserve), reserve
 	}
 	if w.Kind == Rise {
 		t.level = start.Temperature + w.Rise
@@ -40,24 +52,28 @@ func NewTracker(w *Watch, start Mixture, level float64) Tracker {
 
 // Observe takes the next step, and reports whether the Finding is now certain.
 func (t *Tracker) Observe(w *Watch, step *Step) (certain bool) {
-	if t.observe(w, step, t.progressIn(w, step)) && t.best.time < t.troughTime {
-		t.stale = true
+	burnt := t.progressIn(w, step)
+	if t.observe(w, step, burnt) && t.best.time < t.troughTime {
+		t.best.stale = true
 	}
 	signal := step.signal(w.Signal)
+	if step.Start == 0 {
+		t.baseline = signal[0]
+	}
 	switch w.Kind {
 	case Rise:
-		return t.findRise(w, step)
+		return t.findRise(w, step, burnt)
 	case LastCrossing:
 		if signal[0] < t.level {
 			t.findCrossing(step, signal)
 		}
 		return false
+	case Peak, Height:
+		certain = t.findPeak(w, step, signal)
+	default:
+		certain = t.findSlope(w, step, signal)
 	}
-	t.followSummit(w, step, signal)
-	if w.Kind == Peak {
-		return t.over(Tail) && t.past(w)
-	}
-	return t.past(w) && (t.over(Tail) && t.latest < SlopeTail*t.best.height || t.over(Tail*Tail))
+	return w.Driven && t.squeezed(step) || certain
 }
 
 // progressIn is the share of the reserve that is burnt. Without a reserve only
@@ -77,62 +93,66 @@ func (t *Tracker) findCrossing(step *Step, signal Cubic) bool {
 	if math.IsNaN(theta) {
 		return false
 	}
-	t.best.time = step.Start + theta*step.H
+	t.best.time = step.timeAt(theta)
 	return true
 }
 
-// findRise measures from the compressed state once compression alone has
-// reached the level.
-func (t *Tracker) findRise(w *Watch, step *Step) bool {
-	if !w.Driven || t.progress >= Unburnt {
-		return t.findCrossing(step, step.Temperature)
+// findRise measures from where the burn begins if compression alone has reached
+// the level by then.
+func (t *Tracker) findRise(w *Watch, step *Step, burnt Cubic) bool {
+	if w.Driven && burnt[0] < Unburnt {
+		theta := 1.0
+		if !t.unburnt() {
+			theta = burnt.crossing(Unburnt)
+		}
+		temperature := step.Temperature.At(theta)
+		if t.compressed = t.compressed || temperature >= t.level; t.compressed {
+			t.level = temperature + w.Rise
+		}
 	}
-	temperature := step.Temperature.At(1)
-	if t.rebased = t.rebased || temperature >= t.level; t.rebased {
-		t.level = temperature + w.Rise
-	}
-	return false
+	return !(w.Driven && t.unburnt()) && t.findCrossing(step, step.Temperature)
 }
 
-func (t *Tracker) followSummit(w *Watch, step *Step, signal Cubic) {
-	if math.IsNaN(t.baseline) {
-		t.baseline = signal[0]
-	}
-	feature := signal
-	if w.Kind != Peak {
-		feature = signal.slope(step.H)
-	}
-	theta := feature.top()
-	height := feature.At(theta)
-	t.latest = feature.At(1)
-	rising := theta > 0
-	if w.Kind != Peak {
-		rising = height*step.H > w.RTol/Noise*math.Abs(signal[0])
-	}
-	if rising && (height > t.best.height || t.stale) {
-		t.best, t.bestBase = summit{step.Start + theta*step.H, height}, signal.At(theta)
-		t.stale = w.Driven && t.progress < Unburnt
-	}
+func (t *Tracker) findPeak(w *Watch, step *Step, signal Cubic) (certain bool) {
+	t.best.climb(step, signal, t.baseline+w.noise(PeakNoise, t.baseline), t.unburnt())
+	t.atBest = t.best.height
+	t.past = signal.At(1) < t.best.height-w.noise(PeakNoise, t.best.height) ||
+		w.Kind == Height && signal.Change(1)*step.timeAt(1) < Flat*t.best.height*step.H
+	return t.found(w) && t.over(Tail)
 }
 
-// past reports whether there is a summit, after t = 0, that the signal has left behind.
-func (t *Tracker) past(w *Watch) bool {
-	if w.Kind == Peak {
-		return t.best.time > 0 && t.latest < t.best.height-Noise*(w.RTol*t.best.height+w.ATol)
+func (t *Tracker) findSlope(w *Watch, step *Step, signal Cubic) (certain bool) {
+	slope, noise := signal.slope(step.H), w.noise(SlopeNoise, signal[0])/step.timeAt(1)
+	if theta := t.best.climb(step, slope, noise, t.unburnt()); !math.IsNaN(theta) {
+		t.atBest = signal.At(theta)
 	}
-	return t.best.time > 0 && t.latest < SlopeFall*t.best.height
+	t.past = slope.At(1) < SlopeFall*t.best.height
+	return t.found(w) && (t.over(SlopeTail) && slope.At(1) < SlopeTail*t.best.height || t.over(Tail*Tail))
+}
+
+// squeezed reports whether compression has gone on well past the end of the burn.
+func (t *Tracker) squeezed(step *Step) bool {
+	if !t.over(Tail) {
+		t.volume = step.Volume.At(1)
+	}
+	return step.Volume.At(1) < Squeeze*t.volume
+}
+
+// found reports whether best is a summit of an ignition. A stale one stands in
+// for a signal without another, unless compression may have made it.
+func (t *Tracker) found(w *Watch) bool {
+	return t.main && t.past && t.best.height > 0 && !(w.Driven && t.best.stale)
 }
 
 // Finding is the answer from the steps so far.
 func (t *Tracker) Finding(w *Watch) Finding {
-	found := Finding{Delay: t.best.time, FirstStage: t.first, Peak: t.bestBase}
-	if w.Kind == Rise || w.Kind == LastCrossing {
-		return found
+	crossing := w.Kind == Rise || w.Kind == LastCrossing
+	if math.IsNaN(t.best.time) || !crossing && !t.found(w) {
+		return Finding{math.NaN(), math.NaN(), math.NaN()}
 	}
-	if !t.main || !t.past(w) {
-		found.Delay = math.NaN()
-	} else if w.Kind == Extrapolated {
-		found.Delay -= (t.bestBase - t.baseline) / t.best.height
+	delay := t.best.time
+	if w.Kind == Extrapolated {
+		delay = max(delay-(t.atBest-t.baseline)/t.best.height, 0)
 	}
-	return found
+	return Finding{delay, t.first, t.atBest}
 }
