@@ -85,8 +85,8 @@ func onBackends(t *testing.T, backends []backend, test func(r rig)) {
 	for _, b := range backends {
 		for _, m := range methods {
 			t.Run(b.name+"/"+m.name, func(t *testing.T) {
-				if b.emulated && testing.Short() {
-					t.Skip("-short leaves out the emulator")
+				if b.emulated {
+					skipIfShort(t)
 				}
 				if b.open != nil {
 					b.open(t) // skips before any work, and keeps a GPU's context between solvers
@@ -94,6 +94,14 @@ func onBackends(t *testing.T, backends []backend, test func(r rig)) {
 				test(rig{t, b, m})
 			})
 		}
+	}
+}
+
+// skipIfShort keeps -short quick enough for the race detector.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow for -short")
 	}
 }
 

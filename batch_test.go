@@ -150,8 +150,8 @@ func TestStepsAllocateNothing(t *testing.T) {
 				return testing.AllocsPerRun(3, func() { r.advance(s, cell, steps*1e-6) })
 			}
 			// The margin is for what the runtime allocates for goroutines.
-			if few, many := allocations(1), allocations(100); many > few+5 {
-				r.Errorf("%s: %v allocations for one step, and %v for 100", name, few, many)
+			if few, many := allocations(1), allocations(30); many > few+5 {
+				r.Errorf("%s: %v allocations for one step, and %v for 30", name, few, many)
 			}
 		}
 	})

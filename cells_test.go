@@ -47,13 +47,16 @@ func TestCellsAgreeWithCantera(t *testing.T) {
 		{"gri30", "isothermal-pressure", onHardware}, {"gri30", "isothermal-volume", onHardware},
 	} {
 		t.Run(c.name+"/"+c.reactor, func(t *testing.T) {
+			if c.name == "gri30" {
+				skipIfShort(t)
+			}
 			c.on(t, func(r rig) { r.expectCantera(c.name, c.name, c.reactor, 8) })
 		})
 	}
 }
 
-// Without a guard, the rational approximant errs here by up to 1,800 tolerances.
-func TestGrowingModesAreGuarded(t *testing.T) {
+// These cells are about to ignite, which amplifies the error of every step.
+func TestCellsWithGrowingModes(t *testing.T) {
 	onEveryBackend(t, func(r rig) {
 		if r.isExp4() {
 			r.expectCantera("h2o2", "growing", "pressure", 200)

@@ -31,6 +31,7 @@ func (r rig) follow(s *Solver, b Batch, until, every float64) (v visited, outcom
 }
 
 func TestRunSamplesTheDenseOutput(t *testing.T) {
+	skipIfShort(t)
 	m, cell := loadMechanism(t, "h2o2.yaml", ""), smoothCell(t)
 	onEveryBackend(t, func(r rig) {
 		s := r.solver(m, Options{})
@@ -82,6 +83,7 @@ func TestRunVisitsEveryStep(t *testing.T) {
 }
 
 func TestRunGivesThePressureOfAClosedVolume(t *testing.T) {
+	skipIfShort(t)
 	onCPU(t, func(r rig) {
 		o, cell := Options{Reactor: ConstantVolume}, smoothCell(r)
 		path, _ := r.follow(r.solver(loadMechanism(r, "h2o2.yaml", ""), o), cell, 1e-5, 4e-6)

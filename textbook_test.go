@@ -19,7 +19,7 @@ type textbook struct{ chemtest.Toy }
 var linearRates = [4][4]float64{{0, 2, 0, 0}, {3, 0, 0, 40}, {0, 0.5, 0, 1e5}, {0, 0, 7e3, 0}}
 
 func newTextbook() textbook {
-	t := textbook{chemtest.NewToy("L1 L2 L3 L4  R1 R2 R3  H1 H2 H3 H4 H5 H6 H7 H8 light  half zero fuel inhibitor ash")}
+	t := textbook{chemtest.NewToy("L1 L2 L3 L4  R1 R2 R3  H1 H2 H3 H4 H5 H6 H7 H8 light  half zero fuel inhibitor ash  yeast food")}
 	add := func(k float64, equation string) *mechanism.Reaction {
 		return t.Add(equation, mechanism.Arrhenius{A: k})
 	}
@@ -55,6 +55,8 @@ func newTextbook() textbook {
 	add(1, "zero => ash").Orders = t.Terms("0 zero")
 	add(1, "fuel => ash").Orders = t.Terms("0.25 fuel + -0.5 inhibitor")
 	add(1, "inhibitor => ash").Orders = t.Terms("-0.5 inhibitor")
+
+	add(1, "yeast + food => 2 yeast + food")
 	return t
 }
 
@@ -103,9 +105,23 @@ func TestExp4IsExactOnLinearProblems(t *testing.T) {
 	})
 }
 
+// The growth is linear, so exp4 estimates no error at any h. Only its guard keeps
+// hλ where the rational approximant holds.
+func TestGrowingModeIsGuarded(t *testing.T) {
+	const until = 40.0
+	book := newTextbook()
+	onEveryBackend(t, func(r rig) {
+		got, outcome := book.solve(r, r.solver(book.Mechanism, closedFlask(1e-6, 1e-30)), "1e-20 yeast + food", until)
+		if want := 1e-20 * math.Exp(until); !(math.Abs(got("yeast")/want-1) <= 2e-4) {
+			r.Errorf("got %.8g, want %.8g; %+v", got("yeast"), want, outcome)
+		}
+	})
+}
+
 // The end values are those of the problems ROBER and HIRES in the Test Set for IVP
 // Solvers (Mazzia and Magherini, University of Bari).
 func TestPublishedStiffProblems(t *testing.T) {
+	skipIfShort(t)
 	book := newTextbook()
 	onEveryBackend(t, func(r rig) {
 		s := r.solver(book.Mechanism, closedFlask(1e-7, 1e-20))
@@ -133,6 +149,7 @@ func TestPublishedStiffProblems(t *testing.T) {
 
 // C′ = −Cⁿ from C = 1 gives C¹⁻ⁿ = 1 − (1 − n) t, until nothing is left.
 func TestLowOrdersRunToDepletion(t *testing.T) {
+	skipIfShort(t)
 	book := newTextbook()
 	law := func(order float64) func(t float64) float64 {
 		return func(t float64) float64 { return math.Pow(max(1-(1-order)*t, 0), 1/(1-order)) }
