@@ -6,36 +6,51 @@
 package krylov
 
 import (
-	"math"
-
 	"github.com/exp4/exp4/internal/lanes"
 	"github.com/exp4/exp4/internal/phi"
 )
 
+type vec = lanes.Vec
+
 // Space is a Krylov space in each lane, with B Vm[:m] = Vm[:m+1] Hm.
 type Space struct {
+	*projection
 	operator *phi.Operator
-	poles    *phi.Table
+	poles    [3][phi.Poles]pole
+	probes   [phi.Probes]pole
 	limit    int
 
-	vm      [][]lanes.Vec
-	hm      [phi.MaxSize][phi.MaxSize + 1]lanes.Vec // by column
-	inverse [phi.MaxSize]lanes.Vec                  // of the subdiagonal; 0 past a lane's size
-	beta    lanes.Vec
+	vm      [][]vec
 	size    [lanes.Width]int
 	largest int
-	phiHm   [3][phi.MaxSize]lanes.Vec // φ(τA) b = B Vm phiHm
-
-	residuals [phi.Poles]recurrence
-	weighted  []lanes.Vec
 }
+
+// projection is all whose size does not depend on that of the system. It holds no
+// pointer, so that Go aligns it to a cache line.
+type projection struct {
+	hm      [phi.MaxSize][phi.MaxSize + 1]vec // by column
+	inverse [phi.MaxSize]vec                  // of the subdiagonal; 0 past a lane's size
+	last    [phi.MaxSize]vec                  // 1 at a lane's last vector, and otherwise 0
+	beta    vec
+	phiHm   [3][phi.MaxSize]vec // φ(τA) b = B Vm phiHm
+
+	// series has a number for each pole: first the residuals' pᵢ, then Hyman's xᵢ.
+	series [phi.MaxSize + 1][phi.Poles]complexVec
+	// remainder is the next of the series, before its division by the subdiagonal.
+	remainder   [phi.Poles]complexVec
+	mixed       [phi.MaxSize]vec
+	coordinates [phi.MaxSize + 1]vec
+}
+
+type complexVec struct{ re, im vec }
 
 // NewSpace takes all the memory that a Space will need.
 func NewSpace(operator *phi.Operator) *Space {
 	n := len(operator.Metric)
-	s := &Space{operator: operator, poles: phi.Approximant(), limit: min(n, phi.MaxSize), weighted: make([]lanes.Vec, n)}
+	s := &Space{projection: new(projection), operator: operator, limit: min(n, phi.MaxSize)}
+	s.setPoles()
 	for range s.limit + 1 {
-		s.vm = append(s.vm, make([]lanes.Vec, n))
+		s.vm = append(s.vm, make([]vec, n))
 	}
 	return s
 }
@@ -44,33 +59,30 @@ func NewSpace(operator *phi.Operator) *Space {
 // φ(thirds·hA/3) b is within tolerance and, if the space has room, within
 // relative times the size of B b. It reports the lanes that met the tolerance; a
 // space of full size always does.
-func (s *Space) Build(b []lanes.Vec, thirds int, tolerance lanes.Vec, relative float64) (converged [lanes.Width]bool) {
-	var open lanes.Vec // 1 while a lane's space grows
-	s.beta = lanes.SquaredNorm(b, s.operator.Metric)
-	for l := range open {
-		s.beta[l], open[l] = math.Sqrt(s.beta[l]), 1
-	}
-	lanes.ScaleTo(s.vm[0], reciprocals(&s.beta), b)
-
-	for m := 1; open != (lanes.Vec{}); m++ {
+func (s *Space) Build(b []vec, thirds int, tolerance vec, relative float64) (converged [lanes.Width]bool) {
+	open := lanes.Splat(1) // 1 while a lane's space grows
+	s.normalise(s.vm[0], b, &s.beta, &s.inverse[0])
+	for m, growing := 1, lanes.Width; growing > 0; m++ {
 		w := s.vm[m]
 		s.operator.Apply(w, s.vm[m-1], open)
 		s.orthogonalise(m)
-		factor, weight := s.estimate(m, thirds)
-		lanes.ScaleTo(w, s.inverse[m-1], w)
+		err, share := s.estimate(m, thirds)
+		s.last[m-1] = vec{}
 		for l := range open {
 			// Written so that a NaN closes its lane, unconverged.
-			err, first := s.beta[l]*factor[l]*weight[l], s.hm[0][0][l]*s.hm[0][0][l]+s.hm[0][1][l]*s.hm[0][1][l]
-			share := factor[l] * s.hm[m-1][m][l]
-			wanting := err > tolerance[l] || relative > 0 && share*share > relative*relative*first
+			first := s.hm[0][0][l]*s.hm[0][0][l] + s.hm[0][1][l]*s.hm[0][1][l]
+			wanting := err[l] > tolerance[l] || relative > 0 && share[l]*share[l] > relative*relative*first
 			if open[l] != 0 && (!wanting || m == s.limit) {
-				open[l], s.size[l] = 0, m
-				converged[l] = err <= tolerance[l] || m == len(b)
+				open[l], s.size[l], s.last[m-1][l] = 0, m, 1
+				converged[l] = err[l] <= tolerance[l] || m == len(b)
+				growing--
 			}
 		}
 		s.largest = m
 	}
-	s.evaluate(thirds)
+	for third := range thirds {
+		s.sumPoles(s.phiHm[third][:s.largest], &s.poles[third])
+	}
 	return converged
 }
 
@@ -81,26 +93,52 @@ func (s *Space) Size(lane int) int { return s.size[lane] }
 // Neither the products nor their estimates rely on orthogonality.
 func (s *Space) orthogonalise(m int) {
 	w, column := s.vm[m], &s.hm[m-1]
-	lanes.MulTo(s.weighted, s.operator.Metric, w)
-	for i, v := range s.vm[:m] {
-		column[i] = lanes.Dot(s.weighted, v)
-	}
-	minusOne := lanes.Splat(-1)
-	for i, v := range s.vm[:m] {
-		lanes.Axpy(w, lanes.Mul(&minusOne, &column[i]), v)
-	}
-	for l, square := range lanes.SquaredNorm(w, s.operator.Metric) {
-		column[m][l] = math.Sqrt(square)
-	}
-	s.inverse[m-1] = reciprocals(&column[m])
+	project(column[:m], s.coordinates[:m], s.vm, w, s.operator.Metric)
+	lanes.Accumulate(w, s.coordinates[:m], s.vm)
+	s.normalise(w, w, &column[m], &s.inverse[m-1])
 }
 
-// reciprocals gives 0 for a norm of 0, so that a zero vector stays one.
-func reciprocals(norms *lanes.Vec) (r lanes.Vec) {
-	for l, norm := range norms {
-		if norm != 0 {
-			r[l] = 1 / norm
+func (s *Space) normalise(dst, x []vec, norm, inverse *vec) {
+	*norm = lanes.Norm(x, s.operator.Metric)
+	invert(inverse, norm)
+	lanes.ScaleTo(dst, *inverse, x)
+}
+
+// projectGo sets products[j] = Σ metric·w·basis[j], and negated[j] to its negative.
+//
+//lanes:kernel project
+func projectGo(products, negated []vec, basis [][]vec, w, metric []vec) {
+	last := len(products) - 1
+	for j := 0; j <= last; j += 3 {
+		var p, q, r vec
+		u, v, x := basis[j], basis[min(j+1, last)], basis[min(j+2, last)]
+		for i := range w {
+			weight, wi, a, b, c := &metric[i], &w[i], &u[i], &v[i], &x[i]
+			for l := range lanes.Width {
+				weighted := weight[l] * wi[l]
+				p[l] += weighted * a[l]
+				q[l] += weighted * b[l]
+				r[l] += weighted * c[l]
+			}
+		}
+		products[j], products[min(j+1, last)], products[min(j+2, last)] = p, q, r
+	}
+	for j := range products {
+		for l := range lanes.Width {
+			negated[j][l] = -products[j][l]
 		}
 	}
-	return r
+}
+
+// invertGo gives 0 for a norm of 0, so that a zero vector stays one.
+//
+//lanes:kernel invert
+func invertGo(inverse, norm *vec) {
+	for l := range lanes.Width {
+		r := 1 / norm[l]
+		if norm[l] == 0 {
+			r = 0
+		}
+		inverse[l] = r
+	}
 }

@@ -5,81 +5,115 @@ import (
 	"github.com/exp4/exp4/internal/phi"
 )
 
-// evaluate sets phiHm for every τ up to thirds·h/3.
-func (s *Space) evaluate(thirds int) {
-	var rows [phi.MaxSize][phi.MaxSize]lanes.Vec
-	for j := range s.largest {
-		for i := range j + 1 {
-			rows[i][j] = s.hm[j][i]
+// pole is a phi.Pole in real numbers.
+type pole struct {
+	shift, weight number
+	errors        [phi.Samples]number
+}
+
+type number struct{ re, im float64 }
+
+func split(z complex128) number { return number{real(z), imag(z)} }
+
+func (s *Space) setPoles() {
+	for third, poles := range phi.Approximant() {
+		for j, p := range poles {
+			s.poles[third][j] = pole{split(p.Shift), split(p.Weight), [...]number{split(p.Error[0]), split(p.Error[1])}}
 		}
 	}
-	for third := range thirds {
-		clear(s.phiHm[third][:s.largest])
-		for j := range s.poles[third] {
-			s.addPole(s.phiHm[third][:s.largest], &s.poles[third][j], &rows)
+	for probe := range s.probes {
+		s.probes[probe].shift.re = phi.ProbeShift(probe)
+	}
+}
+
+// sumPolesGo sets y = β Σ Re weight·(Hm − σ)⁻¹ e₁. Hyman's method solves each system
+// by recurring upward from xₘ = 1 and then scaling by what the first row gives.
+// The poles take turns at each row, since one row must wait for the last.
+//
+//lanes:kernel sumPoles
+func (p *projection) sumPolesGo(y []vec, poles *[phi.Poles]pole) {
+	var zero vec
+	for k := range poles {
+		p.remainder[k].re, p.remainder[k].im = zero, zero
+	}
+	for i := len(y) - 1; i >= 0; i-- {
+		y[i] = zero
+		for k := range poles {
+			x, rest := &p.series[i][k], &p.remainder[k]
+			inverse, last := &p.inverse[i], &p.last[i]
+			for l := range lanes.Width {
+				x.re[l], x.im[l] = rest.re[l]*inverse[l]+last[l], rest.im[l]*inverse[l]
+			}
+			re, im := shifted(x, &poles[k].shift)
+			for j := len(y) - 1; j >= i; j-- {
+				h, xj := &p.hm[j][i], &p.series[j][k]
+				for l := range lanes.Width {
+					entry := h[l]
+					re[l] -= entry * xj.re[l]
+					im[l] -= entry * xj.im[l]
+				}
+			}
+			rest.re, rest.im = re, im
+		}
+	}
+	for k := range poles {
+		var byRe, byIm vec
+		rest, weight := &p.remainder[k], &poles[k].weight
+		for l := range lanes.Width {
+			re, im := rest.re[l], rest.im[l]
+			scale := p.beta[l] / (re*re + im*im)
+			byRe[l], byIm[l] = (weight.re*re+weight.im*im)*scale, (weight.im*re-weight.re*im)*scale
+		}
+		for i := range y {
+			to, x := &y[i], &p.series[i][k]
+			for l := range lanes.Width {
+				to[l] = to[l] - byRe[l]*x.re[l] + byIm[l]*x.im[l]
+			}
 		}
 	}
 }
 
-// addPole adds β Re Weight·(Hm − σ)⁻¹ e₁ to y. Hyman's method solves the system
-// by recurring upward from xₘ = 1 and then scaling by what the first row gives.
-func (s *Space) addPole(y []lanes.Vec, pole *phi.Pole, rows *[phi.MaxSize][phi.MaxSize]lanes.Vec) {
-	var xRe, xIm [phi.MaxSize]lanes.Vec
-	var re, im lanes.Vec // row i of (σ − Hm) x, without its subdiagonal
-	m := len(y)
-	for i := m - 1; i >= 0; i-- {
-		xRe[i], xIm[i] = lanes.Mul(&re, &s.inverse[i]), lanes.Mul(&im, &s.inverse[i])
-		for l, size := range s.size {
-			if size == i+1 {
-				xRe[i][l], xIm[i][l] = 1, 0
-			}
-		}
-		re, im = lanes.Dot(rows[i][i:m], xRe[i:m]), lanes.Dot(rows[i][i:m], xIm[i:m])
-		for l := range re {
-			re[l] = real(pole.Shift)*xRe[i][l] - imag(pole.Shift)*xIm[i][l] - re[l]
-			im[l] = real(pole.Shift)*xIm[i][l] + imag(pole.Shift)*xRe[i][l] - im[l]
-		}
+// shifted is σ x.
+func shifted(x *complexVec, shift *number) (re, im vec) {
+	a, b := shift.re, shift.im
+	for l := range lanes.Width {
+		re[l], im[l] = a*x.re[l]-b*x.im[l], a*x.im[l]+b*x.re[l]
 	}
-	var byRe, byIm lanes.Vec
-	for l := range re {
-		scale := s.beta[l] / (re[l]*re[l] + im[l]*im[l])
-		byRe[l] = -(real(pole.Weight)*re[l] + imag(pole.Weight)*im[l]) * scale
-		byIm[l] = (imag(pole.Weight)*re[l] - real(pole.Weight)*im[l]) * scale
-	}
-	lanes.Axpy(y, byRe, xRe[:m])
-	lanes.Axpy(y, byIm, xIm[:m])
+	return re, im
 }
 
 // Phi sets dst = φ(thirds·hA/3) b, for thirds up to that of Build.
-func (s *Space) Phi(dst []lanes.Vec, thirds int) {
-	image := s.image(&s.phiHm[thirds-1])
+func (s *Space) Phi(dst []vec, thirds int) {
+	s.image(s.phiHm[thirds-1][:s.largest])
 	clear(dst)
-	s.expand(dst, &image)
+	lanes.Accumulate(dst, s.coordinates[:s.largest+1], s.vm)
 }
 
 // AddProduct adds hA·Σ weights[i]·φ((i+1)·hA/3) b to dst. It needs no A, since
 // hA·B x = (B x − x)/Gamma.
-func (s *Space) AddProduct(dst []lanes.Vec, weights [3]float64) {
-	var x [phi.MaxSize]lanes.Vec
-	m := s.largest
-	for third, weight := range weights {
-		lanes.Axpy(x[:m], lanes.Splat(weight/phi.Gamma), s.phiHm[third][:m])
+func (s *Space) AddProduct(dst []vec, weights [3]float64) {
+	for third := range weights {
+		weights[third] /= phi.Gamma
 	}
-	image := s.image(&x)
-	lanes.Axpy(image[:m], lanes.Splat(-1), x[:m])
-	s.expand(dst, &image)
+	x := s.mixed[:s.largest]
+	lanes.Combine(x, weights[:], s.phiHm[0][:], s.phiHm[1][:], s.phiHm[2][:])
+	s.image(x)
+	lanes.AxpyTo(s.coordinates[:len(x)], lanes.Splat(-1), x, s.coordinates[:])
+	lanes.Accumulate(dst, s.coordinates[:len(x)+1], s.vm)
 }
 
-// image gives the coordinates of B Vm x.
-func (s *Space) image(x *[phi.MaxSize]lanes.Vec) (image [phi.MaxSize + 1]lanes.Vec) {
-	for j := range s.largest {
-		lanes.Axpy(image[:j+2], x[j], s.hm[j][:j+2])
-	}
-	return image
-}
-
-func (s *Space) expand(dst []lanes.Vec, coordinates *[phi.MaxSize + 1]lanes.Vec) {
-	for i, v := range s.vm[:s.largest+1] {
-		lanes.Axpy(dst, coordinates[i], v)
+// imageGo sets the coordinates to those of B Vm x.
+//
+//lanes:kernel image
+func (p *projection) imageGo(x []vec) {
+	for i := range len(x) + 1 {
+		var sum vec
+		for j := max(i-1, 0); j < len(x); j++ {
+			h, xj := &p.hm[j][i], &x[j]
+			for l := range lanes.Width {
+				sum[l] += h[l] * xj[l]
+			}
+		}
+		p.coordinates[i] = sum
 	}
 }

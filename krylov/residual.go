@@ -7,62 +7,79 @@ import (
 	"github.com/exp4/exp4/internal/phi"
 )
 
-// recurrence holds, for one shift σ, the scaled characteristic polynomials of Hm:
+// extendGo appends pₘ to the series of each pole σ. These are the scaled
+// characteristic polynomials of Hm:
 //
 //	p₀ = 1,   h(m+1,m) pₘ = σ pₘ₋₁ − Σ h(i,m) pᵢ₋₁.
 //
 // The residual of (B − σ) x = b in the space of size m is β vₘ₊₁/pₘ.
-type recurrence struct{ re, im [phi.MaxSize + 1]lanes.Vec }
-
-// extend appends pₘ, and returns it before the division by h(m+1,m).
-func (p *recurrence) extend(s *Space, m int, shift complex128) (re, im lanes.Vec) {
-	p.re[0] = lanes.Splat(1)
-	column := s.hm[m-1][:m]
-	re, im = lanes.Dot(column, p.re[:m]), lanes.Dot(column, p.im[:m])
-	for l := range re {
-		x, y := p.re[m-1][l], p.im[m-1][l]
-		re[l] = real(shift)*x - imag(shift)*y - re[l]
-		im[l] = real(shift)*y + imag(shift)*x - im[l]
-	}
-	p.re[m], p.im[m] = lanes.Mul(&re, &s.inverse[m-1]), lanes.Mul(&im, &s.inverse[m-1])
-	return re, im
-}
-
-// estimate is for φ(thirds·hA/3) b in the space of size m, while Vm[m] is not yet
-// normalised. The error is a known function of A times β Vm[m]. factor is the
-// largest of a few values of that function, and weight the vector's error norm.
-func (s *Space) estimate(m, thirds int) (factor, weight lanes.Vec) {
-	var samples [phi.Samples]lanes.Vec
-	for j := range s.residuals {
-		pole := &s.poles[thirds-1][j]
-		re, im := s.residuals[j].extend(s, m, pole.Shift)
-		for l := range re {
-			scale := 1 / (re[l]*re[l] + im[l]*im[l])
-			for i, e := range &pole.Error {
-				samples[i][l] += (real(e)*re[l] + imag(e)*im[l]) * scale
+//
+//lanes:kernel extend
+func (p *projection) extendGo(m int, poles []pole) {
+	column, inverse := p.hm[m-1][:m], &p.inverse[m-1]
+	for k := range poles {
+		if m == 1 {
+			for l := range lanes.Width {
+				p.series[0][k].re[l], p.series[0][k].im[l] = 1, 0
 			}
 		}
-	}
-	for l, square := range lanes.SquaredNorm(s.vm[m], s.operator.ErrorMetric) {
-		for i := range samples {
-			factor[l] = max(factor[l], math.Abs(samples[i][l]))
+		re, im := shifted(&p.series[m-1][k], &poles[k].shift)
+		for i := range column {
+			h, earlier := &column[i], &p.series[i][k]
+			for l := range lanes.Width {
+				entry := h[l]
+				re[l] -= entry * earlier.re[l]
+				im[l] -= entry * earlier.im[l]
+			}
 		}
-		weight[l] = math.Sqrt(square)
+		rest, next := &p.remainder[k], &p.series[m][k]
+		rest.re, rest.im = re, im
+		for l := range lanes.Width {
+			next.re[l], next.im[l] = re[l]*inverse[l], im[l]*inverse[l]
+		}
 	}
-	return factor, weight
+}
+
+// estimate is for φ(thirds·hA/3) b in the space of size m. It gives the error's
+// norm, and its share of b in the inner product.
+func (s *Space) estimate(m, thirds int) (err, share vec) {
+	poles := &s.poles[thirds-1]
+	s.extend(m, poles[:])
+	return s.sampleError(poles, &s.hm[m-1][m], lanes.Norm(s.vm[m], s.operator.ErrorMetric))
+}
+
+// sampleErrorGo uses that the error is a known function of A times β Vm[m], and takes
+// the largest of a few values of that function. weight is the error norm of Vm[m].
+//
+//lanes:kernel sampleError
+func (p *projection) sampleErrorGo(poles *[phi.Poles]pole, subdiagonal *vec, weight vec) (err, share vec) {
+	var first, second vec
+	for k := range poles {
+		rest, e := &p.remainder[k], &poles[k].errors
+		for l := range lanes.Width {
+			re, im := rest.re[l], rest.im[l]
+			scale := 1 / (re*re + im*im)
+			first[l] += (e[0].re*re + e[0].im*im) * scale
+			second[l] += (e[1].re*re + e[1].im*im) * scale
+		}
+	}
+	for l := range lanes.Width {
+		share[l] = max(math.Abs(first[l]), math.Abs(second[l])) * subdiagonal[l]
+		err[l] = p.beta[l] * share[l] * weight[l]
+	}
+	return err, share
 }
 
 // Headroom is the factor by which h could grow, up to most, before the space
 // holds a mode that grows too fast for the approximant; 0 if it holds one already.
 // Such a mode shows as a change of sign in the characteristic polynomial.
-func (s *Space) Headroom(most float64) lanes.Vec {
+func (s *Space) Headroom(most float64) vec {
 	headroom := lanes.Splat(most)
-	p := &s.residuals[0]
-	for probe := phi.Probes - 1; probe >= 0; probe-- {
-		for m := 1; m <= s.largest; m++ {
-			value, _ := p.extend(s, m, complex(phi.ProbeShift(probe), 0))
-			for l, size := range s.size {
-				if size == m && value[l] < 0 {
+	for m := 1; m <= s.largest; m++ {
+		s.extend(m, s.probes[:])
+		for l, size := range &s.size {
+			for probe := phi.Probes - 1; probe >= 0 && size == m; probe-- {
+				if s.remainder[probe].re[l] < 0 {
 					headroom[l] = phi.Headroom(probe)
 				}
 			}

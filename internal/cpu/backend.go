@@ -19,7 +19,8 @@ const progressInterval = 100 * time.Millisecond
 // Backend is a job.Backend.
 type Backend struct {
 	tables   *kinetics.Tables
-	jacobian *kinetics.Jacobian
+	program  func() *program
+	jacobian *structure
 	settings job.Settings
 	threads  int
 	blocks   []*block // made as a job needs them
@@ -27,7 +28,8 @@ type Backend struct {
 
 // New prepares a back end that uses up to the given number of threads.
 func New(tables *kinetics.Tables, settings job.Settings, threads int) *Backend {
-	return &Backend{tables: tables, settings: settings, threads: threads}
+	compile := sync.OnceValue(func() *program { return newProgram(tables) })
+	return &Backend{tables: tables, program: compile, settings: settings, threads: threads}
 }
 
 // BatchSize leaves the lanes idle for a small share of each call.
@@ -38,12 +40,15 @@ func (b *Backend) Close() error { return nil }
 
 // Integrate does the job.
 func (b *Backend) Integrate(ctx context.Context, j *job.Job) error {
+	if lanes.ErrSet != nil {
+		return lanes.ErrSet
+	}
 	if b.jacobian == nil {
-		b.jacobian = b.tables.NewJacobian(b.settings.Driven)
+		b.jacobian = newStructure(b.program(), b.settings.Driven)
 	}
 	workers := min(b.threads, (j.Len()+lanes.Width-1)/lanes.Width)
 	for len(b.blocks) < workers {
-		b.blocks = append(b.blocks, newBlock(b.tables, b.jacobian, &b.settings))
+		b.blocks = append(b.blocks, newBlock(b.program(), b.jacobian, &b.settings))
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)

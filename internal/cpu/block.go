@@ -38,8 +38,8 @@ type block struct {
 	first, state []float64 // scratch for one system
 }
 
-func newBlock(t *kinetics.Tables, j *kinetics.Jacobian, settings *job.Settings) *block {
-	b := &block{stepper: newStepper(t, j, settings), tables: t, settings: settings, signals: newSignals(t)}
+func newBlock(p *program, j *structure, settings *job.Settings) *block {
+	b := &block{stepper: newStepper(p, j, settings), tables: p.Tables, settings: settings, signals: newSignals(p.Tables)}
 	b.method = methods[settings.Method](b.stepper)
 	b.cubic[0] = b.y0
 	allocate(j.Size, &b.cubic[1], &b.cubic[2], &b.cubic[3])

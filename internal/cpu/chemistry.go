@@ -12,33 +12,60 @@ type vec = lanes.Vec
 
 // chemistry evaluates the rates of progress at one state per lane.
 type chemistry struct {
-	*kinetics.Tables
+	program
+	*gas
 	floor float64 // of kinetics.Power, as a mole fraction
 
-	temperature [lanes.Width]kinetics.Temperature
-	total       vec // concentration
+	species       []species // and a neutral one, for empty slots
+	concentration []vec     // and the total
 
-	// By species, with a neutral entry after the last for a Row's empty slots.
-	concentration []vec
-	energy        []vec // u/RT
-	capacity      []vec // cp/R
-	// affinity is (exp(g/RT)·RT/P0)^¼. Its products give every 1/Kc, and the
-	// root keeps those of large, cold molecules in range.
-	affinity, inverseAffinity []vec
+	// Each exponent and then each dependent row's k, and their derivatives by T.
+	coefficients, slopes []vec
+	blended, blendSlopes []vec
+	// By dependent row: M, scratch, and the derivative of k and then q by M.
+	collider, reduced, byCollider []vec
+	// By dependent row: the derivative of k by ln ρ, and q/k.
+	densitySlopes, drives []vec
 
-	// By row: first k and its derivatives, and then q and its.
-	value, byT []vec
-	byDensity  []vec // by ln ρ, at a fixed composition
-	byTotal    []vec // by the total concentration, as a collider
-	partials   []vec
+	// By row: q, and its derivatives by T and, at a fixed composition, by ln ρ.
+	progress, byT, byDensity []vec
+	partials                 []vec // those of the Tables, and then byCollider
 }
 
-func newChemistry(t *kinetics.Tables, floor float64) chemistry {
-	c := chemistry{Tables: t, floor: floor, partials: make([]vec, len(t.PartialSpecies))}
-	allocate(t.Species+1, &c.concentration, &c.energy, &c.capacity, &c.affinity, &c.inverseAffinity)
-	allocate(len(t.Rows), &c.value, &c.byT, &c.byDensity, &c.byTotal)
+// gas is the state as a whole. It holds no pointer, so that Go aligns it to a cache line.
+type gas struct {
+	temperature, inverseT, logT    vec
+	density, inverseDensity, moles vec // the last is Σ z
+	logPressure                    vec
+	heatCapacity                   vec // Σ z c
+	expansion, expansionSlope      vec // V′/V and its derivative
+	// flowWork is what e and c have beyond u/RT and cv/R.
+	flowWork vec
+	// held is P/R at constant pressure, and the density at t = 0 otherwise.
+	held vec
+}
+
+type species struct {
+	concentration vec
+	// affinity is (exp(g/RT)·RT/P0)^¼. Its products give every 1/Kc, and the
+	// root keeps those of large, cold molecules in range.
+	affinity, inverseAffinity vec
+	energy                    vec // u/RT
+	capacity, capacitySlope   vec // cv/R
+}
+
+func newChemistry(p *program, floor float64) chemistry {
+	dependents, partials := len(p.dependents), len(p.PartialSpecies)
+	c := chemistry{program: *p, gas: new(gas), floor: floor, species: make([]species, p.Species+1)}
+	allocate(p.Species+1, &c.concentration)
+	allocate(len(p.exponents)+dependents, &c.coefficients, &c.slopes)
+	allocate(p.blendCount, &c.blended, &c.blendSlopes)
+	allocate(dependents, &c.collider, &c.reduced, &c.densitySlopes, &c.drives)
+	allocate(len(p.Rows), &c.progress, &c.byT, &c.byDensity)
+	allocate(partials+dependents, &c.partials)
+	c.byCollider = c.partials[partials:]
 	one := lanes.Splat(1)
-	c.concentration[t.Species], c.affinity[t.Species], c.inverseAffinity[t.Species] = one, one, one
+	c.species[p.Species] = species{concentration: one, affinity: one, inverseAffinity: one}
 	return c
 }
 
@@ -48,43 +75,87 @@ func allocate(n int, vectors ...*[]vec) {
 	}
 }
 
-// setState takes z and T from y; moles is Σ z.
-func (c *chemistry) setState(y []vec, density, moles vec) {
-	c.total = lanes.Mul(&density, &moles)
-	lanes.ScaleTo(c.concentration[:c.Species], density, y)
-	for l, temperature := range y[c.Species] {
-		t := kinetics.NewTemperature(temperature)
-		c.temperature[l] = t
-		logVolume := t.Log + math.Log(mechanism.GasConstant/mechanism.ReferencePressure)
-		for k := range c.Species {
-			fit := c.FitAt(k, t.T)
-			enthalpy := fit.Enthalpy(t)
-			c.energy[k][l], c.capacity[k][l] = enthalpy-1, fit.HeatCapacity(t)
-			c.affinity[k][l] = math.Exp((enthalpy - fit.Entropy(t) + logVolume) / 4)
-			c.inverseAffinity[k][l] = 1 / c.affinity[k][l]
+// setStateGo takes z and T from y, once the density and Σ z are set.
+//
+//lanes:kernel setState
+func (c *chemistry) setStateGo(y []vec) {
+	g, n := c.gas, len(c.species)-1
+	for l := range lanes.Width {
+		t, total := y[n][l], g.density[l]*g.moles[l]
+		g.temperature[l], g.inverseT[l], g.logT[l] = t, 1/t, math.Log(t)
+		g.inverseDensity[l], g.logPressure[l] = 1/g.density[l], math.Log(total*mechanism.GasConstant*t)
+		c.concentration[n][l] = total
+	}
+	for k := range n {
+		s, z, concentration := &c.species[k], &y[k], &c.concentration[k]
+		for l := range lanes.Width {
+			x := g.density[l] * z[l]
+			s.concentration[l], concentration[l] = x, x
 		}
 	}
 }
 
-// evaluate leaves q in value, and its derivatives too if they are asked for.
-func (c *chemistry) evaluate(derivatives bool) {
-	for i := range c.Rows {
-		c.coefficient(i, derivatives)
-		if c.powerLawOf(&c.Rows[i]) != nil {
-			c.powerLaw(i, derivatives)
-		} else {
-			c.massAction(i, derivatives)
+// thermoGo evaluates the NASA polynomials. logReference is ln(R/P0).
+//
+//lanes:kernel thermo
+func (c *chemistry) thermoGo(logReference float64, derivatives bool) {
+	g, all, next := c.gas, c.species[:len(c.species)-1], 0
+	for k := range all {
+		s, fits := &all[k], c.fits[next:next+c.fitsPerSpecies]
+		next += c.fitsPerSpecies
+		for l := range lanes.Width {
+			t, a := g.temperature[l], &fits[0].A
+			a0, a1, a2, a3, a4, a5, a6, a7, a8 := a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8]
+			for i := range len(fits) - 1 {
+				if above := &fits[i+1].A; t > fits[i].TMax {
+					a0 = above[0]
+					a1 = above[1]
+					a2 = above[2]
+					a3 = above[3]
+					a4 = above[4]
+					a5 = above[5]
+					a6 = above[6]
+					a7 = above[7]
+					a8 = above[8]
+				}
+			}
+			r := g.inverseT[l]
+			s.capacity[l] = r*(a1+r*a0) + (a2 - 1) + t*(a3+t*(a4+t*(a5+t*a6)))
+			if derivatives {
+				s.capacitySlope[l] = a3 + t*(2*a4+t*(3*a5+t*4*a6)) - r*r*(a1+2*r*a0)
+			}
+			enthalpy := r*(a7+a1*g.logT[l]-r*a0) + a2 + t*(a3*(1./2)+t*(a4*(1./3)+t*(a5*(1./4)+t*a6*(1./5))))
+			entropy := a8 + a2*g.logT[l] - r*(a1+r*a0*(1./2)) + t*(a3+t*(a4*(1./2)+t*(a5*(1./3)+t*a6*(1./4))))
+			s.energy[l], s.affinity[l] = enthalpy-1, enthalpy-entropy
+		}
+	}
+	for k := range all {
+		s := &all[k]
+		for l := range lanes.Width {
+			affinity := math.Exp((s.affinity[l] + (g.logT[l] + logReference)) * (1. / 4))
+			s.affinity[l], s.inverseAffinity[l] = affinity, 1/affinity
 		}
 	}
 }
 
-// sum is Σ Value·x[Index].
-func sum(terms []kinetics.Term, x []vec) vec {
-	var s0, s1, s2, s3, s4, s5, s6, s7 float64
-	for i := range terms {
-		a, b := terms[i].Value, &x[terms[i].Index]
-		s0, s1, s2, s3 = s0+a*b[0], s1+a*b[1], s2+a*b[2], s3+a*b[3]
-		s4, s5, s6, s7 = s4+a*b[4], s5+a*b[5], s6+a*b[6], s7+a*b[7]
+var logReference = math.Log(mechanism.GasConstant / mechanism.ReferencePressure)
+
+// evaluate sets each row's q at y, and its derivatives too if they are asked for.
+func (c *chemistry) evaluate(y []vec, derivatives bool) {
+	c.setState(y)
+	c.thermo(logReference, derivatives)
+	c.setCoefficients(derivatives)
+	c.react(derivatives)
+	for _, row := range c.powerLaws {
+		c.powerLaw(&c.reactions[row], derivatives)
 	}
-	return vec{s0, s1, s2, s3, s4, s5, s6, s7}
+	if derivatives {
+		c.chainColliders()
+		c.chainBurkeColliders()
+	}
+}
+
+// temperatureOf is for the scalar rate forms.
+func (s *gas) temperatureOf(l int) kinetics.Temperature {
+	return kinetics.Temperature{T: s.temperature[l], Inverse: s.inverseT[l], Log: s.logT[l]}
 }

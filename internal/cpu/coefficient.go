@@ -1,91 +1,219 @@
 package cpu
 
 import (
+	"math"
+
 	"github.com/exp4/exp4/internal/kinetics"
 	"github.com/exp4/exp4/internal/lanes"
 )
 
-// coefficient sets a row's k and its derivatives, those by its colliders included.
-func (c *chemistry) coefficient(i int, derivatives bool) {
-	row := &c.Rows[i]
-	if row.Extra == kinetics.NoExtra || c.Extras[row.Extra].Rate.Form == kinetics.Elementary {
-		c.elementary(i, derivatives)
-		return
+const logTiny = -300 * math.Ln10 // ln kinetics.Tiny
+
+// setCoefficients leaves the derivatives undefined unless they are asked for.
+func (c *chemistry) setCoefficients(derivatives bool) {
+	c.exponentiate(derivatives)
+	c.colliders.Apply(c.collider, c.concentration)
+	c.blends.Apply(c.blended, c.coefficients)
+	if derivatives {
+		c.blends.Apply(c.blendSlopes, c.slopes)
 	}
-	extra := &c.Extras[row.Extra]
-	if extra.Burke.Len() > 0 {
+	c.takeLogarithms(derivatives)
+	c.collide()
+	c.reducePressures()
+	c.fallOff(derivatives)
+	c.interpolatePressures(derivatives)
+	for _, d := range c.rare {
+		c.rareForm(d)
+	}
+}
+
+// logSlope is the derivative of an exponent by T.
+func (e *exponent) logSlope(inverseT float64) float64 {
+	return (e.b+e.activation*inverseT)*inverseT - e.decay
+}
+
+// exponentiateGo evaluates the exponents.
+//
+//lanes:kernel exponentiate
+func (c *chemistry) exponentiateGo(derivatives bool) {
+	g, exponents, values, slopes := c.gas, c.exponents, c.coefficients, c.slopes
+	for i := range exponents {
+		e, value, slope := &exponents[i], &values[i], &slopes[i]
+		b, activation, decay := e.b, e.activation, e.decay
 		for l := range lanes.Width {
-			c.linearBurke(i, extra, l)
+			value[l] = math.Exp(b*g.logT[l] - activation*g.inverseT[l] - decay*g.temperature[l])
 		}
-		return
-	}
-	efficiencies := kinetics.Select(c.Terms, extra.Efficiencies)
-	var byM vec
-	for l, excess := range sum(efficiencies, c.concentration) {
-		m := extra.DefaultEfficiency*c.total[l] + excess
-		var k kinetics.Coefficient
-		if extra.Rate.Form == kinetics.ThreeBody {
-			rate, logSlope := kinetics.Evaluate(&row.Rate, c.temperature[l])
-			k = kinetics.Coefficient{K: rate * m, ByT: rate * m * logSlope, ByM: rate}
-		} else {
-			k = c.PressureDependent(extra.Rate, c.temperature[l], m)
-		}
-		c.value[i][l], c.byT[i][l], byM[l] = k.K, k.ByT, k.ByM
-		c.byDensity[i][l], c.byTotal[i][l] = m*k.ByM, extra.DefaultEfficiency*k.ByM
-	}
-	if derivatives {
-		for j, efficiency := range efficiencies {
-			excess := lanes.Splat(efficiency.Value)
-			c.partials[int(row.FirstPartial)+j] = lanes.Mul(&excess, &byM)
+		if derivatives {
+			for l := range lanes.Width {
+				slope[l] = value[l] * e.logSlope(g.inverseT[l])
+			}
 		}
 	}
 }
 
-func (c *chemistry) elementary(i int, derivatives bool) {
-	if derivatives {
-		c.byT[i], c.byDensity[i], c.byTotal[i] = vec{}, vec{}, vec{}
+// takeLogarithmsGo replaces each blend, which counts as kinetics.Tiny where it is less.
+//
+//lanes:kernel takeLogarithms
+func (c *chemistry) takeLogarithmsGo(derivatives bool) {
+	for i := range c.blended {
+		value, slope := &c.blended[i], &c.blendSlopes[i]
+		for l := range lanes.Width {
+			if derivatives {
+				slope[l] /= value[l]
+				if value[l] < kinetics.Tiny {
+					slope[l] = 0
+				}
+			}
+			value[l] = math.Log(max(value[l], kinetics.Tiny))
+		}
 	}
-	rate := &c.Rows[i].Rate
-	if rate.B == 0 && rate.Ta == 0 {
-		c.value[i] = lanes.Splat(rate.A)
-		return
+}
+
+// collideGo sets k for the three-body rows.
+//
+//lanes:kernel collide
+func (c *chemistry) collideGo() {
+	for i := range c.threeBodies {
+		r := &c.threeBodies[i]
+		scale, value, slope := r.rate.scale, &c.coefficients[r.rate.index], &c.slopes[r.rate.index]
+		m := &c.collider[r.dependent]
+		var k, byT, byM vec
+		for l := range lanes.Width {
+			byM[l] = scale * value[l]
+			k[l], byT[l] = byM[l]*m[l], scale*slope[l]*m[l]
+		}
+		c.coefficients[len(c.exponents)+r.dependent] = k
+		c.setSlopes(r.dependent, byT, byM)
 	}
+}
+
+// setSlopes takes the derivatives of a dependent row's k.
+func (c *chemistry) setSlopes(d int, byT, byM vec) {
+	c.slopes[len(c.exponents)+d], c.byCollider[d] = byT, byM
+	m, byDensity := &c.collider[d], &c.densitySlopes[d]
 	for l := range lanes.Width {
-		k, logSlope := kinetics.Evaluate(rate, c.temperature[l])
-		c.value[i][l], c.byT[i][l] = k, k*logSlope
+		byDensity[l] = m[l] * byM[l]
 	}
 }
 
-// linearBurke is k = kM(M) + Σ (kᵢ(M/εᵢ) − kM(M))·εᵢCᵢ/M over the colliders with a
-// rate of their own, where M = Σ εC over all species.
-func (c *chemistry) linearBurke(i int, extra *kinetics.Extra, l int) {
-	t, colliders := c.temperature[l], kinetics.Select(c.BurkeColliders, extra.Burke)
-	partials := c.partials[c.Rows[i].FirstPartial:]
-	m, mByT := c.total[l], 0.0
-	for j := range colliders {
-		efficiency, logSlope := kinetics.Evaluate(&colliders[j].Efficiency, t)
-		concentration := c.concentration[colliders[j].Species][l]
-		m, mByT = m+(efficiency-1)*concentration, mByT+efficiency*logSlope*concentration
-		partials[j][l] = 0
-	}
-	reference := c.PressureDependent(extra.Rate, t, m)
-	k := reference
-	for j := range colliders {
-		efficiency, logSlope := kinetics.Evaluate(&colliders[j].Efficiency, t)
-		if colliders[j].Rate.Form == kinetics.Elementary || efficiency == 0 {
-			continue
+// reducePressuresGo sets reduced to Pr, and k for now to log₁₀ Pr, for the falloff rows.
+// Short passes let the processor work on several rows at once.
+//
+//lanes:kernel reducePressures
+func (c *chemistry) reducePressuresGo() {
+	for i := range c.falloffs {
+		f := &c.falloffs[i]
+		low, high, m := &c.coefficients[f.low.index], &c.coefficients[f.high.index], &c.collider[f.dependent]
+		reduced := &c.reduced[f.dependent]
+		for l := range lanes.Width {
+			reduced[l] = min(f.low.scale*low[l]*m[l]/(f.high.scale*high[l]+kinetics.Tiny), 1/kinetics.Tiny)
 		}
-		own := c.PressureDependent(colliders[j].Rate, t, m/efficiency)
-		excess, share := own.K-reference.K, efficiency*c.concentration[colliders[j].Species][l]/m
-		k.K += share * excess
-		k.ByT += share * (own.ByT - reference.ByT + logSlope*(excess-own.ByM*m/efficiency))
-		k.ByM += share * (own.ByM/efficiency - reference.ByM - excess/m)
-		partials[j][l] = excess * efficiency / m
 	}
-	for j := range colliders {
-		efficiency, _ := kinetics.Evaluate(&colliders[j].Efficiency, t)
-		partials[j][l] += k.ByM * (efficiency - 1)
+	for i := range c.falloffs {
+		d := c.falloffs[i].dependent
+		reduced, decades := &c.reduced[d], &c.coefficients[len(c.exponents)+d]
+		for l := range lanes.Width {
+			decades[l] = math.Log(max(reduced[l], kinetics.Tiny)) * math.Log10E
+		}
 	}
-	c.value[i][l], c.byT[i][l] = k.K, k.ByT+k.ByM*mByT
-	c.byDensity[i][l], c.byTotal[i][l] = m*k.ByM+k.K-reference.K, k.ByM
+}
+
+// fallOffGo sets k = low·M·F/(1 + Pr). Its first pass leaves ln F in k, and the
+// derivatives of that by ln Fcent and ln Pr in those of k.
+//
+//lanes:kernel fallOff
+func (c *chemistry) fallOffGo(derivatives bool) {
+	values, slopes := c.coefficients[len(c.exponents):], c.slopes[len(c.exponents):]
+	for i := range c.falloffs {
+		f := &c.falloffs[i]
+		d := f.dependent
+		centre, k, byCentre, byLogP := &c.blended[f.centre], &values[d], &slopes[d], &c.byCollider[d]
+		for l := range lanes.Width {
+			k[l], byCentre[l], byLogP[l] = kinetics.TroeBroadening(centre[l], k[l])
+		}
+	}
+	for i := range c.falloffs {
+		f := &c.falloffs[i]
+		d := f.dependent
+		var perM, share vec
+		k, m, low, reduced := &values[d], &c.collider[d], &c.coefficients[f.low.index], &c.reduced[d]
+		for l := range lanes.Width {
+			share[l] = 1 / (1 + reduced[l])
+			perM[l] = f.low.scale * low[l] * share[l] * math.Exp(k[l])
+			k[l] = perM[l] * m[l]
+		}
+		if derivatives {
+			byT, byM := slopes[d], c.byCollider[d]
+			for l := range lanes.Width {
+				byLogM, r := byM[l]-reduced[l]*share[l], c.inverseT[l]
+				byT[l] = k[l] * (f.lowExponent.logSlope(r) + byLogM*f.ratio.logSlope(r) + byT[l]*c.blendSlopes[f.centre][l])
+				byM[l] = perM[l] * (1 + byLogM)
+			}
+			c.setSlopes(d, byT, byM)
+		}
+	}
+}
+
+// interpolatePressuresGo sets k for the PLOG rows.
+//
+//lanes:kernel interpolatePressures
+func (c *chemistry) interpolatePressuresGo(derivatives bool) {
+	g := c.gas
+	for i := range c.plogs {
+		p := &c.plogs[i]
+		levels, k := c.levels[p.first:p.end], &c.coefficients[len(c.exponents)+p.dependent]
+		logK, byLogP := c.interpolate(levels, false)
+		for l := range lanes.Width {
+			k[l] = math.Exp(logK[l])
+		}
+		if derivatives {
+			byM := &c.byCollider[p.dependent]
+			*byM = byLogP
+			byT, _ := c.interpolate(levels, true)
+			for l := range lanes.Width {
+				byT[l] = k[l] * (byT[l] + byM[l]*g.inverseT[l])
+				byM[l] *= k[l] / c.collider[p.dependent][l]
+			}
+			c.setSlopes(p.dependent, byT, *byM)
+		}
+	}
+}
+
+// interpolate gives ln k, or with slope its derivative by T, and the derivative of
+// either by ln P. Each level takes over in the lanes that have reached the one below.
+func (c *chemistry) interpolate(levels []level, slope bool) (value, byLogP vec) {
+	g, low := c.gas, c.atLevel(&levels[0], slope)
+	value = low
+	for i := range len(levels) - 1 {
+		next := &levels[i+1]
+		high, from, to, per := c.atLevel(next, slope), levels[i].logPressure, next.logPressure, next.perLogPressure
+		for l := range lanes.Width {
+			if g.logPressure[l] >= from {
+				byLogP[l] = (high[l] - low[l]) * per
+				value[l] = low[l] + (g.logPressure[l]-from)*byLogP[l]
+			}
+			if g.logPressure[l] >= to {
+				value[l], byLogP[l] = high[l], 0
+			}
+		}
+		low = high
+	}
+	return value, byLogP
+}
+
+func (c *chemistry) atLevel(at *level, slope bool) (value vec) {
+	if g := c.gas; at.blend == none {
+		for l := range lanes.Width {
+			if slope {
+				value[l] = at.logSlope(g.inverseT[l])
+			} else {
+				value[l] = max(at.logA+at.b*g.logT[l]-at.activation*g.inverseT[l], logTiny)
+			}
+		}
+	} else if slope {
+		value = c.blendSlopes[at.blend]
+	} else {
+		value = c.blended[at.blend]
+	}
+	return value
 }

@@ -1,8 +1,6 @@
 package cpu
 
 import (
-	"math"
-
 	"github.com/exp4/exp4/internal/job"
 	"github.com/exp4/exp4/internal/lanes"
 	"github.com/exp4/exp4/internal/phi"
@@ -50,9 +48,9 @@ func (e *exp4) attempt() {
 	lanes.Combine(e.w, []float64{3. / 2, -2. / 3, 1. / 2, -1. / 3}, k4, k5, k6, k7)
 	lanes.Combine(e.d, []float64{1, -2, 1, 2, -4. / 3, 1, -5. / 6}, k1, k2, k3, k4, k5, k6, k7)
 	e.weighErrors()
-	third, second := lanes.SquaredNorm(e.w, e.errorMetric), lanes.SquaredNorm(e.d, e.errorMetric)
+	third, second := lanes.Norm(e.w, e.errorMetric), lanes.Norm(e.d, e.errorMetric)
 	for l, h := range e.h {
-		e.verdicts[l].estimate(h * math.Sqrt(min(third[l], second[l])))
+		e.verdicts[l].estimate(h * min(third[l], second[l]))
 	}
 }
 
@@ -86,15 +84,11 @@ func (e *exp4) guardGrowth() {
 func (e *exp4) defect(hAw []vec) {
 	e.moveBy(e.w)
 	e.reactor.derive(e.d, e.y1, false)
-	lanes.Axpy(e.d, lanes.Splat(-1), e.f0)
-	lanes.Axpy(e.d, lanes.Splat(-1), hAw)
+	lanes.Combine(e.d, []float64{1, -1, -1}, e.d, e.f0, hAw)
 }
 
 // moveBy sets y1 = y0 + h w.
-func (e *exp4) moveBy(w []vec) {
-	copy(e.y1, e.y0)
-	lanes.Axpy(e.y1, e.h, w)
-}
+func (e *exp4) moveBy(w []vec) { lanes.AxpyTo(e.y1, e.h, w, e.y0) }
 
 // interpolate is of order 3. The nonlinear part k4 − 4/3 k5 + k6 + 1/6 k7 grows as
 // θ³ in a slow mode and as θ² in a stiff one, where alone it equals 2(k4 − k6).

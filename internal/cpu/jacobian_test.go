@@ -23,7 +23,8 @@ type subject struct {
 func newSubject(m *mechanism.Mechanism, settings job.Settings, system job.States) subject {
 	tables := kinetics.New(m)
 	y, moles := chemtest.State(tables, system, settings.Driven)
-	s := subject{newStepper(tables, tables.NewJacobian(settings.Driven), &settings), y}
+	p := newProgram(tables)
+	s := subject{newStepper(p, newStructure(p, settings.Driven), &settings), y}
 	for l := range lanes.Width {
 		s.reactor.hold(l, system.T[0], system.P[0], moles)
 		s.reactor.segment[l] = chemtest.Squeeze
@@ -54,10 +55,10 @@ func (s subject) jacobian() *mat.Dense {
 	for i := range n {
 		for j := range n {
 			if slot := s.linear.Slot(i, j); slot >= 0 {
-				a.Set(i, j, s.linear.invA[slot][0])
+				a.Set(i, j, s.linear.invA[s.linear.lu.Entries[slot]][0])
 			}
 			if j < s.reactor.Species {
-				a.Set(i, j, a.At(i, j)+s.linear.invA[s.linear.Slot(i, n)][0])
+				a.Set(i, j, a.At(i, j)+s.linear.invA[s.linear.lu.Entries[s.linear.Slot(i, n)]][0])
 			}
 		}
 	}

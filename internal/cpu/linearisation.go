@@ -3,93 +3,140 @@ package cpu
 import (
 	"github.com/exp4/exp4/internal/kinetics"
 	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/internal/sparse"
 )
+
+// structure is a kinetics.Jacobian as the kernels need it. The threads share it.
+type structure struct {
+	*kinetics.Jacobian
+	lu      *sparse.LU
+	pivots  []int32 // by unknown, the entry on the diagonal
+	borders []int32 // by species, the entry in the column of T
+	// From the partials: the entries among species, and each one's ω by the total concentration.
+	entries, byTotal *lanes.Sums
+	sumRow           []vec // says that the last unknown is Σ z
+}
+
+func newStructure(p *program, driven bool) *structure {
+	j := p.NewJacobian(driven)
+	s := &structure{Jacobian: j, lu: sparse.NewLU(j.Pattern), sumRow: make([]vec, j.Size+1)}
+	for _, row := range s.lu.Rows {
+		s.pivots = append(s.pivots, row.Pivot)
+	}
+	for k := range p.Species {
+		s.borders = append(s.borders, s.lu.Entries[j.Slot(k, p.Species)])
+		s.sumRow[k] = lanes.Splat(1)
+	}
+	s.sumRow[j.Size] = lanes.Splat(-1)
+
+	// The partial by a collider is a multiple of that by M, and is not stored.
+	byM := func(d int, weight float64) lanes.Term {
+		return lanes.Term{Weight: weight, Index: len(p.PartialSpecies) + d}
+	}
+	sources, totals := make([]lanes.Term, len(p.PartialSpecies)), make([]lanes.Term, len(p.Rows))
+	for i := range sources {
+		sources[i] = lanes.Term{Weight: 1, Index: i}
+	}
+	for d, row := range p.dependents {
+		totals[row] = byM(d, p.extraOf(d).DefaultEfficiency)
+		for i, efficiency := range kinetics.Select(p.Terms, p.extraOf(d).Efficiencies) {
+			sources[int(p.Rows[row].FirstPartial)+i] = byM(d, efficiency.Value)
+		}
+	}
+	entries := make([][]lanes.Term, len(j.Columns))
+	for slot, entry := range s.lu.Entries {
+		entries[entry] = convertTerms(j.Entries.Of(slot), substitute(sources))
+	}
+	s.entries, s.byTotal = lanes.NewSums(entries), newSums(p.Net, substitute(totals))
+	return s
+}
+
+func substitute(sources []lanes.Term) func(kinetics.Term) lanes.Term {
+	return func(term kinetics.Term) lanes.Term {
+		return lanes.Term{Weight: term.Value * sources[term.Index].Weight, Index: sources[term.Index].Index}
+	}
+}
 
 // linearisation is the Jacobian A of a reactor, and then the factors of A − shift.
 type linearisation struct {
-	*kinetics.Jacobian
-	invA  []vec // by slot
+	structure
+	invA  []vec // by entry
 	work  []vec // by unknown
 	shift vec
+	// By species: the derivatives of ω, and the weight of its row in that of T.
+	omegaByT, omegaByDensity, omegaByTotal, weights []vec
 }
 
-func newLinearisation(j *kinetics.Jacobian) linearisation {
-	return linearisation{Jacobian: j, invA: make([]vec, len(j.Columns)), work: make([]vec, j.Size+1)}
-}
-
-// row gives the entries of an unknown's row. Each ends with the columns after the species.
-func (a *linearisation) row(unknown int) (values []vec, columns []int32) {
-	start, end := a.Start[a.Position[unknown]], a.Start[a.Position[unknown]+1]
-	return a.invA[start:end], a.Columns[start:end]
+func newLinearisation(s *structure) linearisation {
+	a := linearisation{structure: *s, invA: make([]vec, len(s.Columns)), work: make([]vec, s.Size+1)}
+	allocate(len(s.borders), &a.omegaByT, &a.omegaByDensity, &a.omegaByTotal, &a.weights)
+	return a
 }
 
 // assemble sets A at the y and f of the reactor's last call of derive.
 func (a *linearisation) assemble(r *reactor, y, f []vec) {
-	for slot := range a.invA {
-		a.invA[slot] = sum(a.Entries.Of(slot), r.partials)
-	}
-	for k := range r.Species {
-		values, _ := a.row(k)
-		borderColumns(r, k, &f[k], values[len(values)-(a.Size+1-r.Species):])
-	}
+	a.entries.Apply(a.invA, r.partials)
+	r.production.Apply(a.omegaByT, r.byT)
+	r.production.Apply(a.omegaByDensity, r.byDensity)
+	a.byTotal.Apply(a.omegaByTotal, r.partials)
+	a.borderColumns(r.gas, f, r.settings.Driven)
 	if !r.settings.Isothermal {
-		a.temperatureRow(r, y, f)
+		a.directHeating(&r.chemistry, y, f, r.settings.Driven)
+		a.lu.AddRows(a.work, a.weights, a.invA)
+		a.lu.SetRow(a.invA, r.Species, a.work)
 	}
-	values, _ := a.row(a.Size)
-	for k := range r.Species {
-		values[k] = lanes.Splat(1)
-	}
-	values[a.Size] = lanes.Splat(-1)
+	a.lu.SetRow(a.invA, a.Size, a.sumRow)
 }
 
-// borderColumns differentiates a species' z′ by T, the clock if there is one, and Σ z.
-func borderColumns(r *reactor, k int, f *vec, border []vec) {
-	net := r.Net.Of(k)
-	byT, byDensity, byTotal := sum(net, r.byT), sum(net, r.byDensity), sum(net, r.byTotal)
-	for l, inverse := range r.inverseDensity {
-		byT[l] *= inverse
-		byDensity[l] = byDensity[l]*inverse - f[l]
-		if r.settings.Driven {
-			border[1][l] = -byDensity[l] * r.expansion[l]
-		} else if !r.settings.ConstantVolume {
-			byT[l] -= byDensity[l] * r.temperature[l].Inverse
-			byTotal[l] -= byDensity[l] / r.moles[l]
+// borderColumnsGo differentiates each z′ by T, the clock if there is one, and Σ z.
+// At constant pressure, where flowWork is 1, the density follows T and Σ z.
+//
+//lanes:kernel borderColumns
+func (a *linearisation) borderColumnsGo(s *gas, f []vec, driven bool) {
+	var perT, perMole vec
+	for l := range lanes.Width {
+		perT[l], perMole[l] = s.flowWork[l]*s.inverseT[l], s.flowWork[l]/s.moles[l]
+	}
+	for k, entry := range a.borders {
+		border, byT, byTotal := a.invA[entry:], &a.omegaByT[k], &a.omegaByTotal[k]
+		byDensity, rate := a.omegaByDensity[k], &f[k]
+		for l := range lanes.Width {
+			byDensity[l] = byDensity[l]*s.inverseDensity[l] - rate[l]
+			border[0][l] = byT[l]*s.inverseDensity[l] - byDensity[l]*perT[l]
+			if driven {
+				border[1][l], border[2][l] = -byDensity[l]*s.expansion[l], byTotal[l]
+			} else {
+				border[1][l] = byTotal[l] - byDensity[l]*perMole[l]
+			}
 		}
 	}
-	border[0], border[len(border)-1] = byT, byTotal
 }
 
-// temperatureRow differentiates T′. It first gathers −Σ z c times the row in work.
-func (a *linearisation) temperatureRow(r *reactor, y, f []vec) {
-	n, work, row := r.Species, r.flowWork(), a.work
-	clear(row[n:])
-	for l, t := range &r.temperature {
-		for k := range n {
-			capacity := r.capacity[k][l] + work - 1
-			row[k][l] = f[n][l] * capacity
-			row[n][l] += capacity*f[k][l] + f[n][l]*y[k][l]*r.FitAt(k, t.T).HeatCapacitySlope(t)
-		}
-		if r.settings.Driven {
-			row[n][l] += r.moles[l] * r.expansion[l]
-			row[n+1][l] = t.T * r.moles[l] * r.expansionSlope[l]
-			row[n+2][l] = t.T * r.expansion[l]
-		}
+// directHeatingGo sets work to the derivatives of T′ at a fixed z′, and the weights to those by z′.
+//
+//lanes:kernel directHeating
+func (a *linearisation) directHeatingGo(c *chemistry, y, f []vec, driven bool) {
+	var scale, byT vec
+	g, n := c.gas, len(a.weights)
+	heating, border := f[n], a.work[n:]
+	for l := range lanes.Width {
+		scale[l] = -1 / g.heatCapacity[l]
 	}
 	for k := range n {
-		var negated vec
-		for l, temperature := range &y[n] {
-			negated[l] = -temperature * (r.energy[k][l] + work)
+		s, z, rate, bySpecies, weight := &c.species[k], &y[k], &f[k], &a.work[k], &a.weights[k]
+		for l := range lanes.Width {
+			capacity := s.capacity[l] + g.flowWork[l]
+			bySpecies[l] = scale[l] * heating[l] * capacity
+			byT[l] += capacity*rate[l] + heating[l]*z[l]*s.capacitySlope[l]
+			weight[l] = scale[l] * g.temperature[l] * (s.energy[l] + g.flowWork[l])
 		}
-		values, columns := a.row(k)
-		lanes.ScatterSub(row, columns, &negated, values)
 	}
-	var scale vec
-	for l, capacity := range r.heatCapacity {
-		scale[l] = -1 / capacity
-	}
-	values, columns := a.row(n)
-	for i, unknown := range columns {
-		values[i] = lanes.Mul(&row[unknown], &scale)
+	for l := range lanes.Width {
+		border[0][l], border[1][l] = scale[l]*(byT[l]+g.moles[l]*g.expansion[l]), 0
+		if driven {
+			border[1][l] = scale[l] * g.temperature[l] * g.moles[l] * g.expansionSlope[l]
+			border[2][l] = scale[l] * g.temperature[l] * g.expansion[l]
+		}
 	}
 }
 
@@ -97,25 +144,49 @@ func (a *linearisation) temperatureRow(r *reactor, y, f []vec) {
 // the determinant shows a real eigenvalue beyond the shift.
 func (a *linearisation) factor(shift vec) (beyond [lanes.Width]bool) {
 	a.shift = shift
-	for _, slot := range a.Diagonal[:a.Size] {
-		for l := range shift {
-			a.invA[slot][l] -= shift[l]
-		}
-	}
-	a.Factor(a.invA, a.work)
-	for _, slot := range a.Diagonal {
-		for l, pivot := range &a.invA[slot] {
-			beyond[l] = beyond[l] != (pivot > 0)
-		}
+	subtractAt(a.invA, a.pivots[:a.Size], shift)
+	a.lu.Factor(a.invA, a.work)
+	for l, sign := range parity(a.invA, a.pivots) {
+		beyond[l] = sign < 0
 	}
 	return beyond
+}
+
+// subtractAtGo subtracts x from some entries of a.
+//
+//lanes:kernel subtractAt
+func subtractAtGo(a []vec, entries []int32, x vec) {
+	for _, entry := range entries {
+		to := &a[entry]
+		for l := range lanes.Width {
+			to[l] -= x[l]
+		}
+	}
+}
+
+// parityGo is −1 where an odd number of some entries of a are positive, and otherwise 1.
+//
+//lanes:kernel parity
+func parityGo(a []vec, entries []int32) (sign vec) {
+	for l := range lanes.Width {
+		sign[l] = 1
+	}
+	for _, entry := range entries {
+		x := &a[entry]
+		for l := range lanes.Width {
+			if x[l] > 0 {
+				sign[l] = -sign[l]
+			}
+		}
+	}
+	return sign
 }
 
 // apply sets dst = factor·(I − A/shift)⁻¹ src.
 func (a *linearisation) apply(dst, src []vec, factor vec) {
 	copy(a.work, src)
 	a.work[a.Size] = vec{}
-	a.Solve(a.invA, a.work)
+	a.lu.Solve(a.invA, a.work)
 	for l := range factor {
 		factor[l] *= -a.shift[l]
 	}

@@ -60,19 +60,19 @@ func (b *block) observe(l int, start float64) (certain bool) {
 // signals reduces the dense output to what an event watches.
 type signals struct {
 	valences  []float64
-	oxidisers []kinetics.Term
+	oxidisers *lanes.Sums
 
 	temperature, moles, species, oxidiser [4]vec
 }
 
 func newSignals(t *kinetics.Tables) signals {
-	s := signals{valences: t.Valences}
+	var oxidisers []lanes.Term
 	for k, valence := range t.Valences {
 		if valence < 0 {
-			s.oxidisers = append(s.oxidisers, kinetics.Term{Index: int32(k), Value: -valence})
+			oxidisers = append(oxidisers, lanes.Term{Weight: -valence, Index: k})
 		}
 	}
-	return s
+	return signals{valences: t.Valences, oxidisers: lanes.NewSums([][]lanes.Term{oxidisers})}
 }
 
 func (s *signals) mixture(state []float64) ignition.Mixture {
@@ -88,8 +88,8 @@ func (s *signals) mixture(state []float64) ignition.Mixture {
 func (s *signals) reduce(cubic *[4][]vec, event ignition.Event) {
 	n := len(s.valences)
 	for i, c := range cubic {
-		s.temperature[i], s.moles[i], s.oxidiser[i] = c[n], lanes.Sum(c[:n]), sum(s.oxidisers, c)
-		s.species[i] = c[max(event.Signal, 0)]
+		s.temperature[i], s.moles[i], s.species[i] = c[n], lanes.Sum(c[:n]), c[max(event.Signal, 0)]
+		s.oxidisers.Apply(s.oxidiser[i:], c)
 	}
 }
 

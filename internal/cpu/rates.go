@@ -11,22 +11,22 @@ import (
 
 // ProductionRates evaluates the rate laws as written, without the floor of kinetics.Power.
 func (b *Backend) ProductionRates(ctx context.Context, states job.States, rates []float64) error {
+	if lanes.ErrSet != nil {
+		return lanes.ErrSet
+	}
 	groups := (states.Len() + lanes.Width - 1) / lanes.Width
 	workers, n := min(b.threads, groups), b.tables.Species
 	var group sync.WaitGroup
 	for worker := range workers {
 		group.Go(func() {
-			r := newProbe(b.tables)
+			r := newProbe(b.program())
 			for g := worker; g < groups && ctx.Err() == nil; g += workers {
 				first := g * lanes.Width
 				part := states.Slice(first, min(first+lanes.Width, states.Len()))
 				r.load(part)
-				r.evaluate(false)
-				for k := range n {
-					production := sum(r.Net.Of(k), r.value)
-					for l := range part.Len() {
-						rates[(first+l)*n+k] = production[l]
-					}
+				r.production.Apply(r.y, r.progress)
+				for l := range part.Len() {
+					lanes.Extract(rates[(first+l)*n:], r.y[:n], l)
 				}
 			}
 		})
@@ -42,11 +42,11 @@ type probe struct {
 	state []float64
 }
 
-func newProbe(t *kinetics.Tables) *probe {
-	return &probe{newReactor(t, &job.Settings{}), make([]vec, t.Species+1), make([]float64, t.Species+1)}
+func newProbe(p *program) *probe {
+	return &probe{newReactor(p, &job.Settings{}), make([]vec, p.Species+1), make([]float64, p.Species+1)}
 }
 
-// load sets the state of every lane, repeating the last of too few states.
+// load evaluates a state in every lane, repeating the last of too few states.
 func (p *probe) load(states job.States) {
 	n := p.Species
 	for l := range lanes.Width {
@@ -56,26 +56,26 @@ func (p *probe) load(states job.States) {
 		lanes.Insert(p.y, l, p.state)
 	}
 	p.setDensity(p.y)
-	p.setState(p.y, p.density, p.moles)
+	p.evaluate(p.y, false)
 }
 
 // RateConstants gives each reaction's forward and reverse rate coefficient at one
 // state, with its third body's concentration where it has one. The reverse one of
 // an irreversible reaction is 0.
 func RateConstants(t *kinetics.Tables, temperature, pressure float64, y []float64) (forward, reverse []float64) {
-	p := newProbe(t)
+	p := newProbe(newProgram(t))
 	p.load(job.States{T: []float64{temperature}, P: []float64{pressure}, Y: y})
 	forward, reverse = make([]float64, t.ReactionCount), make([]float64, t.ReactionCount)
-	for i, row := range t.Rows {
-		p.coefficient(i, false)
-		k, source := p.value[i][0], t.Sources[i]
+	for i, r := range p.reactions {
+		k, source := r.rate.scale*p.coefficients[r.rate.index][0], t.Sources[i]
 		if source.Reverse {
 			reverse[source.Reaction] = k
 			continue
 		}
 		forward[source.Reaction] = k
-		if row.Reversible != 0 {
-			reverse[source.Reaction] = k * p.inverseKc(&row)[0]
+		if r.reversible {
+			inverseKc, _ := p.equilibrium(&r)
+			reverse[source.Reaction] = k * inverseKc[0]
 		}
 	}
 	return forward, reverse

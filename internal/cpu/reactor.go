@@ -16,18 +16,15 @@ import (
 type reactor struct {
 	chemistry
 	settings *job.Settings
-	// held is P/R at constant pressure, and the density at t = 0 otherwise.
-	held    vec
-	segment [lanes.Width]volume.Segment
-
-	// Of the last state that was evaluated:
-	density, inverseDensity, moles vec
-	heatCapacity                   vec // Σ z c
-	expansion, expansionSlope      vec // V′/V and its derivative
+	segment  [lanes.Width]volume.Segment
 }
 
-func newReactor(t *kinetics.Tables, s *job.Settings) reactor {
-	return reactor{chemistry: newChemistry(t, kinetics.FloorTolerances*s.ATol), settings: s}
+func newReactor(p *program, s *job.Settings) reactor {
+	r := reactor{chemistry: newChemistry(p, kinetics.FloorTolerances*s.ATol), settings: s}
+	if !s.ConstantVolume {
+		r.flowWork = lanes.Splat(1)
+	}
+	return r
 }
 
 // hold sets what a lane keeps constant, from its initial state.
@@ -39,28 +36,28 @@ func (r *reactor) hold(l int, temperature, pressure, moles float64) {
 	r.segment[l] = volume.Constant(0, 1)
 }
 
-// flowWork is what e and c have beyond u/RT and cv/R.
-func (r *reactor) flowWork() float64 {
-	if r.settings.ConstantVolume {
-		return 0
-	}
-	return 1
-}
-
 func (r *reactor) setDensity(y []vec) {
 	r.moles = lanes.Sum(y[:r.Species])
-	for l, held := range r.held {
-		switch {
-		case r.settings.Driven:
+	switch {
+	case r.settings.Driven:
+		for l, held := range &r.held {
 			v, slope, curvature := r.segment[l].At(y[r.Species+1][l])
 			r.density[l], r.expansion[l] = held/v, slope/v
 			r.expansionSlope[l] = curvature/v - r.expansion[l]*r.expansion[l]
-		case r.settings.ConstantVolume:
-			r.density[l] = held
-		default:
-			r.density[l] = held / (y[r.Species][l] * r.moles[l])
 		}
-		r.inverseDensity[l] = 1 / r.density[l]
+	case r.settings.ConstantVolume:
+		r.density = r.held
+	default:
+		r.keepPressure(&y[r.Species])
+	}
+}
+
+// keepPressureGo sets the density.
+//
+//lanes:kernel keepPressure
+func (s *gas) keepPressureGo(temperature *vec) {
+	for l := range lanes.Width {
+		s.density[l] = s.held[l] / (temperature[l] * s.moles[l])
 	}
 }
 
@@ -68,24 +65,35 @@ func (r *reactor) setDensity(y []vec) {
 func (r *reactor) derive(f, y []vec, derivatives bool) {
 	n := r.Species
 	r.setDensity(y)
-	r.setState(y, r.density, r.moles)
-	r.evaluate(derivatives)
-	for k := range n {
-		production := sum(r.Net.Of(k), r.value)
-		f[k] = lanes.Mul(&production, &r.inverseDensity)
-	}
+	r.evaluate(y, derivatives)
+	r.production.Apply(f, r.progress)
+	r.balance(f[:n+1], y)
 	if r.settings.Driven {
 		f[n+1] = lanes.Splat(1)
 	}
 	if r.settings.Isothermal {
 		f[n] = vec{}
-		return
 	}
-	work := r.flowWork()
-	capacity, energy, moleRate := lanes.Dot(y[:n], r.capacity), lanes.Dot(f[:n], r.energy), lanes.Sum(f[:n])
-	for l, temperature := range y[n] {
-		r.heatCapacity[l] = capacity[l] + (work-1)*r.moles[l]
-		f[n][l] = -temperature * (energy[l] + work*moleRate[l] + r.moles[l]*r.expansion[l]) / r.heatCapacity[l]
+}
+
+// balanceGo turns the ω in f into z′, and sets T′ after them.
+//
+//lanes:kernel balance
+func (c *chemistry) balanceGo(f, y []vec) {
+	var capacity, energy vec
+	g, n := c.gas, len(f)-1
+	for k := range n {
+		s, rate, z := &c.species[k], &f[k], &y[k]
+		for l := range lanes.Width {
+			change := rate[l] * g.inverseDensity[l]
+			rate[l] = change
+			capacity[l] += z[l] * (s.capacity[l] + g.flowWork[l])
+			energy[l] += change * (s.energy[l] + g.flowWork[l])
+		}
+	}
+	g.heatCapacity = capacity
+	for l := range lanes.Width {
+		f[n][l] = -g.temperature[l] * (energy[l] + g.moles[l]*g.expansion[l]) / capacity[l]
 	}
 }
 

@@ -1,8 +1,6 @@
 package cpu
 
 import (
-	"math"
-
 	"github.com/exp4/exp4/internal/lanes"
 	"github.com/exp4/exp4/internal/rodas"
 )
@@ -26,20 +24,21 @@ func newRodas4(s *stepper) *rodas4 {
 func (r *rodas4) attempt() {
 	r.factor(rodas.Gamma)
 	one, gamma := lanes.Splat(1), lanes.Splat(rodas.Gamma)
-	r.linear.apply(r.k[0], r.f0, lanes.Mul(&gamma, &r.h))
+	lanes.ScaleTo(r.carried, r.h, r.f0)
+	r.linear.apply(r.k[0], r.carried, gamma)
 	for s := 1; s < rodas.Stages; s++ {
 		lanes.Combine(r.y1, rodas.A[s][:s], r.k[:s]...)
-		lanes.Axpy(r.y1, one, r.y0)
+		lanes.AxpyTo(r.y1, one, r.y0, r.y1)
 		r.reactor.derive(r.d, r.y1, false)
 		lanes.Combine(r.carried, rodas.C[s][:s], r.k[:s]...)
-		lanes.Axpy(r.carried, r.h, r.d)
+		lanes.AxpyTo(r.carried, r.h, r.d, r.carried)
 		r.linear.apply(r.k[s], r.carried, gamma)
 	}
 	last := r.k[rodas.Stages-1]
-	lanes.Axpy(r.y1, one, last)
+	lanes.AxpyTo(r.y1, one, last, r.y1)
 	r.weighErrors()
-	for l, square := range lanes.SquaredNorm(last, r.errorMetric) {
-		r.verdicts[l].estimate(math.Sqrt(square))
+	for l, err := range lanes.Norm(last, r.errorMetric) {
+		r.verdicts[l].estimate(err)
 	}
 }
 

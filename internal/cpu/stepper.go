@@ -2,9 +2,9 @@ package cpu
 
 import (
 	"math"
+	"slices"
 
 	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/kinetics"
 	"github.com/exp4/exp4/internal/lanes"
 )
 
@@ -50,10 +50,12 @@ type stepper struct {
 	// errorMetric gives the mean square of an error over its tolerance. metric,
 	// for inner products, has the tolerance to the first power only.
 	metric, errorMetric []vec
+	units               []float64 // turn z into Y, and leave T as it is
 }
 
-func newStepper(t *kinetics.Tables, j *kinetics.Jacobian, settings *job.Settings) *stepper {
-	s := &stepper{reactor: newReactor(t, settings), linear: newLinearisation(j)}
+func newStepper(p *program, j *structure, settings *job.Settings) *stepper {
+	s := &stepper{reactor: newReactor(p, settings), linear: newLinearisation(j)}
+	s.units = append(slices.Clone(p.Weights), 1)
 	allocate(j.Size, &s.y0, &s.f0, &s.y1, &s.metric, &s.errorMetric)
 	return s
 }
@@ -62,30 +64,28 @@ func newStepper(t *kinetics.Tables, j *kinetics.Jacobian, settings *job.Settings
 func (s *stepper) linearise() (speed vec) {
 	s.reactor.derive(s.f0, s.y0, true)
 	s.linear.assemble(&s.reactor, s.y0, s.f0)
-	s.weigh(s.y0, s.metric)
-	n := s.reactor.Species + 1
-	for l, square := range lanes.SquaredNorm(s.f0[:n], s.errorMetric) {
-		speed[l] = math.Sqrt(square)
-	}
-	return speed
+	s.weigh(s.y0, true)
+	return lanes.Norm(s.f0[:len(s.units)], s.errorMetric)
 }
 
 // weighErrors lets the tolerance follow the larger of y0 and y1.
-func (s *stepper) weighErrors() { s.weigh(s.y1, nil) }
+func (s *stepper) weighErrors() { s.weigh(s.y1, false) }
 
-func (s *stepper) weigh(y, metric []vec) {
-	settings, species := s.reactor.settings, s.reactor.Species
-	share := 1 / float64(species+1)
-	for i := range species + 1 {
-		unit := 1.0
-		if i < species {
-			unit = s.reactor.Weights[i]
-		}
+func (s *stepper) weigh(y []vec, both bool) {
+	s.setMetrics(y, s.reactor.settings.ATol, s.reactor.settings.RTol, 1/float64(len(s.units)), both)
+}
+
+// setMetricsGo sets errorMetric, in which each component has a share, and with both metric too.
+//
+//lanes:kernel setMetrics
+func (s *stepper) setMetricsGo(y []vec, atol, rtol, share float64, both bool) {
+	for i, unit := range s.units {
+		first, last, errorMetric, metric := &s.y0[i], &y[i], &s.errorMetric[i], &s.metric[i]
 		for l := range lanes.Width {
-			weight := unit / (settings.ATol + settings.RTol*unit*max(math.Abs(s.y0[i][l]), math.Abs(y[i][l])))
-			s.errorMetric[i][l] = share * weight * weight
-			if metric != nil {
-				metric[i][l] = unit * weight
+			weight := unit / (atol + rtol*unit*max(math.Abs(first[l]), math.Abs(last[l])))
+			errorMetric[l] = share * weight * weight
+			if both {
+				metric[l] = unit * weight
 			}
 		}
 	}

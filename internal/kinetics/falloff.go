@@ -45,12 +45,18 @@ func (f *Falloff) broadening(t Temperature, reduced float64) logCoefficient {
 	return logCoefficient{}
 }
 
-// troe is ln F = ln Fcent / (1 + (u/d)²), with u = log₁₀ Pr + c and d = n − 0.14 u.
 func troe(centre logCoefficient, reduced float64) logCoefficient {
-	decades := centre.value * math.Log10E
+	value, byCentre, byLogP := TroeBroadening(centre.value, reduced)
+	return logCoefficient{value, centre.byT * byCentre, byLogP}
+}
+
+// TroeBroadening is ln F = ln Fcent / (1 + (u/d)²), with u = log₁₀ Pr + c and
+// d = n − 0.14 u, and its derivatives by ln Fcent and ln Pr. reduced is log₁₀ Pr.
+func TroeBroadening(centre, reduced float64) (value, byCentre, byLogP float64) {
+	decades := centre * math.Log10E
 	u, n := reduced-0.4-0.67*decades, 0.75-1.27*decades
 	d := n - 0.14*u
 	scale := 1 / (d*d + u*u)
 	shape, common := d*d*scale, 2*decades*u*d*scale*scale
-	return logCoefficient{centre.value * shape, centre.byT * (shape + common*(0.67*n-1.27*u)), -common * n}
+	return centre * shape, shape + common*(0.67*n-1.27*u), -common * n
 }

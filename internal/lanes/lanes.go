@@ -1,8 +1,12 @@
 // Package lanes has the vector primitives of the CPU back end. A Vec holds one
 // number for each of eight systems, and no operation mixes them.
 //
-// The hot loops spell out their lanes, because the compiler does not unroll.
+// A function marked //lanes:kernel, here or elsewhere, is plain Go that the
+// generator translates to assembly. Call it by the name in the mark. The assembly
+// checks no bounds: every slice must be as long as the first.
 package lanes
+
+import "math"
 
 // Width is the number of systems that are integrated in lockstep.
 const Width = 8
@@ -12,99 +16,6 @@ type Vec = [Width]float64
 
 // Splat puts x in every lane.
 func Splat(x float64) Vec { return Vec{x, x, x, x, x, x, x, x} }
-
-// Mul is a·b.
-func Mul(a, b *Vec) Vec {
-	return Vec{a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3], a[4] * b[4], a[5] * b[5], a[6] * b[6], a[7] * b[7]}
-}
-
-// Sum is Σ x[i].
-func Sum(x []Vec) (sum Vec) {
-	for i := range x {
-		for l := range sum {
-			sum[l] += x[i][l]
-		}
-	}
-	return sum
-}
-
-// Dot is Σ x[i]·y[i].
-func Dot(x, y []Vec) Vec {
-	var s0, s1, s2, s3, s4, s5, s6, s7 float64
-	y = y[:len(x)]
-	for i := range x {
-		a, b := &x[i], &y[i]
-		s0, s1, s2, s3 = s0+a[0]*b[0], s1+a[1]*b[1], s2+a[2]*b[2], s3+a[3]*b[3]
-		s4, s5, s6, s7 = s4+a[4]*b[4], s5+a[5]*b[5], s6+a[6]*b[6], s7+a[7]*b[7]
-	}
-	return Vec{s0, s1, s2, s3, s4, s5, s6, s7}
-}
-
-// SquaredNorm is Σ weights[i]·x[i]².
-func SquaredNorm(x, weights []Vec) (sum Vec) {
-	for i := range x {
-		a, w := &x[i], &weights[i]
-		for l := range sum {
-			sum[l] += w[l] * a[l] * a[l]
-		}
-	}
-	return sum
-}
-
-// MulTo sets dst[i] = x[i]·y[i].
-func MulTo(dst, x, y []Vec) {
-	for i := range dst {
-		dst[i] = Mul(&x[i], &y[i])
-	}
-}
-
-// ScaleTo sets dst[i] = a·x[i].
-func ScaleTo(dst []Vec, a Vec, x []Vec) {
-	for i := range dst {
-		dst[i] = Mul(&a, &x[i])
-	}
-}
-
-// Axpy adds a·x[i] to y[i].
-func Axpy(y []Vec, a Vec, x []Vec) {
-	x = x[:len(y)]
-	for i := range y {
-		s, b := &y[i], &x[i]
-		s[0], s[1], s[2], s[3] = s[0]+a[0]*b[0], s[1]+a[1]*b[1], s[2]+a[2]*b[2], s[3]+a[3]*b[3]
-		s[4], s[5], s[6], s[7] = s[4]+a[4]*b[4], s[5]+a[5]*b[5], s[6]+a[6]*b[6], s[7]+a[7]*b[7]
-	}
-}
-
-// Combine sets dst = Σ weights[j]·vectors[j]. dst must be none of the vectors.
-func Combine(dst []Vec, weights []float64, vectors ...[]Vec) {
-	ScaleTo(dst, Splat(weights[0]), vectors[0])
-	for j := 1; j < len(vectors); j++ {
-		Axpy(dst, Splat(weights[j]), vectors[j])
-	}
-}
-
-// GatherSub subtracts Σ values[i]·x[index[i]] from dst.
-func GatherSub(dst *Vec, values, x []Vec, index []int32) {
-	s0, s1, s2, s3, s4, s5, s6, s7 := dst[0], dst[1], dst[2], dst[3], dst[4], dst[5], dst[6], dst[7]
-	values = values[:len(index)]
-	for i, j := range index {
-		a, b := &values[i], &x[j]
-		s0, s1, s2, s3 = s0-a[0]*b[0], s1-a[1]*b[1], s2-a[2]*b[2], s3-a[3]*b[3]
-		s4, s5, s6, s7 = s4-a[4]*b[4], s5-a[5]*b[5], s6-a[6]*b[6], s7-a[7]*b[7]
-	}
-	*dst = Vec{s0, s1, s2, s3, s4, s5, s6, s7}
-}
-
-// ScatterSub subtracts factor·values[i] from each y[index[i]].
-func ScatterSub(y []Vec, index []int32, factor *Vec, values []Vec) {
-	a := *factor
-	values = values[:len(index)]
-	for i, j := range index {
-		s, b := &y[j], &values[i]
-		s[0], s[1], s[2], s[3] = s[0]-a[0]*b[0], s[1]-a[1]*b[1], s[2]-a[2]*b[2], s[3]-a[3]*b[3]
-		s[4], s[5], s[6], s[7] = s[4]-a[4]*b[4], s[5]-a[5]*b[5], s[6]-a[6]*b[6], s[7]-a[7]*b[7]
-	}
-}
 
 // Extract copies one lane of x to dst.
 func Extract(dst []float64, x []Vec, lane int) {
@@ -117,5 +28,110 @@ func Extract(dst []float64, x []Vec, lane int) {
 func Insert(x []Vec, lane int, src []float64) {
 	for i := range x {
 		x[i][lane] = src[i]
+	}
+}
+
+// sum is Σ x[i].
+//
+//lanes:kernel Sum
+func sum(x []Vec) (total Vec) {
+	for i := range x {
+		a := &x[i]
+		for l := range Width {
+			total[l] += a[l]
+		}
+	}
+	return total
+}
+
+// norm is √Σ weights[i]·x[i]².
+//
+//lanes:kernel Norm
+func norm(x, weights []Vec) (total Vec) {
+	for i := range x {
+		a, w := &x[i], &weights[i]
+		for l := range Width {
+			total[l] += w[l] * a[l] * a[l]
+		}
+	}
+	for l := range Width {
+		total[l] = math.Sqrt(total[l])
+	}
+	return total
+}
+
+// scaleTo sets dst[i] = a·x[i].
+//
+//lanes:kernel ScaleTo
+func scaleTo(dst []Vec, a Vec, x []Vec) {
+	factor := a
+	for i := range dst {
+		to, from := &dst[i], &x[i]
+		for l := range Width {
+			to[l] = factor[l] * from[l]
+		}
+	}
+}
+
+// axpyTo sets dst[i] = a·x[i] + y[i].
+//
+//lanes:kernel AxpyTo
+func axpyTo(dst []Vec, a Vec, x, y []Vec) {
+	factor := a
+	for i := range dst {
+		to, scaled, added := &dst[i], &x[i], &y[i]
+		for l := range Width {
+			to[l] = factor[l]*scaled[l] + added[l]
+		}
+	}
+}
+
+// copyWhere sets dst[i] = x[i] in the lanes where chosen is not 0.
+//
+//lanes:kernel CopyWhere
+func copyWhere(dst []Vec, chosen Vec, x []Vec) {
+	for i := range dst {
+		to, from := &dst[i], &x[i]
+		for l := range Width {
+			if chosen[l] != 0 {
+				to[l] = from[l]
+			}
+		}
+	}
+}
+
+// combine sets dst = Σ weights[j]·vectors[j].
+//
+//lanes:kernel Combine
+func combine(dst []Vec, weights []float64, vectors ...[]Vec) {
+	for i := range dst {
+		var total Vec
+		for j, weight := range weights {
+			x := &vectors[j][i]
+			for l := range Width {
+				total[l] += weight * x[l]
+			}
+		}
+		dst[i] = total
+	}
+}
+
+// accumulate adds Σ weights[j]·vectors[j] to dst, in the order of j.
+//
+//lanes:kernel Accumulate
+func accumulate(dst, weights []Vec, vectors [][]Vec) {
+	j := 0
+	for ; j+2 < len(weights); j += 3 {
+		a, b, c := weights[j], weights[j+1], weights[j+2]
+		u, v, w := vectors[j], vectors[j+1], vectors[j+2]
+		for i := range dst {
+			to, x, y, z := &dst[i], &u[i], &v[i], &w[i]
+			for l := range Width {
+				to[l] = to[l] + a[l]*x[l] + b[l]*y[l] + c[l]*z[l]
+			}
+		}
+	}
+	for ; j < len(weights); j++ {
+		axpyTo(dst, weights[j], vectors[j], dst)
 	}
 }

@@ -22,6 +22,7 @@ func init() {
 // problem is a pattern with a matrix in each lane, dominant enough to need no pivoting.
 type problem struct {
 	*Pattern
+	*LU
 	dense [lanes.Width]*mat.Dense
 	lu    []lanes.Vec
 }
@@ -57,14 +58,14 @@ func (p *problem) eachSlot(visit func(slot, row, column int)) {
 	for _, row := range p.Order {
 		for _, column := range p.Order {
 			if slot := p.Slot(int(row), int(column)); slot >= 0 {
-				visit(slot, int(row), int(column))
+				visit(int(p.Entries[slot]), int(row), int(column))
 			}
 		}
 	}
 }
 
 func (p *problem) factor() {
-	p.lu = make([]lanes.Vec, len(p.Columns))
+	p.LU, p.lu = NewLU(p.Pattern), make([]lanes.Vec, len(p.Columns))
 	p.eachSlot(func(slot, row, column int) {
 		for l, a := range p.dense {
 			p.lu[slot][l] = a.At(row, column)
@@ -132,9 +133,9 @@ func TestOrderAvoidsFill(t *testing.T) {
 }
 
 func TestZeroPivotSpoilsOnlyItsLane(t *testing.T) {
-	p := NewGraph(1).Eliminate(1)
-	a := []lanes.Vec{lanes.Splat(2), lanes.Splat(1), lanes.Splat(2), lanes.Splat(3)}
-	a[0][5] = 0
+	p := NewLU(NewGraph(1).Eliminate(1))
+	a := []lanes.Vec{lanes.Splat(2), lanes.Splat(2), lanes.Splat(1), lanes.Splat(3)} // L, then U
+	a[p.Rows[0].Pivot][5] = 0
 	p.Factor(a, make([]lanes.Vec, 2))
 	x := []lanes.Vec{lanes.Splat(4), lanes.Splat(8)}
 	p.Solve(a, x)

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func (t *translator) newLabel(purpose string) string {
+	t.labels++
+	return fmt.Sprint(purpose, t.labels)
+}
+
+func (t *translator) loop(test func(again string), body func()) {
+	again, entry := t.newLabel("loop"), t.newLabel("test")
+	t.JMP(operand.LabelRef(entry))
+	t.Label(again)
+	body()
+	t.Label(entry)
+	clear(t.scaled)
+	test(again)
+}
+
+func (t *translator) rangeLoop(s *ast.RangeStmt) {
+	key := t.Uses[s.Key.(*ast.Ident)]
+	if name := types.ExprString(s.X); name == "Width" || name == "lanes.Width" {
+		t.scope[key] = laneIndex{}
+		for t.part = range width / t.lanes {
+			t.statement(s.Body)
+		}
+		return
+	}
+	var elements slice
+	var element types.Type
+	over := t.eval(s.X)
+	if _, counted := over.(integer); !counted {
+		elements, element = t.sequence(over, t.TypeOf(s.X))
+		over = elements.length()
+	}
+	// What the body derives from the counter is gone by the time that it changes.
+	count, i := t.snapshot(over, false).(integer), integer{register: t.scratchInteger(integer{})}
+	t.scope[key] = i
+	t.loop(func(again string) { t.jump(token.LSS, i, count, again) }, func() {
+		if clear(t.scaled); s.Value != nil {
+			t.define(t.Uses[s.Value.(*ast.Ident)], t.load(location{t.element(elements.first, i, element)}, element))
+		}
+		t.statement(s.Body)
+		t.INCQ(i.register)
+	})
+}
+
+// conditional masks the assignments under a condition on floats, and branches on any other.
+func (t *translator) conditional(s *ast.IfStmt) {
+	t.statement(s.Init)
+	if t.varies(s.Cond) {
+		if s.Else != nil {
+			panic("a condition on floats cannot have an else")
+		}
+		outer := t.mask
+		if t.mask = t.lanesWhere(s.Cond); outer != nil {
+			t.mask = t.join(token.LAND, outer, t.mask)
+		}
+		t.statement(s.Body)
+		t.mask = outer
+		return
+	}
+	otherwise, end := t.newLabel("else"), t.newLabel("end")
+	t.branch(s.Cond, false, otherwise)
+	if t.statement(s.Body); s.Else == nil {
+		t.Label(otherwise)
+		return
+	}
+	t.JMP(operand.LabelRef(end))
+	t.Label(otherwise)
+	t.statement(s.Else)
+	t.Label(end)
+}
+
+func (t *translator) varies(condition ast.Expr) bool {
+	e, ok := ast.Unparen(condition).(*ast.BinaryExpr)
+	return ok && (isVector(t.TypeOf(e.X)) || t.varies(e.X))
+}
+
+func (t *translator) lanesWhere(condition ast.Expr) reg.Register {
+	e := ast.Unparen(condition).(*ast.BinaryExpr)
+	if e.Op == token.LAND || e.Op == token.LOR {
+		return t.join(e.Op, t.lanesWhere(e.X), t.lanesWhere(e.Y))
+	}
+	return t.compare(e.Op, t.vector(e.X), t.vector(e.Y))
+}
+
+var opposites = map[token.Token]token.Token{
+	token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
+}
+
+// branch jumps if a bool, or a comparison of integers, has the given outcome.
+func (t *translator) branch(condition ast.Expr, outcome bool, label string) {
+	op, a, b := token.NEQ, integer{}, integer{}
+	if e, ok := ast.Unparen(condition).(*ast.BinaryExpr); ok {
+		op, a, b = e.Op, t.integer(e.X), t.integer(e.Y)
+	} else {
+		a = t.integer(condition)
+	}
+	if !outcome {
+		op = opposites[op]
+	}
+	t.jump(op, a, b, label)
+}
+
+func (t *translator) jump(op token.Token, a, b integer, label string) {
+	if b.register == nil {
+		t.CMPQ(t.whole(a), immediate(b.offset))
+	} else {
+		t.CMPQ(t.whole(a), t.whole(b))
+	}
+	map[token.Token]func(operand.Op){
+		token.EQL: t.JEQ, token.NEQ: t.JNE, token.LSS: t.JLT, token.GEQ: t.JGE, token.GTR: t.JGT, token.LEQ: t.JLE,
+	}[op](operand.LabelRef(label))
+}

@@ -1,0 +1,214 @@
+package main
+
+import (
+	"go/types"
+
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// value is what an expression comes to: one of the types below.
+type value any
+
+// tenure says who may write to a register.
+type tenure int
+
+const (
+	fixed     tenure = iota // nobody
+	temporary               // whoever uses the value
+	variable                // an assignment
+)
+
+type (
+	// integer is a register, if there is one, plus an offset. It is the same in all lanes.
+	integer struct {
+		register reg.Register
+		offset   int64
+		tenure
+	}
+	// vector is a float64 or uint64 for each lane of the current part.
+	vector struct {
+		op operand.Op
+		tenure
+		constant bool
+	}
+	// local is a Vec variable, with a register for each part.
+	local []vector
+	// laneIndex is the variable of a loop over the lanes.
+	laneIndex struct{}
+	// location holds a value that has not been loaded.
+	location struct{ operand.Mem }
+	pointer  struct{ operand.Mem }
+	slice    struct {
+		first  operand.Mem
+		length func() integer
+	}
+	tuple []value
+)
+
+var sizes = types.SizesFor("gc", "amd64")
+
+func isVec(t types.Type) bool {
+	return types.Identical(t, types.NewArray(types.Typ[types.Float64], width))
+}
+
+func kindOf(t types.Type) types.BasicKind {
+	if basic, ok := types.Default(t).Underlying().(*types.Basic); ok {
+		return basic.Kind()
+	}
+	return types.Invalid
+}
+
+func isVector(t types.Type) bool { return kindOf(t) == types.Float64 || kindOf(t) == types.Uint64 }
+
+func immediate(n int64) operand.Op {
+	if n == int64(int8(n)) {
+		return operand.I8(n)
+	}
+	return operand.I32(n)
+}
+
+func (t *translator) word(from operand.Op) integer {
+	r := t.GP64()
+	t.MOVQ(from, r)
+	return integer{register: r, tenure: temporary}
+}
+
+// load reads a value of a type, if it is still in memory. Arrays and structs stay there.
+func (t *translator) load(v value, of types.Type) value {
+	at, ok := v.(location)
+	if !ok {
+		return v
+	}
+	switch of.Underlying().(type) {
+	case *types.Array, *types.Struct:
+		return at
+	case *types.Pointer:
+		return pointer{operand.Mem{Base: t.word(at.Mem).register}}
+	case *types.Slice:
+		return slice{operand.Mem{Base: t.word(at.Mem).register}, func() integer { return t.word(at.Offset(8)) }}
+	}
+	r := t.GP64()
+	switch kindOf(of) {
+	case types.Float64:
+		return t.broadcast(at.Mem)
+	case types.Int:
+		t.MOVQ(at.Mem, r)
+	case types.Int32:
+		t.MOVLQSX(at.Mem, r)
+	case types.Bool:
+		t.MOVBQZX(at.Mem, r)
+	default:
+		panic("cannot load a " + of.String())
+	}
+	return integer{register: r, tenure: temporary}
+}
+
+func (t *translator) broadcast(from operand.Mem) vector {
+	r := t.newVector()
+	t.VBROADCASTSD(from, r)
+	return vector{op: r, tenure: temporary}
+}
+
+func (t *translator) inRegister(v vector) vector {
+	if operand.IsMem(v.op) {
+		return t.scratch(v)
+	}
+	return v
+}
+
+// scratch gives a register that holds v and may be overwritten.
+func (t *translator) scratch(v vector) vector {
+	if v.tenure == temporary {
+		return vector{op: v.op, tenure: temporary}
+	}
+	r := t.newVector()
+	t.VMOVUPD(v.op, r)
+	return vector{op: r, tenure: temporary}
+}
+
+// setInteger makes a register hold n.
+func (t *translator) setInteger(r reg.Register, n integer) {
+	switch {
+	case n.register == nil:
+		t.MOVQ(operand.I32(n.offset), r)
+	case n.offset != 0:
+		t.LEAQ(operand.Mem{Base: n.register, Disp: int(n.offset)}, r)
+	case n.register != r:
+		t.MOVQ(n.register, r)
+	}
+}
+
+// scratchInteger gives a register that holds n and may be overwritten.
+func (t *translator) scratchInteger(n integer) reg.Register {
+	r := n.register
+	if n.tenure != temporary || r == nil {
+		r = t.GP64()
+	}
+	t.setInteger(r, n)
+	return r
+}
+
+// whole gives a register that holds n, offset included.
+func (t *translator) whole(n integer) reg.Register {
+	if n.register != nil && n.offset == 0 {
+		return n.register
+	}
+	return t.scratchInteger(n)
+}
+
+// snapshot makes a value safe from later assignments. With changing, it has a
+// register of its own.
+func (t *translator) snapshot(v value, changing bool) value {
+	holder := fixed
+	if changing {
+		holder = variable
+	}
+	switch v := v.(type) {
+	case integer:
+		if changing || v.tenure == variable {
+			return integer{register: t.scratchInteger(v), tenure: holder}
+		}
+		return integer{register: v.register, offset: v.offset}
+	case vector:
+		if changing || v.tenure == variable || operand.IsMem(v.op) && !v.constant {
+			v = t.scratch(v)
+		}
+		v.tenure = holder
+		return v
+	}
+	if changing {
+		panic("only numbers can be assigned to")
+	}
+	return v
+}
+
+// element is the address of entry i of an array. It depends on no variable.
+func (t *translator) element(first operand.Mem, i integer, of types.Type) operand.Mem {
+	size := t.sizeOf(of)
+	at := first.Offset(int(i.offset * size))
+	if i.offset = 0; i.register == nil {
+		return at
+	}
+	if at.Index != nil {
+		base := t.GP64()
+		t.LEAQ(at, base)
+		at = operand.Mem{Base: base}
+	}
+	if size <= 8 {
+		return at.Idx(t.snapshot(i, false).(integer).register, uint8(size))
+	}
+	key := integer{register: i.register, offset: size}
+	if t.scaled[key] == nil {
+		t.scaled[key] = t.multiply(i, size).register
+	}
+	return at.Idx(t.scaled[key], 1)
+}
+
+func (t *translator) sizeOf(of types.Type) int64 {
+	size := sizes.Sizeof(of)
+	if _, named := types.Unalias(of).(*types.Named); named {
+		t.layout["Sizeof(*new("+t.spell(of)+"))"] = size
+	}
+	return size
+}
