@@ -87,7 +87,13 @@ func bindDevices(d *driver) {
 	}
 	d.primaryCtxRelease = func(device int32) result { return codeOf(cu.Device(device).ReleasePrimaryCtx()) }
 	d.ctxSetCurrent = func(context handle) result { return codeOf(cu.SetCurrentContext(as[cu.CUContext](context))) }
-	d.ctxSynchronize = func() result { return codeOf(cu.Synchronize()) }
+	d.streamCreate = func(stream *handle, flags uint32) result {
+		s, err := cu.MakeStream(cu.StreamFlags(flags))
+		*stream = as[handle](s)
+		return codeOf(err)
+	}
+	d.streamSynchronize = func(stream handle) result { return codeOf(as[cu.Stream](stream).Synchronize()) }
+	d.streamDestroy = func(stream handle) result { return codeOf(as[*cu.Stream](&stream).Destroy()) }
 }
 
 func bindMemory(d *driver) {
@@ -135,7 +141,7 @@ func bindModules(d *driver) {
 		*blocks = int32(n)
 		return codeOf(err)
 	}
-	d.launchKernel = func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes uint32, stream, _, _ uintptr) result {
+	d.launchKernel = func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes uint32, stream handle, _, _ uintptr) result {
 		return codeOf(as[cu.Function](function).Launch(int(gridX), int(gridY), int(gridZ),
 			int(blockX), int(blockY), int(blockZ), int(sharedBytes), as[cu.Stream](stream), nil))
 	}

@@ -8,7 +8,7 @@ import (
 // result is a CUresult or an nvrtcResult. Zero is success.
 type result int32
 
-// handle is a context, a module, a function or a program.
+// handle is a context, a module, a function, a stream or a program.
 type handle uintptr
 
 // Values from cuda.h.
@@ -24,6 +24,7 @@ const (
 	deviceSharedPerBlockOptIn     = 97
 
 	functionMaxDynamicShared = 8
+	streamNonBlocking        = 1
 )
 
 // driver holds the raw calls of the CUDA driver, in their C form. Each build
@@ -39,7 +40,9 @@ type driver struct {
 	primaryCtxRetain   func(context *handle, device int32) result
 	primaryCtxRelease  func(device int32) result
 	ctxSetCurrent      func(context handle) result
-	ctxSynchronize     func() result
+	streamCreate       func(stream *handle, flags uint32) result
+	streamSynchronize  func(stream handle) result
+	streamDestroy      func(stream handle) result
 	memGetInfo         func(free, total *int) result
 	memAlloc           func(address *Pointer, bytes int) result
 	memFree            func(address Pointer) result
@@ -51,7 +54,7 @@ type driver struct {
 	moduleGetFunction  func(function *handle, module handle, name string) result
 	funcSetAttribute   func(function handle, attribute, value int32) result
 	occupancy          func(blocks *int32, function handle, threads int32, sharedBytes int) result
-	launchKernel       func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes uint32, stream, params, extra uintptr) result
+	launchKernel       func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes uint32, stream handle, params, extra uintptr) result
 }
 
 // nvrtc holds the raw calls of one NVRTC library, which each build offers in

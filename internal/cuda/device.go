@@ -17,19 +17,24 @@ type device struct {
 	properties Properties
 	compiler   *compiler
 
-	mutex   sync.Mutex
-	context handle // zero once closed
+	mutex   sync.RWMutex // copies and launches share it
+	context handle       // zero once closed
 	// Other users of the primary context may outlive this one, so what it has
 	// taken is released piece by piece.
-	allocations map[Pointer]bool
-	modules     []handle
+	allocations      map[Pointer]bool
+	modules, streams []handle
 }
 
-// do runs f alone, with the device's context current. A context is current to
-// an OS thread, which the goroutine must therefore not leave.
-func (d *device) do(f func() error) error {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
+// do runs f alone, with the device's context current.
+func (d *device) do(f func() error) error { return d.holding(&d.mutex, f) }
+
+// share is do for what may overlap: copies and launches.
+func (d *device) share(f func() error) error { return d.holding(d.mutex.RLocker(), f) }
+
+// holding locks the goroutine to its OS thread too, since a context is current to one.
+func (d *device) holding(lock sync.Locker, f func() error) error {
+	lock.Lock()
+	defer lock.Unlock()
 	if d.context == 0 {
 		return errClosed
 	}
@@ -84,14 +89,20 @@ func (d *device) Upload(dst Pointer, src []byte) error {
 	if len(src) == 0 {
 		return nil
 	}
-	return d.call("cuMemcpyHtoD", func() result { return d.memcpyHtoD(dst, src, len(src)) })
+	return d.share(func() error {
+		if err := d.check("cuMemcpyHtoD", d.memcpyHtoD(dst, src, len(src))); err != nil {
+			return err
+		}
+		// The copy may still be under way, and no kernel's stream would wait for it.
+		return d.check("cuStreamSynchronize after cuMemcpyHtoD", d.streamSynchronize(0))
+	})
 }
 
 func (d *device) Download(dst []byte, src Pointer) error {
 	if len(dst) == 0 {
 		return nil
 	}
-	return d.call("cuMemcpyDtoH", func() result { return d.memcpyDtoH(dst, src, len(dst)) })
+	return d.share(func() error { return d.check("cuMemcpyDtoH", d.memcpyDtoH(dst, src, len(dst))) })
 }
 
 func (d *device) Close() error {
@@ -100,10 +111,13 @@ func (d *device) Close() error {
 		for address := range d.allocations {
 			first = cmp.Or(first, d.check("cuMemFree", d.memFree(address)))
 		}
+		for _, stream := range d.streams {
+			first = cmp.Or(first, d.check("cuStreamDestroy", d.streamDestroy(stream)))
+		}
 		for _, module := range d.modules {
 			first = cmp.Or(first, d.check("cuModuleUnload", d.moduleUnload(module)))
 		}
-		d.context, d.allocations, d.modules = 0, nil, nil
+		d.context, d.allocations, d.modules, d.streams = 0, nil, nil, nil
 		return cmp.Or(first, d.check("cuDevicePrimaryCtxRelease", d.primaryCtxRelease(d.id)))
 	})
 	if errors.Is(err, errClosed) {

@@ -97,7 +97,7 @@ func TestLaunches(t *testing.T) {
 			t.Errorf("%d blocks are resident, want 2", blocks)
 		}
 		fails(t, large.Run(0), "0 blocks")
-		fails(t, large.Run(13), "cuCtxSynchronize after twice", "(700)")
+		fails(t, large.Run(13), "cuStreamSynchronize after twice", "(700)")
 		_, err = module.Kernel("absent", 64, 0)
 		fails(t, err, "cuModuleGetFunction of absent", "(500)")
 		succeeds(t, d.Close())

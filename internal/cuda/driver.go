@@ -22,7 +22,8 @@ type Source struct {
 	Files map[string]string
 }
 
-// Device is one open GPU. Copies and launches are synchronous.
+// Device is one open GPU. Copies and launches return when they are done; those of
+// different goroutines and kernels overlap.
 type Device interface {
 	Properties() Properties
 	FreeMemory() (int, error)

@@ -20,7 +20,7 @@ type module struct {
 type kernel struct {
 	device               *device
 	name                 string
-	function             handle
+	function, stream     handle
 	threads, sharedBytes int
 }
 
@@ -60,6 +60,10 @@ func (m *module) Kernel(name string, threads, sharedBytes int) (Kernel, error) {
 		if err := d.check("cuModuleGetFunction of "+name, d.moduleGetFunction(&k.function, m.handle, name)); err != nil {
 			return err
 		}
+		if err := d.check("cuStreamCreate", d.streamCreate(&k.stream, streamNonBlocking)); err != nil {
+			return err
+		}
+		d.streams = append(d.streams, k.stream)
 		if sharedBytes <= max(defaultSharedLimit, m.sharedLimits[k.function]) {
 			return nil
 		}
@@ -100,11 +104,11 @@ func (k *kernel) Run(blocks int) error {
 		return fmt.Errorf("kernel %s cannot run as %d blocks", k.name, blocks)
 	}
 	d := k.device
-	return d.do(func() error {
-		code := d.launchKernel(k.function, uint32(blocks), 1, 1, uint32(k.threads), 1, 1, uint32(k.sharedBytes), 0, 0, 0)
+	return d.share(func() error {
+		code := d.launchKernel(k.function, uint32(blocks), 1, 1, uint32(k.threads), 1, 1, uint32(k.sharedBytes), k.stream, 0, 0)
 		if err := d.check("cuLaunchKernel of "+k.name, code); err != nil {
 			return err
 		}
-		return d.check("cuCtxSynchronize after "+k.name, d.ctxSynchronize())
+		return d.check("cuStreamSynchronize after "+k.name, d.streamSynchronize(k.stream))
 	})
 }

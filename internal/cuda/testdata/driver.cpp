@@ -61,7 +61,15 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice) {
 }
 CUresult cuDevicePrimaryCtxRelease_v2(CUdevice) { return references-- == 1 && !allocations && !modules ? success : invalid; }
 CUresult cuCtxSetCurrent(CUcontext context) { return current = context, success; }
-CUresult cuCtxSynchronize() { return last_launch[0] == 13 ? CUresult(700) : leave_context(true); }
+CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
+  *stream = (CUstream)stream;
+  return flags == 1 ? success : invalid;
+}
+CUresult cuStreamDestroy_v2(CUstream stream) { return stream ? success : invalid; }
+CUresult cuStreamSynchronize(CUstream stream) {
+  if (!stream) return success;
+  return last_launch[0] == 13 ? CUresult(700) : leave_context(true);
+}
 
 CUresult cuMemGetInfo_v2(size_t *free, size_t *total) { return *free = capacity / 2, *total = capacity, leave_context(true); }
 CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t bytes) {
@@ -98,7 +106,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY, uns
                         unsigned blockZ, unsigned shared, CUstream stream, void **, void **extra) {
   last_launch[0] = gridX, last_launch[1] = blockX, last_launch[2] = shared;
   return in_context(function == CUfunction(&function_tag) && gridY * gridZ * blockY * blockZ == 1 &&
-                    int(shared) <= shared_limit && !stream && !extra);
+                    int(shared) <= shared_limit && stream && !extra);
 }
 
 }  // extern "C"
