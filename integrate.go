@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"unsafe"
 
 	"github.com/exp4/exp4/internal/ignition"
 	"github.com/exp4/exp4/internal/job"
@@ -80,10 +81,8 @@ func (s *Solver) integratePart(ctx context.Context, part *job.Job, offset int) e
 }
 
 func (s *Solver) results(j *job.Job) Results {
-	results := Results{Outcomes: make([]Outcome, j.Len())}
-	for i, o := range j.Outcomes {
-		results.Outcomes[i] = Outcome{Status(o.Status), o.Steps, o.Rejected, o.Krylov, o.Time, o.StepSize}
-	}
+	// The two Outcome types are laid out alike, and a copy would cost a fast GPU a tenth of its speed.
+	results := Results{Outcomes: unsafe.Slice((*Outcome)(unsafe.Pointer(unsafe.SliceData(j.Outcomes))), len(j.Outcomes))}
 	if j.Diagnostics != nil {
 		results.Diagnostics, results.Worst = make([]Diagnostics, j.Len()), s.publish(j.Worst)
 		for i, d := range j.Diagnostics {

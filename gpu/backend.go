@@ -23,7 +23,7 @@ type limits struct {
 	logCapacity, arcCapacity int
 }
 
-var defaultLimits = limits{slice: 1 << 28, chunkBytes: 1 << 29, logCapacity: logRecords, arcCapacity: 256}
+var defaultLimits = limits{slice: 1 << 28, chunkBytes: 1 << 24, logCapacity: logRecords, arcCapacity: 256}
 
 type backend struct {
 	device   cuda.Device
@@ -31,8 +31,16 @@ type backend struct {
 	settings job.Settings
 	limits   limits
 	plan     func() *plan
-	kernels  map[variant]*loading
+	kernels  map[instance]*loading
 	memory   arena
+	// reporting lets one worker at a time report to a job.
+	reporting sync.Mutex
+}
+
+// instance is one worker's copy of a variant, with its own symbols.
+type instance struct {
+	variant
+	worker int
 }
 
 // loading is a kernel that may still be compiling.
@@ -48,7 +56,7 @@ func New(device cuda.Device, tables *kinetics.Tables, settings job.Settings, tea
 	return &backend{
 		device: device, tables: tables, settings: settings, limits: defaultLimits,
 		plan:    sync.OnceValue(func() *plan { return newPlan(tables, settings, team) }),
-		kernels: map[variant]*loading{}, memory: arena{device: device},
+		kernels: map[instance]*loading{}, memory: arena{device: device},
 	}
 }
 
@@ -75,15 +83,18 @@ func (b *backend) placement() placement {
 	return b.plan().place(b.plan().memory.bytes(), b.device.Properties())
 }
 
+// inDeviceMemory reports whether that is where the solver memory lives.
+func (b *backend) inDeviceMemory() bool { return !b.plan().unrolled && b.placement().sharedBytes == 0 }
+
 // load compiles in the background, since NVRTC cannot be interrupted.
-func (b *backend) load(ctx context.Context, v variant) (*kernel, error) {
+func (b *backend) load(ctx context.Context, v instance) (*kernel, error) {
 	l := b.kernels[v]
 	if l == nil {
 		l = &loading{done: make(chan struct{})}
 		b.kernels[v] = l
 		go func() {
 			defer close(l.done)
-			l.kernel, l.err = loadKernel(b.device, b.plan(), v, b.placement())
+			l.kernel, l.err = loadKernel(b.device, b.plan(), v.variant, b.placement())
 		}()
 	}
 	select {
@@ -96,28 +107,24 @@ func (b *backend) load(ctx context.Context, v variant) (*kernel, error) {
 
 func (b *backend) Integrate(ctx context.Context, j *job.Job) error {
 	s := b.settings
-	k, err := b.load(ctx, variant{"integrate", s.ConstantVolume, s.Isothermal, s.Driven, j.Event.Kind != ignition.None || j.OnArc != nil})
-	if err != nil {
-		return err
-	}
+	v := variant{"integrate", s.ConstantVolume, s.Isothermal, s.Driven, j.Event.Kind != ignition.None || j.OnArc != nil}
 	j.Worst = job.Flawless
-	return b.inChunks(ctx, k, j, func(c *chunk) error {
+	return b.inChunks(ctx, v, j, func(ctx context.Context, c *chunk) error {
 		err := c.integrate(ctx)
-		j.Worst = j.Worst.Worse(c.Worst)
+		b.reporting.Lock()
+		defer b.reporting.Unlock()
+		j.Worst = j.Worst.Worse(c.worst)
 		return err
 	})
 }
 
 func (b *backend) ProductionRates(ctx context.Context, states job.States, rates []float64) error {
-	k, err := b.load(ctx, variant{entry: "rates", driven: b.settings.Driven, constantVolume: b.settings.Driven})
-	if err != nil {
-		return err
-	}
+	v := variant{entry: "rates", driven: b.settings.Driven, constantVolume: b.settings.Driven}
 	j := &job.Job{States: states}
 	if b.settings.Driven {
 		j.Volumes = stillVolumes(states.Len())
 	}
-	return b.inChunks(ctx, k, j, func(c *chunk) error {
+	return b.inChunks(ctx, v, j, func(_ context.Context, c *chunk) error {
 		return c.productionRates(rates[c.first*b.tables.Species:][:len(c.Y)])
 	})
 }

@@ -1,9 +1,7 @@
 package gpu
 
 import (
-	"context"
-	"fmt"
-
+	"github.com/exp4/exp4/internal/cuda"
 	"github.com/exp4/exp4/internal/job"
 	"github.com/exp4/exp4/internal/volume"
 )
@@ -15,44 +13,19 @@ type chunk struct {
 	kernel *kernel
 	first  int // the index in the job of its first system
 	blocks int
+	base   cuda.Pointer // of its device memory
 	launch launch
+	worst  job.Diagnostics
 }
 
-// inChunks cuts a job into chunks that fit the free memory.
-func (b *backend) inChunks(ctx context.Context, k *kernel, j *job.Job, work func(*chunk) error) error {
-	room, err := b.memory.room()
-	if err != nil {
-		return err
-	}
-	for first := 0; first < j.Len(); {
-		if err := context.Cause(ctx); err != nil {
-			return err
-		}
-		c, err := b.nextChunk(k, j, first, room)
-		if err != nil {
-			return err
-		}
-		if err := work(c); err != nil {
-			return err
-		}
-		first += c.Len()
-	}
-	return nil
-}
-
-// nextChunk pads its systems to whole blocks. The teams that are left over find
-// no system to take.
-func (b *backend) nextChunk(k *kernel, j *job.Job, first, room int) (*chunk, error) {
-	teamsPerBlock := b.plan().block() / b.plan().team
-	count := min(j.Len()-first, max(b.limits.chunkBytes/(8*b.tables.Species), 1))
-	for ; count > 0; count /= 2 {
-		c := &chunk{Job: j.Slice(first, first+count), backend: b, kernel: k, first: first}
-		c.blocks = min(ceilDiv(count, teamsPerBlock), k.residentBlocks)
-		if totalBytes(c.buffers()) <= room {
-			return c, nil
-		}
-	}
-	return nil, fmt.Errorf("the GPU's free memory, %d MB of it usable, is too little for one system", room>>20)
+// newChunk pads its systems to whole blocks. The teams that are left over find no
+// system to take.
+func (b *backend) newChunk(k *kernel, j *job.Job, first, count int) *chunk {
+	count = min(count, j.Len()-first)
+	c := &chunk{Job: j.Slice(first, first+count), backend: b, kernel: k, first: first, worst: job.Flawless}
+	// Teams of one thread fill a warp of every block before a second of any.
+	c.blocks = min(ceilDiv(count, max(warp/b.plan().team, 1)), k.residentBlocks)
+	return c
 }
 
 func (c *chunk) teams() int { return c.blocks * c.plan().block() / c.plan().team }
@@ -76,7 +49,7 @@ func (c *chunk) buffers() []buffer {
 	if c.OnArc != nil {
 		buffers = append(buffers, buffer{address: &l.arcs, bytes: 8 * c.arcDoubles() * c.limits.arcCapacity})
 	}
-	if !p.unrolled && c.placement().sharedBytes == 0 {
+	if c.inDeviceMemory() {
 		buffers = append(buffers, buffer{address: &l.solverMemory, bytes: c.teams() * p.memory.bytes()})
 	}
 	return buffers
@@ -92,7 +65,7 @@ func (c *chunk) run() error {
 
 func (c *chunk) productionRates(rates []float64) error {
 	c.launch = launch{count: int32(c.Len())}
-	if err := c.memory.fill(c.buffers()); err != nil {
+	if err := c.memory.fill(c.base, c.buffers()); err != nil {
 		return err
 	}
 	if err := c.run(); err != nil {

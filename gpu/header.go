@@ -38,9 +38,19 @@ type table struct {
 	element, name string
 	values        reflect.Value
 	bytes         []byte
-	// small tables are compiled into constant memory, whatever the layout.
-	small bool
+	storage       storage
 }
+
+// storage says how a table reaches the kernel.
+type storage int
+
+const (
+	// uploaded tables keep the time to compile from growing with the mechanism.
+	uploaded storage = iota
+	// compiledIn tables are read with constant indices, and vanish from the code.
+	compiledIn
+	inConstantMemory
+)
 
 func newTable[T any](element, name string, values []T) table {
 	if len(values) == 0 {
@@ -54,18 +64,30 @@ func bytesOf[T any](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(element)))
 }
 
-func (t table) asSmall() table {
-	t.small = true
+func (t table) in(s storage) table {
+	t.storage = s
 	return t
 }
 
-// declaration leaves a table that is not compiled in to be uploaded, so that the
-// time to compile does not grow with the mechanism.
-func (t table) declaration(compiledIn bool) string {
+// byColumns arranges an uploaded table for fetch in tables.cuh.
+func (t table) byColumns() table {
+	const piece = 16
+	count := t.values.Len()
+	columns, width := make([]byte, 0, len(t.bytes)), len(t.bytes)/count
+	for offset := 0; offset < width; offset += piece {
+		for i := range count {
+			columns = append(columns, t.bytes[i*width+offset:][:piece]...)
+		}
+	}
+	t.bytes = columns
+	return t
+}
+
+func (t table) declaration() string {
 	check := fmt.Sprintf("static_assert(sizeof(%s) == %d, \"Go's layout differs\");\n", t.name, len(t.bytes))
 	array := fmt.Sprintf("%s %s[%d]", t.element, t.name, t.values.Len())
-	switch {
-	case t.small:
+	switch t.storage {
+	case inConstantMemory:
 		return fmt.Sprintf("__constant__ const %s = %s;\n%s", array, literal(t.values), check)
 	case compiledIn:
 		return fmt.Sprintf("__device__ const %s = %s;\n%s", array, literal(t.values), check)

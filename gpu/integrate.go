@@ -19,8 +19,9 @@ func (c *chunk) integrate(ctx context.Context) error {
 	if c.Overwrite {
 		c.launch.overwrite = 1
 	}
+	clear(c.Outcomes) // takes the page faults now, and not in the driver, where copies wait their turn
 	buffers := c.buffers()
-	if err := c.memory.fill(buffers); err != nil {
+	if err := c.memory.fill(c.base, buffers); err != nil {
 		return err
 	}
 	var n counters
@@ -33,9 +34,8 @@ func (c *chunk) integrate(ctx context.Context) error {
 		}
 		c.launch.resumes = 1
 	}
-	c.Worst = job.Flawless
 	if n.worst != [3]uint64{} {
-		c.Worst = job.Diagnostics{ElementDrift: unrank(n.worst[0]), EnergyDrift: unrank(n.worst[1]), LowestY: -unrank(n.worst[2])}
+		c.worst = job.Diagnostics{ElementDrift: unrank(n.worst[0]), EnergyDrift: unrank(n.worst[1]), LowestY: -unrank(n.worst[2])}
 	}
 	return c.memory.collect(buffers)
 }
@@ -53,6 +53,8 @@ func (c *chunk) runSlice(n *counters) error {
 	if err := c.device.Download(valueBytes(n), c.kernel.counters); err != nil {
 		return err
 	}
+	c.reporting.Lock()
+	defer c.reporting.Unlock()
 	if c.Progress != nil {
 		c.Progress(int(n.finished - finished))
 	}

@@ -88,7 +88,7 @@ func loadKernel(device cuda.Device, p *plan, v variant, where placement) (*kerne
 		return nil, err
 	}
 	resident, err := k.BlocksPerMultiprocessor()
-	k.residentBlocks = max(resident, 1) * device.Properties().Multiprocessors
+	k.residentBlocks = max(min(resident, where.resident), 1) * device.Properties().Multiprocessors
 	return k, err
 }
 

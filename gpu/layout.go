@@ -80,7 +80,7 @@ func (l layout) holdsInverse() bool {
 // block is the number of threads in a block: one team, or many of one thread.
 func (l layout) block() int {
 	if l.team == 1 {
-		return 2 * warp
+		return 4 * warp
 	}
 	return l.team
 }
@@ -92,13 +92,17 @@ type placement struct {
 }
 
 func (l layout) place(solverBytes int, p cuda.Properties) placement {
+	if l.unrolled {
+		// More threads than these would push each other's solver memory out of the cache.
+		return placement{0, 1}
+	}
 	registers := 128
 	if rows, columns := l.tile(); l.dense {
 		registers = min(2*rows*columns+100, 256)
-	} else if l.unrolled {
-		registers = 256
 	}
-	resident := max(registersPerMultiprocessor/(registers*l.block()), 1)
+	// Each of a multiprocessor's four schedulers has its own registers.
+	warps := 4 * (registersPerMultiprocessor / 4 / (registers * warp))
+	resident := max(warps*warp/l.block(), 1)
 	fitting := p.SharedPerMultiprocessor / (solverBytes + reservedShared)
 	if l.team == 1 || solverBytes > p.SharedPerBlock || 3*fitting < resident {
 		return placement{0, resident}

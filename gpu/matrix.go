@@ -19,7 +19,8 @@ type matrix struct {
 func newMatrix(t *kinetics.Tables, j *kinetics.Jacobian, dense bool) *matrix {
 	n, unknowns := t.Species, j.Size+1
 	border := unknowns - n
-	m := &matrix{Jacobian: j, species: n, places: make([]int32, len(j.Columns)), entries: (border+1)*n + border*unknowns}
+	m := &matrix{Jacobian: j, species: n, places: make([]int32, len(j.Columns))}
+	m.entries = m.placedByFormula()
 	m.eachSlot(func(slot, row, column int) {
 		place := -1
 		switch {
@@ -51,68 +52,54 @@ func (m *matrix) isFill(slot, row, column int) bool {
 	return max(row, column) < m.species && row != column && len(m.Entries.Of(slot)) == 0
 }
 
+// placedByFormula is the number of entries on the diagonal and in the border.
+func (m *matrix) placedByFormula() int {
+	border := m.Size + 1 - m.species
+	return (border+1)*m.species + border*(m.Size+1)
+}
+
 // assembly gives the block of species from the partial derivatives.
-func (m *matrix) assembly() []task {
-	var tasks []task
+func (m *matrix) assembly() (sums []sum) {
 	m.eachSlot(func(slot, row, column int) {
 		if max(row, column) < m.species && m.places[slot] >= 0 {
-			tasks = append(tasks, sumTask(int(m.places[slot]), m.Entries.Of(slot)))
+			sums = append(sums, sum{m.places[slot], m.Entries.Of(slot)})
 		}
 	})
-	return tasks
+	return sums
 }
 
-// sumTask stores a zero if there are no terms.
-func sumTask(target int, terms []kinetics.Term) task {
-	instructions := make([]instruction, max(len(terms), 1))
-	for i, term := range terms {
-		instructions[i] = instruction{weight: term.Value, source: term.Index}
+// tileOffsetUnit is what tileOffsets counts in, in bytes.
+func (m *matrix) tileOffsetUnit() int {
+	if 8*m.entries <= math.MaxUint16 {
+		return 1
 	}
-	return newTask(target, instructions)
+	return 8
 }
 
-// temperatureRow subtracts the species' rows, each times its weight, from that of T.
-func (m *matrix) temperatureRow() []task {
-	var sums sweepBuilder
-	m.eachSlot(func(slot, row, column int) {
-		if row < m.species && !m.isFill(slot, row, column) {
-			sums.add(m.places[m.Slot(m.species, column)], m.places[slot], int32(row))
-		}
-	})
-	return sums.tasks()
-}
-
-// tileEntries gives, by place in a tile and then by lane, the entry that goes there.
-func (m *matrix) tileEntries(l layout) []uint16 {
+// tileOffsets gives, by pair of places in a tile and then by lane, where in invA their
+// entries are. After the last entry there is a zero.
+func (m *matrix) tileOffsets(l layout) []uint32 {
 	gridRows, gridColumns := l.grid()
 	rows, columns := l.tile()
-	var entries []uint16
+	offsets := make([]uint32, ceilDiv(rows*columns, 2)*l.team)
 	for i := range rows * columns {
 		for lane := range l.team {
 			row, column := i/columns*gridRows+lane/gridColumns, i%columns*gridColumns+lane%gridColumns
-			entry := uint16(math.MaxUint16) // past the end, for a zero
+			entry := m.entries
 			if max(row, column) < l.unknowns {
-				if slot := m.Slot(row, column); slot >= 0 {
-					entry = uint16(m.places[slot])
+				if slot := m.Slot(row, column); slot >= 0 && m.places[slot] >= 0 {
+					entry = int(m.places[slot])
 				}
 			}
-			entries = append(entries, entry)
+			offsets[i/2*l.team+lane] |= uint32(8*entry/m.tileOffsetUnit()) << (i % 2 * 16)
 		}
 	}
-	return entries
+	return offsets
 }
 
-// netProduction sums each species' reactions in pieces, so that a radical that takes
-// part in most of them does not hold up a whole team.
-func netProduction(t *kinetics.Tables, team int) (tasks []task, firstPiece []int32) {
-	longest := max(ceilDiv(len(t.Net.Terms), team), 1)
+func netProduction(t *kinetics.Tables) (sums []sum) {
 	for k := range t.Species {
-		firstPiece = append(firstPiece, int32(len(tasks)))
-		terms := t.Net.Of(k)
-		for pieces := ceilDiv(len(terms), longest); pieces > 0; pieces-- {
-			length := ceilDiv(len(terms), pieces)
-			tasks, terms = append(tasks, sumTask(len(tasks), terms[:length])), terms[length:]
-		}
+		sums = append(sums, sum{int32(k), t.Net.Of(k)})
 	}
-	return tasks, append(firstPiece, int32(len(tasks)))
+	return sums
 }

@@ -44,14 +44,11 @@ func (a *arena) room() (int, error) {
 	return (a.bytes + free) / 4 * 3, err
 }
 
-// fill places the buffers and uploads their inputs.
-func (a *arena) fill(buffers []buffer) error {
-	if err := a.reserve(totalBytes(buffers)); err != nil {
-		return err
-	}
+// fill places the buffers from base on, and uploads their inputs.
+func (a *arena) fill(base cuda.Pointer, buffers []buffer) error {
 	for i, b := range buffers {
 		if b.bytes > 0 {
-			*b.address = a.address + cuda.Pointer(totalBytes(buffers[:i]))
+			*b.address = base + cuda.Pointer(totalBytes(buffers[:i]))
 		}
 		if len(b.in) > 0 {
 			if err := a.device.Upload(*b.address, b.in); err != nil {

@@ -14,28 +14,17 @@ type plan struct {
 	matrix *matrix
 	memory workspace
 
-	net, jacobian schedule
-	firstPiece    []int32
-	// The first stage makes the row of T. The factorisation follows it, and then
-	// the two substitutions.
+	net, jacobian gather
+	// The stages of a sparse factorisation are followed by those of its two substitutions.
 	stages                      []stage
 	products                    []instruction
 	forwardStage, backwardStage int
 }
 
-const factorStage = 1
-
 func newPlan(t *kinetics.Tables, s job.Settings, team int) *plan {
 	p := &plan{layout: newLayout(t, s.Driven, team), method: s.Method, tables: t}
 	p.matrix = newMatrix(t, t.NewJacobian(s.Driven), p.dense)
-	batch := gatherBatch
-	if p.unrolled {
-		batch = 1
-	}
-	var pieces []task
-	pieces, p.firstPiece = netProduction(t, p.team)
-	p.net, p.jacobian = pack(pieces, p.team, batch), pack(p.matrix.assembly(), p.team, batch)
-	p.addStage(p.matrix.temperatureRow())
+	p.net, p.jacobian = newGather(netProduction(t), p.team), newGather(p.matrix.assembly(), p.team)
 	if !p.dense {
 		p.forwardStage = p.addStages(p.matrix.factorisation(p.team))
 		p.backwardStage = p.addStages(p.matrix.substitution(true, p.team))
@@ -54,12 +43,10 @@ func (p *plan) addStages(stages staged) (end int) {
 }
 
 func (p *plan) addStage(tasks []task) {
-	s := pack(tasks, usefulLanes(tasks, p.team), 1)
+	s := pack(tasks, usefulLanes(tasks, p.team))
 	p.stages = append(p.stages, stage{First: int32(len(p.products)), Width: int32(s.width), Depth: int32(s.depth)})
 	p.products = append(p.products, s.instructions...)
 }
-
-func (p *plan) pieces() int { return int(p.firstPiece[p.tables.Species]) }
 
 // RequiredSolverSize is the size in bytes of the one allocation from which a system
 // in flight gets its solver memory: Vm, Hm, phiHm, k1 to k7, invA and the rest. Rodas4

@@ -6,16 +6,10 @@ import (
 	"slices"
 )
 
-// gatherBatch is the number of instructions that gather in program.cuh fetches at once.
-const gatherBatch = 8
-
 const noTarget = -1
 
-// instruction is an Addend or a Product of tables.cuh.
-type instruction struct {
-	weight                float64
-	entry, source, target int32
-}
+// instruction is a Product of tables.cuh.
+type instruction struct{ entry, source, target int32 }
 
 // task is the instructions of one sum; only the last has a target.
 type task []instruction
@@ -35,8 +29,8 @@ type schedule struct {
 }
 
 // pack shares tasks among at most the given lanes: the longest first, each to the
-// lane with the least work. A lone lane keeps their order. The depth is a multiple of batch.
-func pack(tasks []task, lanes, batch int) schedule {
+// lane with the least work. A lone lane keeps their order.
+func pack(tasks []task, lanes int) schedule {
 	if len(tasks) == 0 {
 		return schedule{}
 	}
@@ -57,7 +51,7 @@ func pack(tasks []task, lanes, batch int) schedule {
 	}
 	s := schedule{width: lanes}
 	for _, stream := range streams {
-		s.depth = max(s.depth, ceilDiv(len(stream), batch)*batch)
+		s.depth = max(s.depth, len(stream))
 	}
 	// Padding reads what a real instruction reads, and stores nothing.
 	padding := instruction{entry: tasks[0][0].entry, source: tasks[0][0].source, target: noTarget}
@@ -79,42 +73,16 @@ func usefulLanes(tasks []task, team int) int {
 	return min(team, len(tasks), ceilDiv(2*total, longest))
 }
 
-type addend[W float32 | float64, I uint16 | uint32] struct {
-	Weight         W
-	Source, Target I
-}
-
 type product[I uint16 | uint32] struct{ Entry, Source, Target, _ I }
 
 type stage struct{ First, Width, Depth, _ int32 }
 
-func fitsShort(in instruction) bool { return max(in.entry, in.source, in.target) < math.MaxUint16 }
-
-func all(instructions []instruction, holds func(instruction) bool) bool {
-	return !slices.ContainsFunc(instructions, func(in instruction) bool { return !holds(in) })
-}
-
-// addendTable takes the narrow form where that loses nothing.
-func addendTable(name string, instructions []instruction) table {
-	if all(instructions, func(in instruction) bool { return fitsShort(in) && float64(float32(in.weight)) == in.weight }) {
-		return newTable("Addend<float, unsigned short>", name, addends[float32, uint16](instructions))
-	}
-	return newTable("Addend<double, unsigned>", name, addends[float64, uint32](instructions))
-}
-
-func addends[W float32 | float64, I uint16 | uint32](instructions []instruction) []addend[W, I] {
-	encoded := make([]addend[W, I], len(instructions))
-	for i, in := range instructions {
-		encoded[i] = addend[W, I]{W(in.weight), I(in.source), I(in.target)}
-	}
-	return encoded
-}
-
+// productTable takes the narrow form where that loses nothing.
 func productTable(name string, instructions []instruction) table {
-	if all(instructions, fitsShort) {
-		return newTable("Product<unsigned short>", name, products[uint16](instructions))
+	if slices.ContainsFunc(instructions, func(in instruction) bool { return max(in.entry, in.source, in.target) >= math.MaxUint16 }) {
+		return newTable("Product<unsigned>", name, products[uint32](instructions))
 	}
-	return newTable("Product<unsigned>", name, products[uint32](instructions))
+	return newTable("Product<unsigned short>", name, products[uint16](instructions))
 }
 
 func products[I uint16 | uint32](instructions []instruction) []product[I] {

@@ -41,7 +41,8 @@ func (p *plan) source(v variant, where placement) (src cuda.Source, uploads []ta
 		src.Files[file.Name()] = string(text)
 	}
 	src.Files["constants.h"] = constantsHeader(slices.Concat(
-		sharedConstants, formConstants(p.tables), p.sizeConstants(), p.memory.offsets, []constant{
+		sharedConstants, formConstants(p.tables), p.sizeConstants(), p.memory.offsets,
+		p.net.constants("net", p.unrolled), p.jacobian.constants("jacobian", p.unrolled), []constant{
 			{"CONSTANT_VOLUME", v.constantVolume}, {"ISOTHERMAL", v.isothermal}, {"DRIVEN", v.driven},
 			{"INTERPOLATES", v.interpolates}, {"IN_SHARED", where.sharedBytes > 0}, {"RESIDENT_BLOCKS", where.resident},
 		}))
@@ -50,10 +51,12 @@ func (p *plan) source(v variant, where placement) (src cuda.Source, uploads []ta
 	var header strings.Builder
 	header.WriteString("using SweepProduct = " + products.element + ";\n")
 	for _, t := range append(p.kernelTables(), products) {
-		header.WriteString(t.declaration(p.unrolled))
-		if !t.small && !p.unrolled {
+		if t.storage == uploaded && p.unrolled {
+			t.storage = compiledIn
+		} else if t.storage == uploaded {
 			uploads = append(uploads, t)
 		}
+		header.WriteString(t.declaration())
 	}
 	src.Files["tables.h"] = header.String()
 	return src, uploads, nil
@@ -89,7 +92,8 @@ var sharedConstants = []constant{
 	{"PEAK_NOISE", ignition.PeakNoise}, {"SLOPE_NOISE", ignition.SlopeNoise}, {"FLAT", ignition.Flat},
 	{"SLOPE_TAIL", ignition.SlopeTail}, {"SLOPE_FALL", ignition.SlopeFall}, {"SQUEEZE", ignition.Squeeze},
 
-	{"EXCHANGED", exchanged}, {"LOG_RECORDS", logRecords}, {"NO_SYSTEM", noSystem},
+	{"EXCHANGED", exchanged}, {"LOG_RECORDS", logRecords}, {"NO_SYSTEM", noSystem}, {"NO_SUM", noSum},
+	{"SYSTEM_DOUBLES", systemDoubles},
 }
 
 // formConstants leave out the code of rare forms that a mechanism does not have.
@@ -108,14 +112,14 @@ func formConstants(t *kinetics.Tables) []constant {
 func (p *plan) sizeConstants() []constant {
 	t := p.tables
 	_, gridColumns := p.grid()
+	batch, most := efficiencyBatch(t)
 	return []constant{
 		{"TEAM", p.team}, {"BLOCK", p.block()}, {"UNROLLED", p.unrolled}, {"DENSE", p.dense}, {"RODAS4", p.method == job.Rodas4},
-		{"GRID_COLUMNS", gridColumns}, {"PIVOT_BUFFER", p.pivotBuffer()},
+		{"GRID_COLUMNS", gridColumns}, {"TILE_OFFSET_UNIT", p.matrix.tileOffsetUnit()},
 		{"SPECIES", t.Species}, {"ELEMENTS", t.ElementMasses.Len()}, {"FITS_PER_SPECIES", t.FitsPerSpecies},
-		{"ROWS", len(t.Rows)}, {"PARTIALS", len(t.PartialSpecies)}, {"PIECES", p.pieces()},
+		{"ROWS", len(t.Rows)}, {"EXTRAS", len(t.Extras)}, {"PRESSURE_ROWS", pressureRows(t)},
+		{"EFFICIENCY_BATCH", batch}, {"MOST_EFFICIENCIES", most},
 		{"SIZE", p.size()}, {"BORDER", p.border()}, {"MATRIX_ENTRIES", p.matrix.entries}, {"KRYLOV_LIMIT", p.krylovLimit()},
-		{"NET_DEPTH", p.net.depth}, {"JACOBIAN_DEPTH", p.jacobian.depth},
-		{"TEMPERATURE_STAGE", 0}, {"FACTOR_STAGE", factorStage}, {"FACTOR_LEVELS", max(p.forwardStage-factorStage, 0) / 2},
 		{"FORWARD_STAGE", p.forwardStage}, {"BACKWARD_STAGE", p.backwardStage}, {"STAGES", len(p.stages)},
 		{"INDEXED_START", p.memory.indexedStart}, {"SOLVER_DOUBLES", p.memory.doubles}, {"PARKED_BYTES", p.parkedBytes()},
 	}
@@ -123,26 +127,30 @@ func (p *plan) sizeConstants() []constant {
 
 func (p *plan) kernelTables() []table {
 	t := p.tables
-	fits := newTable("Fit", "fits", t.Fits)
-	fits.small = p.unrolled // where a warp reads one species at a time
+	fitsByRange, fitLimits := fitTables(t)
+	fits := newTable("Fit", "fits", fitsByRange).byColumns()
+	if p.unrolled { // a warp then reads one species at a time
+		fits.storage = inConstantMemory
+	}
 	tables := []table{
-		newTable("Pole", "poles", shifts()).asSmall(), newTable("double", "headrooms", headrooms()).asSmall(),
-		newTable("double", "rodas_rows", rodasRows()).asSmall(),
-		newTable("double", "rodas_dense", slices.Concat(rodas.Dense[0][:], rodas.Dense[1][:], rodas.Dense[2][:])).asSmall(),
-		fits, newTable("double", "weights", t.Weights), newTable("double", "valences", t.Valences),
+		newTable("Pole", "poles", shifts()).in(inConstantMemory), newTable("double", "headrooms", headrooms()).in(inConstantMemory),
+		newTable("double", "rodas_rows", rodasRows()).in(inConstantMemory),
+		newTable("double", "rodas_dense", slices.Concat(rodas.Dense[0][:], rodas.Dense[1][:], rodas.Dense[2][:])).in(inConstantMemory),
+		newTable("int", "first_plain_row", firstPlainRows(t, p.team)).in(inConstantMemory),
+		fits, newTable("double", "fit_limits", fitLimits), newTable("double", "weights", t.Weights), newTable("double", "valences", t.Valences),
 		newTable("double", "element_masses", elementMasses(t)),
-		newTable("Row", "rows", t.Rows), newTable("Extra", "extras", t.Extras), newTable("Term", "terms", t.Terms),
-		newTable("Falloff", "falloffs", t.Falloffs), newTable("Span", "plogs", t.Plogs),
+		newTable("Row", "rows", t.Rows).byColumns(), newTable("Extra", "extras", t.Extras).byColumns(),
+		newTable("Term", "terms", t.Terms), newTable("Term", "efficiencies", efficiencyTable(t)),
+		newTable("Falloff", "falloffs", t.Falloffs).byColumns(), newTable("Span", "plogs", t.Plogs),
 		newTable("PlogLevel", "plog_levels", t.PlogLevels), newTable("Arrhenius", "plog_rates", t.PlogRates),
 		newTable("Chebyshev", "chebyshevs", t.Chebyshevs), newTable("double", "coefficients", t.Coefficients),
 		newTable("BurkeCollider", "burke_colliders", t.BurkeColliders),
-		addendTable("net_program", p.net.instructions), newTable("int", "first_piece", p.firstPiece),
-		addendTable("jacobian_program", p.jacobian.instructions), newTable("Stage", "stages", p.stages),
+		newTable("Stage", "stages", p.stages),
 	}
 	if p.dense {
-		tables = append(tables, newTable("unsigned short", "tile_entries", p.matrix.tileEntries(p.layout)))
+		tables = append(tables, newTable("unsigned", "tile_offsets", p.matrix.tileOffsets(p.layout)))
 	}
-	return tables
+	return slices.Concat(tables, p.net.tables("net", p.unrolled), p.jacobian.tables("jacobian", p.unrolled))
 }
 
 // shifts lists, for each τ, the poles and then the growth probes.
@@ -169,14 +177,4 @@ func rodasRows() (rows []float64) {
 		rows = slices.Concat(rows, rodas.A[s][:], rodas.C[s][:])
 	}
 	return rows
-}
-
-func elementMasses(t *kinetics.Tables) []float64 {
-	masses := make([]float64, t.ElementMasses.Len()*t.Species)
-	for e := range t.ElementMasses.Len() {
-		for _, term := range t.ElementMasses.Of(e) {
-			masses[e*t.Species+int(term.Index)] = term.Value
-		}
-	}
-	return masses
 }

@@ -1,6 +1,10 @@
 package gpu
 
-import "github.com/exp4/exp4/internal/cuda"
+import (
+	"sync"
+
+	"github.com/exp4/exp4/internal/cuda"
+)
 
 // spy is a device that records how it is used, and can pretend to be a smaller one.
 type spy struct {
@@ -10,6 +14,7 @@ type spy struct {
 	// onLoad may change a source, or refuse it.
 	onLoad func(*cuda.Source) error
 
+	counting                         sync.Mutex
 	module                           cuda.Module
 	sharedBytes, allocated, launches int
 }
@@ -62,6 +67,8 @@ type spiedKernel struct {
 }
 
 func (k spiedKernel) Run(blocks int) error {
+	k.spy.counting.Lock()
 	k.spy.launches++
+	k.spy.counting.Unlock()
 	return k.Kernel.Run(blocks)
 }

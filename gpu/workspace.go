@@ -21,72 +21,86 @@ type workspace struct {
 
 func (w workspace) bytes() int { return 8 * w.doubles }
 
-// exchanged is the most numbers that a team sums at once.
-const exchanged = 4
+const (
+	// exchanged is the most numbers that a team sums at once.
+	exchanged = 4
+	// systemDoubles is room for System in system.cuh, which asserts that it is enough.
+	systemDoubles = 16
+)
 
 func (p *plan) size() int        { return p.unknowns - 1 }
 func (p *plan) border() int      { return p.unknowns - p.tables.Species }
 func (p *plan) krylovLimit() int { return min(p.size(), phi.MaxSize) }
 
-// pivotBuffer holds a row, a column and the pivot of a dense elimination.
-func (p *plan) pivotBuffer() int {
-	gridRows, gridColumns := p.grid()
-	rows, columns := p.tile()
-	return rows*gridRows + columns*gridColumns + 1
+// lasting are the arrays that are in use all through a step.
+func (p *plan) lasting() []array {
+	n, species := p.size(), p.tables.Species
+	return []array{
+		{"exchange", 2 * exchanged * (p.team / warp)}, {"system", systemDoubles},
+		{"y0", n}, {"f0", n}, {"metric", n}, {"error_metric", n}, {"heating", species},
+		{"as_reactant", 2 * (species + 1)}, {"as_product", 2 * (species + 1)}, {"energy", species + 1}, {"capacity", species},
+	}
 }
 
-// carve lays the solver memory out.
-func (p *plan) carve() (w workspace) {
-	n, species, rows, m := p.size(), p.tables.Species, len(p.tables.Rows), p.krylovLimit()
-	ofExp4, stages := 1, 7
+// stepping are those that are only needed once the Jacobian is assembled.
+func (p *plan) stepping() (fixed, indexed []array) {
+	n, m, ofExp4, stages := p.size(), p.krylovLimit(), 1, 7
 	if p.method == job.Rodas4 {
-		ofExp4, stages, m = 0, rodas.Stages, 0
+		m, ofExp4, stages = 0, 0, rodas.Stages
 	}
-	lasting := []array{
-		{"exchange", 2 * exchanged * (p.team / warp)},
-		{"y0", n}, {"f0", n}, {"y1", n}, {"metric", n}, {"error_metric", n},
-		{"d", n}, {"hAw", n}, {"hAw7", ofExp4 * n}, {"hAk", ofExp4 * 3 * n},
-		{"concentration", species + 1}, {"energy", species + 1}, {"capacity", species},
-		{"affinity", species + 1}, {"inverse_affinity", species + 1},
-		{"progress", rows}, // q of each row
-		{"pieces", p.pieces()},
+	work := p.unknowns
+	if p.dense {
+		gridRows, gridColumns := p.grid()
+		rows, columns := p.tile()
+		work += 2 * (even(rows)*gridRows + even(columns)*gridColumns)
 	}
-	assembly := []array{
-		{"border", p.border() * rows}, // what each row adds to the columns after the species
-		{"border_pieces", p.border() * p.pieces()},
-		{"partials", len(p.tables.PartialSpecies)},
-	}
-	indexed := []array{
-		{"k1", even(stages * n)}, // and k2 to k7
-		{"residuals", ofExp4 * 2 * (phi.Poles + phi.Probes) * (m + 1)},
-		{"Hm", m * (m + 3) / 2}, {"subdiagonal_inverse", m},
-		{"phiHm", 3 * m}, {"image", ofExp4 * 3 * (m + 1)},
+	fixed = []array{{"work", work}, {"y1", n}, {"d", n}, {"hAw", n}, {"hAw7", ofExp4 * n}, {"hAk", ofExp4 * 3 * n}}
+	return fixed, []array{
+		{"k1", stages * n}, // and k2 to k7
+		{"residuals", ofExp4 * min(p.team-1, 1) * 2 * (phi.Poles + phi.Probes) * (m + 1)}, // for a team only
+		{"Hm", m * (m + 3) / 2}, {"subdiagonal_inverse", m}, {"phiHm", ofExp4 * 6 * (m + 1)}, // and its image,
 		{"Vm", ofExp4 * (m + 1) * n},
 	}
-	// invA holds the Jacobian and then its factors, unless its inverse is in registers.
-	if invA := (array{"invA", p.matrix.entries}); p.dense {
-		lasting, assembly = append(lasting, array{"work", 2 * p.pivotBuffer()}), append(assembly, invA)
-	} else {
-		lasting = append(lasting, array{"work", p.unknowns}, invA)
-	}
+}
 
-	// The stages and the Krylov space take the place of what only the Jacobian's assembly needs.
-	w.indexedStart = even(w.place(0, lasting))
-	end := w.place(w.indexedStart, assembly)
-	if p.unrolled {
-		w.indexedStart = even(end)
+// carve lays the solver memory out. Arrays that are never in use together share their
+// place, except in an unrolled kernel, where the compiler sees to that.
+func (p *plan) carve() (w workspace) {
+	rows := len(p.tables.Rows)
+	partials := array{"partials", len(p.tables.PartialSpecies)}
+	// progress has each row's q and then, for the Jacobian, what it adds to each column
+	// after the species.
+	progress := array{"progress", (1 + p.border()) * rows}
+	// invA holds the Jacobian and then its factors, unless its inverse is in registers.
+	invA := array{"invA", p.matrix.entries + 1}
+	fixed, indexed := p.stepping()
+
+	shared := w.place(0, p.lasting()...)
+	if !p.dense {
+		shared = w.place(shared, progress, invA)
 	}
-	w.doubles = even(max(end, w.indexedStart+w.place(0, indexed)))
+	end := w.place(shared, partials)
+	if p.unrolled {
+		shared = end
+	}
+	w.indexedStart = w.place(shared, fixed...)
+	w.doubles = w.indexedStart + w.place(0, indexed...)
+	if p.dense {
+		// The rates are summed before the block of species is, and the border meanwhile.
+		w.doubles = w.place(max(w.doubles, even(end+p.matrix.placedByFormula())), progress)
+		end = w.place(end, invA)
+	}
+	w.doubles = max(w.doubles, end)
 	return w
 }
 
-func (w *workspace) place(offset int, arrays []array) (end int) {
+func (w *workspace) place(offset int, arrays ...array) (end int) {
 	for _, a := range arrays {
 		w.offsets = append(w.offsets, constant{"AT_" + a.name, offset})
-		offset += a.doubles
+		offset += even(a.doubles)
 	}
 	return offset
 }
 
-// even rounds up to the alignment of a complex number.
+// even rounds up to the alignment of a pair.
 func even(doubles int) int { return doubles + doubles%2 }

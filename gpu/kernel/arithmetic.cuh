@@ -18,6 +18,52 @@ INLINE double reciprocal(double x) {
 #endif
 }
 
+constexpr double LN_2 = 0.69314718055994530942, LOG2_E = 1.44269504088896340736, LOG10_E = 0.43429448190325182765;
+
+// The series of 2ˣ and of ln((1+u)/(1−u))/u in u². As operands in constant memory they
+// cost no instruction, where a literal costs two.
+__constant__ double exp2_series[] = {
+    1.0, 0.6931471805599453, 0.2402265069591007, 0.055504108664821576, 0.009618129107628477, 0.0013333558146428441,
+    0.00015403530393381606, 1.5252733804059838e-05, 1.3215486790144305e-06, 1.0178086009239696e-07, 7.054911620801121e-09,
+    4.44553827187081e-10};
+__constant__ double log_series[] = {2.0, 2. / 3, 2. / 5, 2. / 7, 2. / 9, 2. / 11, 2. / 13, 2. / 15, 2. / 17, 2. / 19};
+
+template <int COUNT>
+INLINE double horner(const double (&coefficients)[COUNT], double x) {
+  // A team has little else to do meanwhile, so it takes the even and odd powers apart.
+  constexpr int CHAINS = TEAM == 1 ? 1 : 2;
+  const double power = CHAINS == 1 ? x : x * x;
+  double sums[CHAINS];
+#pragma unroll
+  for (int i = COUNT - 1; i >= 0; i--) {
+    sums[i % CHAINS] = i >= COUNT - CHAINS ? coefficients[i] : fma(sums[i % CHAINS], power, coefficients[i]);
+  }
+  return CHAINS == 1 ? sums[0] : fma(sums[CHAINS - 1], x, sums[0]);
+}
+
+// 2ˣ to 1e-14, without a branch. It is 0 where it would be subnormal.
+INLINE double two_to_the(double x) {
+  const double whole = rint(x);
+#ifdef __CUDA_ARCH__
+  const int exponent = min(max(__double2int_rn(x), -1023), 1024);
+#else
+  const int exponent = (int)fmin(fmax(whole, -1023.0), 1024.0);
+#endif
+  return horner(exp2_series, x - whole) * __hiloint2double((exponent + 1023) << 20, 0);
+}
+
+INLINE double exponential(double x) { return two_to_the(x * LOG2_E); }
+
+// ln x without a branch, for a normal x; NaN unless x is positive and finite.
+INLINE double natural_log(double x) {
+  constexpr int ROOT_OF_HALF = 0x3fe6a09e;  // the high word of √½
+  const int high = __double2hiint(x), exponent = (int)((unsigned)high - ROOT_OF_HALF) >> 20;
+  const double mantissa = __hiloint2double((int)((unsigned)high - ((unsigned)exponent << 20)), __double2loint(x));
+  const double u = (mantissa - 1) * reciprocal(mantissa + 1);
+  const double value = fma(u, horner(log_series, u * u), exponent * LN_2);
+  return (unsigned)high - 1 < 0x7ff00000u - 1 ? value : not_a_number();
+}
+
 struct alignas(16) Complex {
   double re, im;
 };
@@ -27,6 +73,11 @@ INLINE Complex operator*(Complex a, double b) { return {a.re * b, a.im * b}; }
 
 // a − b·c
 INLINE Complex less_product(Complex a, double b, Complex c) { return {a.re - b * c.re, a.im - b * c.im}; }
+
+// a + b·c
+INLINE Complex plus_product(Complex a, Complex b, Complex c) {
+  return {fma(b.re, c.re, fma(-b.im, c.im, a.re)), fma(b.re, c.im, fma(b.im, c.re, a.im))};
+}
 
 INLINE Complex reciprocal(Complex a) { return Complex{a.re, -a.im} * reciprocal(a.re * a.re + a.im * a.im); }
 

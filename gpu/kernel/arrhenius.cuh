@@ -2,8 +2,6 @@
 #pragma once
 #include "thermo.cuh"
 
-constexpr double LOG10_E = 0.43429448190325182765;
-
 // k with its derivatives by T and by the collider concentration M.
 struct Coefficient {
   double k, by_T, by_M;
@@ -16,8 +14,8 @@ struct LogCoefficient {
 };
 
 INLINE double evaluate(const Arrhenius& rate, const Temperature& t) {
-  if (rate.b == 0 && rate.Ta == 0) return rate.A;
-  return rate.A * exp(rate.b * t.log - rate.Ta * t.inverse);
+  if (UNROLLED && rate.b == 0 && rate.Ta == 0) return rate.A;
+  return rate.A * two_to_the(rate.b * (t.log * LOG2_E) - rate.Ta * (t.inverse * LOG2_E));
 }
 
 // d ln k/dT
@@ -27,5 +25,5 @@ INLINE double log_slope(const Arrhenius& rate, const Temperature& t) { return (r
 INLINE LogCoefficient logarithm(double value, double by_T) {
   bool tiny = value < TINY;
   value = tiny ? TINY : value;
-  return {log(value), tiny ? 0 : by_T * reciprocal(value), 0};
+  return {natural_log(value), tiny ? 0 : by_T * reciprocal(value), 0};
 }

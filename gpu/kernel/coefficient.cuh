@@ -6,8 +6,9 @@
 // The gas at the state that is being evaluated.
 struct Gas {
   Temperature t;
-  double density, inverse_density, moles, total;  // moles is Σ z, and total the concentration
-  double expansion, expansion_slope;              // V′/V and its derivative
+  double density, inverse_density;
+  double moles, inverse_moles, total;  // moles is Σ z, and total the concentration
+  double expansion, expansion_slope;   // V′/V and its derivative
 };
 
 // k with its derivatives by T, by ln ρ at a fixed composition, and by the total
@@ -26,7 +27,7 @@ INLINE RowCoefficient linear_burke(Workspace& ws, const Gas& gas, const Extra& e
   UNROLL_TABLE
   for (int j = span.first; j < span.end; j++) {
     const BurkeCollider& collider = burke_colliders[j];
-    double efficiency = evaluate(collider.efficiency, gas.t), C = ws.concentration[collider.species];
+    double efficiency = evaluate(collider.efficiency, gas.t), C = ws.concentration(collider.species);
     M += (efficiency - 1) * C, M_by_T += efficiency * log_slope(collider.efficiency, gas.t) * C;
     if (DERIVATIVES) ws.partials[offset + j] = 0;
   }
@@ -39,7 +40,7 @@ INLINE RowCoefficient linear_burke(Workspace& ws, const Gas& gas, const Extra& e
     double efficiency = evaluate(collider.efficiency, gas.t);
     if (efficiency == 0) continue;
     Coefficient own = pressure_dependent(collider.rate, gas.t, M / efficiency);
-    double excess = own.k - reference.k, share = efficiency * ws.concentration[collider.species] / M;
+    double excess = own.k - reference.k, share = efficiency * ws.concentration(collider.species) / M;
     k.k += share * excess;
     k.by_T += share * (own.by_T - reference.by_T + log_slope(collider.efficiency, gas.t) * (excess - own.by_M * M / efficiency));
     k.by_M += share * (own.by_M / efficiency - reference.by_M - excess / M);
@@ -54,27 +55,47 @@ INLINE RowCoefficient linear_burke(Workspace& ws, const Gas& gas, const Extra& e
   return {k.k, k.by_T + k.by_M * M_by_T, M * k.by_M + k.k - reference.k, k.by_M};
 }
 
+// Calls body(j, term) for a row's efficiencies. A team takes a batch at a time, some of them zeros.
+template <class Body>
+INLINE void each_efficiency(int extra, int count, const Body& body) {
+  constexpr int AT_ONCE = UNROLLED ? 1 : EFFICIENCY_BATCH;
+  UNROLL_TABLE
+  for (int done = 0; done < (UNROLLED || MOST_EFFICIENCIES > AT_ONCE ? count : MOST_EFFICIENCIES); done += AT_ONCE) {
+#pragma unroll
+    for (int j = 0; j < AT_ONCE; j++) body(done + j, efficiencies[(done + j) * EXTRAS + extra]);
+  }
+}
+
+// What a row may need, at most. The rows are sorted by it, dearest first.
+enum Needs { ARRHENIUS, COLLIDER, ANYTHING };
+
 // Stores the derivatives of k·net by the row's colliders from partial on, and moves
 // partial past them.
-template <bool DERIVATIVES>
+template <bool DERIVATIVES, Needs NEEDS>
 INLINE RowCoefficient coefficient(Workspace& ws, const Gas& gas, const Row& row, double net, int& partial) {
-  double rate = evaluate(row.rate, gas.t), slope = rate * log_slope(row.rate, gas.t);
-  if (row.extra == NO_EXTRA) return {rate, slope, 0, 0};
-  const Extra& extra = extras[row.extra];
-  if (HAS_POWER_LAW && extra.rate.form == ELEMENTARY) return {rate, slope, 0, 0};
-  if (HAS_BURKE && extra.burke.end > extra.burke.first) {
-    partial += extra.burke.end - extra.burke.first;
-    return linear_burke<DERIVATIVES>(ws, gas, extra, net, row.first_partial);
+  const double rate = evaluate(row.rate, gas.t), slope = rate * log_slope(row.rate, gas.t);
+  if constexpr (NEEDS == ARRHENIUS) {
+    return {rate, slope, -0.0, -0.0};
+  } else {
+    const Extra extra = fetch(extras, row.extra);
+    if (HAS_POWER_LAW && extra.rate.form == ELEMENTARY) return {rate, slope, 0, 0};
+    if constexpr (HAS_BURKE && NEEDS == ANYTHING) {
+      partial += extra.burke.end - extra.burke.first;
+      if (partial > row.first_partial) return linear_burke<DERIVATIVES>(ws, gas, extra, net, row.first_partial);
+    }
+    const int count = extra.efficiencies.end - extra.efficiencies.first;
+    double M = extra.default_efficiency * gas.total;
+    each_efficiency(row.extra, count, [&](int, const Term term) INLINED { M += term.value * ws.concentration(term.index); });
+    Coefficient k = {rate * M, slope * M, rate};
+    if constexpr (NEEDS == ANYTHING) {
+      if (extra.rate.form != THREE_BODY) k = pressure_dependent(extra.rate, gas.t, M);
+    }
+    if constexpr (DERIVATIVES) {
+      each_efficiency(row.extra, count, [&](int j, const Term term) INLINED {
+        if (j < count) ws.partials[partial + j] = term.value * (k.by_M * net);
+      });
+      partial += count;
+    }
+    return {k.k, k.by_T, M * k.by_M, extra.default_efficiency * k.by_M};
   }
-  const Span span = extra.efficiencies;
-  double M = extra.default_efficiency * gas.total;
-  UNROLL_TABLE
-  for (int j = span.first; j < span.end; j++) M += terms[j].value * ws.concentration[terms[j].index];
-  Coefficient k = {rate * M, slope * M, rate};
-  if (extra.rate.form != THREE_BODY) k = pressure_dependent(extra.rate, gas.t, M);
-  if (DERIVATIVES) {
-    UNROLL_TABLE
-    for (int j = span.first; j < span.end; j++) ws.partials[partial++] = terms[j].value * (k.by_M * net);
-  }
-  return {k.k, k.by_T, M * k.by_M, extra.default_efficiency * k.by_M};
 }

@@ -2,7 +2,14 @@
 #pragma once
 #include "stepper.cuh"
 
-INLINE double inverse_fourth_root(double x) { return sqrt(rsqrt(x)); }
+// Single precision is enough to choose a step.
+INLINE double inverse_fourth_root(double x) {
+#ifdef __CUDA_ARCH__
+  return __powf((float)x, -0.25f);
+#else
+  return pow(x, -0.25);
+#endif
+}
 
 struct Control : Outcome {
   double h, end;            // of the current attempt

@@ -6,68 +6,124 @@
 constexpr int GRID_ROWS = TEAM / GRID_COLUMNS;
 constexpr int TILE_ROWS = (UNKNOWNS + GRID_ROWS - 1) / GRID_ROWS, TILE_COLUMNS = (UNKNOWNS + GRID_COLUMNS - 1) / GRID_COLUMNS;
 
+// A lane's part of a row or a column of the matrix, in memory. Pairs of its elements
+// are neighbours there, so that one instruction loads two.
+template <int COUNT, int LANES>
+struct Strip {
+  static constexpr int DOUBLES = (COUNT + 1) / 2 * 2 * LANES;
+  Complex* pairs;
+
+  INLINE Strip(double* memory, int position) : pairs((Complex*)memory + position) {}
+
+  template <class Element>
+  INLINE void store(const Element& element) const {
+#pragma unroll
+    for (int i = 0; i < COUNT; i++) ((volatile double*)&pairs[i / 2 * LANES])[i % 2] = element(i);  // a wide store would need moves
+  }
+
+  INLINE double operator[](int i) const {
+    if (COUNT % 2 && i == COUNT - 1) return pairs[i / 2 * LANES].re;
+    const Complex pair = pairs[i / 2 * LANES];
+    return i % 2 ? pair.im : pair.re;
+  }
+};
+
+using RowStrip = Strip<TILE_COLUMNS, GRID_COLUMNS>;
+using ColumnStrip = Strip<TILE_ROWS, GRID_ROWS>;
+
 struct Resolvent {
-  double tile[TILE_ROWS][TILE_COLUMNS], shift;
+  static constexpr int SUMS = TILE_ROWS > 8 ? 16 : TILE_ROWS > 4 ? 8 : 4;
+  double tile[TILE_ROWS][TILE_COLUMNS];
+  double scale;  // of the row whose sum this lane gets in apply
 
   INLINE static int grid_row() { return lane() / GRID_COLUMNS; }
   INLINE static int grid_column() { return lane() % GRID_COLUMNS; }
+  INLINE static int summed_row() { return grid_column() / (GRID_COLUMNS / SUMS) * GRID_ROWS + grid_row(); }
+
+  // work holds two pairs of strips, used in turns, and then the pivots' reciprocals.
+  INLINE static double* strips(const Workspace& ws, int k) { return ws.work + k % 2 * (RowStrip::DOUBLES + ColumnStrip::DOUBLES); }
+  INLINE static double* inverses(const Workspace& ws) { return ws.work + 2 * (RowStrip::DOUBLES + ColumnStrip::DOUBLES); }
 
   // Reports whether the determinant shows a real eigenvalue beyond the shift.
-  INLINE bool factor(Workspace& ws, double new_shift) {
-    subtract_shift(ws, shift = new_shift);
+  INLINE bool factor(Workspace& ws, double shift) {
+    if (leader()) ws.invA[MATRIX_ENTRIES] = 0;  // for the entries outside the pattern
+    subtract_shift(ws, shift);
 #pragma unroll
-    for (int a = 0; a < TILE_ROWS; a++) {
-#pragma unroll
-      for (int b = 0; b < TILE_COLUMNS; b++) {
-        int at = tile_entries[(a * TILE_COLUMNS + b) * TEAM + lane()];
-        tile[a][b] = at < MATRIX_ENTRIES ? ws.invA[at] : 0;
-      }
+    for (int i = 0; i < TILE_ROWS * TILE_COLUMNS; i++) {
+      const unsigned offsets = streamed(tile_offsets[i / 2 * TEAM + lane()]);
+      tile[i / TILE_COLUMNS][i % TILE_COLUMNS] = *(const double*)((const char*)ws.invA + (i % 2 ? offsets >> 16 : offsets & 0xffff) * TILE_OFFSET_UNIT);
     }
-    bool beyond = false;
+    team_sync();
+    int signs = 0;
+    Update update = {};
     spell_out<0, TILE_ROWS>([&](int a) INLINED {
 #pragma unroll 1
       for (int k = a * GRID_ROWS; k < min((a + 1) * GRID_ROWS, UNKNOWNS); k++) {
-        beyond ^= eliminate(ws, k, a, a * GRID_ROWS / GRID_COLUMNS) > 0;
+        signs ^= ~__double2hiint(eliminate(ws, update, k, a, a * GRID_ROWS / GRID_COLUMNS));
       }
     });
-    return beyond;
+    subtract(update, [](int, int) { return true; });
+    finish_inverse(ws, shift);
+    return signs < 0;
   }
 
-  // One step of Gauss–Jordan elimination in place, on the pivot k, which is at (a, b)
-  // in its lane's tile. With the pivot's row and column taken out, and 1 and −1 in its
-  // place there, one update serves all entries. It returns the pivot.
-  INLINE double eliminate(Workspace& ws, int k, int a, int b) {
-    double* row = ws.work + k % 2 * PIVOT_BUFFER;
-    double* column = row + TILE_COLUMNS * GRID_COLUMNS;
-    double* pivot = column + TILE_ROWS * GRID_ROWS;
-    const bool in_row = grid_row() == k % GRID_ROWS, in_column = grid_column() == k % GRID_COLUMNS;
-    if (in_row && in_column) *pivot = tile[a][b], tile[a][b] = 1;
-    if (in_row) {
-#pragma unroll
-      for (int j = 0; j < TILE_COLUMNS; j++) row[j * GRID_COLUMNS + grid_column()] = tile[a][j], tile[a][j] = 0;
-      if (in_column) tile[a][b] = -1;
-    }
-    if (in_column) {
-#pragma unroll
-      for (int i = 0; i < TILE_ROWS; i++) column[i * GRID_ROWS + grid_row()] = tile[i][b], tile[i][b] = 0;
-    }
-    team_sync();
-    const double value = *pivot, inverse = reciprocal(value);
-    double scaled[TILE_COLUMNS];
-#pragma unroll
-    for (int j = 0; j < TILE_COLUMNS; j++) scaled[j] = row[j * GRID_COLUMNS + grid_column()] * inverse;
+  // The change of rank one that a pivot makes.
+  struct Update {
+    double multiple[TILE_ROWS], scaled[TILE_COLUMNS];
+  };
+
+  template <class Which>
+  INLINE void subtract(const Update& update, const Which& which) {
 #pragma unroll
     for (int i = 0; i < TILE_ROWS; i++) {
-      const double multiple = column[i * GRID_ROWS + grid_row()];
 #pragma unroll
-      for (int j = 0; j < TILE_COLUMNS; j++) tile[i][j] -= multiple * scaled[j];
+      for (int j = 0; j < TILE_COLUMNS; j++) {
+        if (which(i, j)) tile[i][j] -= update.multiple[i] * update.scaled[j];
+      }
     }
-    return value;
+  }
+
+  // One step of Gauss–Jordan elimination in place, on the pivot k, which is at (a, b) in its
+  // lane's tile. It makes the last pivot's update, mostly while this one is on its way, and
+  // leaves its own. It returns the pivot. The pivot's row and column are still to be scaled,
+  // by its reciprocal and by minus that, which no later step needs.
+  INLINE double eliminate(Workspace& ws, Update& update, int k, int a, int b) {
+    const RowStrip row(strips(ws, k), grid_column());
+    const ColumnStrip column(strips(ws, k) + RowStrip::DOUBLES, grid_row());
+    const bool in_row = grid_row() == k % GRID_ROWS, in_column = grid_column() == k % GRID_COLUMNS;
+    subtract(update, [&](int i, int j) INLINED { return i == a || j == b; });
+    if (in_row) row.store([&](int j) INLINED { return tile[a][j]; });
+    if (in_column) column.store([&](int i) INLINED { return tile[i][b]; });
+    team_sync();
+    const double pivot = strips(ws, k)[(b / 2 * GRID_COLUMNS + k % GRID_COLUMNS) * 2 + b % 2], inverse = reciprocal(pivot);
+    subtract(update, [&](int i, int j) INLINED { return i != a && j != b; });
+#pragma unroll
+    for (int j = 0; j < TILE_COLUMNS; j++) update.scaled[j] = row[j] * (j == b && in_column ? 0 : inverse);
+#pragma unroll
+    for (int i = 0; i < TILE_ROWS; i++) update.multiple[i] = i == a && in_row ? 0 : column[i];
+    if (in_row && in_column) tile[a][b] = -pivot;
+    if (leader()) inverses(ws)[k] = inverse;
+    return pivot;
+  }
+
+  // Scales the columns, and multiplies by E from the right.
+  INLINE void finish_inverse(Workspace& ws, double shift) {
+    const ColumnStrip column(strips(ws, UNKNOWNS) + RowStrip::DOUBLES, grid_row());
+    if (grid_column() == TEMPERATURE % GRID_COLUMNS) column.store([&](int i) INLINED { return tile[i][TEMPERATURE / GRID_COLUMNS]; });
+    team_sync();
+#pragma unroll
+    for (int b = 0; b < TILE_COLUMNS; b++) {
+      const int j = b * GRID_COLUMNS + grid_column();
+      const double own = j < SIZE ? inverses(ws)[j] : 0, heated = j < SPECIES ? ws.heating[j] * inverses(ws)[TEMPERATURE] : 0;
+#pragma unroll
+      for (int a = 0; a < TILE_ROWS; a++) tile[a][b] = tile[a][b] * own + column[a] * heated;
+    }
+    scale = shift * inverses(ws)[min(summed_row(), SIZE - 1)];
+    team_sync();
   }
 
   // out = (I − A/shift)⁻¹ in. It ends with a barrier.
   INLINE void apply(Workspace&, double* out, const double* in) const {
-    constexpr int SUMS = TILE_ROWS > 8 ? 16 : TILE_ROWS > 4 ? 8 : 4;
     double sums[SUMS] = {};
 #pragma unroll
     for (int b = 0; b < TILE_COLUMNS; b++) {
@@ -77,8 +133,8 @@ struct Resolvent {
       for (int a = 0; a < TILE_ROWS; a++) sums[a] += tile[a][b] * x;
     }
     const double sum = fold<SUMS, GRID_COLUMNS>(sums);
-    const int i = grid_column() / (GRID_COLUMNS / SUMS) * GRID_ROWS + grid_row();
-    if (i < SIZE && grid_column() % (GRID_COLUMNS / SUMS) == 0) out[i] = -shift * sum;
+    const int i = summed_row();
+    if (i < SIZE && grid_column() % (GRID_COLUMNS / SUMS) == 0) out[i] = scale * sum;
     team_sync();
   }
 };

@@ -7,7 +7,7 @@ INLINE void energy_of(Workspace& ws, const double* y, double (&sums)[2]) {
   const Temperature t = temperature_of(y[TEMPERATURE]);
   sums[0] = sums[1] = 0;
   each<SPECIES>([&](int k) INLINED {
-    const Fit& fit = fit_at(k, t.T);
+    const Fit fit = fit_at(k, t.T);
     sums[0] += y[k] * t.T * (enthalpy(fit, t) + FLOW_WORK - 1), sums[1] += y[k] * t.T * (heat_capacity(fit, t) + FLOW_WORK - 1);
   });
   ws.exchange.sum(sums);

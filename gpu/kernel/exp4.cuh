@@ -8,12 +8,12 @@ INLINE Verdict attempt(Workspace& ws, const Reactor& reactor, double h) {
   double *y0 = ws.y0, *y1 = ws.y1, *f0 = ws.f0, *d = ws.d, *hAw = ws.hAw, *hAw7 = ws.hAw7, **hAk = ws.hAk;
   const double *k1 = ws.k(1), *k2 = ws.k(2), *k3 = ws.k(3), *k4 = ws.k(4), *k5 = ws.k(5), *k6 = ws.k(6), *k7 = ws.k(7);
   Stepper s(ws, reactor, h, GAMMA);
-  each<SIZE>([&](int i) INLINED { d[i] = f0[i]; });
+  each_moving([&](int i) INLINED { d[i] = f0[i]; });
 #pragma unroll 1
   for (int round = 0;; round++) {
-    phi_products(s, round, d, ws.k(3 * round + 1));
+    phi_products(s, round, ws.k(3 * round + 1));
     if (round == 2) break;
-    each<SIZE>([&](int i) INLINED {
+    each_moving([&](int i) INLINED {
       if (round == 0) {
         y1[i] = y0[i] + h * (-7. / 300 * k1[i] + 97. / 150 * k2[i] - 37. / 300 * k3[i]);
         hAw[i] = -7. / 300 * hAk[0][i] + 97. / 150 * hAk[1][i] - 37. / 300 * hAk[2][i];
@@ -24,11 +24,11 @@ INLINE Verdict attempt(Workspace& ws, const Reactor& reactor, double h) {
       }
     });
     s.derive_at_y1(d);
-    each<SIZE>([&](int i) INLINED { d[i] = d[i] - f0[i] - hAw[i]; });
+    each_moving([&](int i) INLINED { d[i] = d[i] - f0[i] - hAw[i]; });
   }
 
   double errors[2] = {};  // against the embedded solutions of order 3 and 2
-  each<SIZE>([&](int i) INLINED {
+  each_moving([&](int i) INLINED {
     y1[i] = y0[i] + h * (k3[i] + k4[i] - 4. / 3 * k5[i] + k6[i] + 1. / 6 * k7[i]);
     const double third = 3. / 2 * k4[i] - 2. / 3 * k5[i] + 1. / 2 * k6[i] - 1. / 3 * k7[i];
     const double second = k1[i] - 2 * k2[i] + k3[i] + 2 * k4[i] - 4. / 3 * k5[i] + k6[i] - 5. / 6 * k7[i];
@@ -40,12 +40,11 @@ INLINE Verdict attempt(Workspace& ws, const Reactor& reactor, double h) {
   return s.verdict;
 }
 
-// Component i over the last attempt, to order 3. The nonlinear part grows as θ³ in a
-// slow mode and as θ² in a stiff one, where alone it equals 2(k4 − k6).
+// The terms in θ of component i over the last attempt, to order 3. The nonlinear part
+// grows as θ³ in a slow mode and as θ² in a stiff one, where alone it is 2(k4 − k6).
 INLINE void interpolate(const Workspace& ws, double h, int i, double (&cubic)[4]) {
   const double k1 = ws.k(1)[i], k2 = ws.k(2)[i], k3 = ws.k(3)[i], k4 = ws.k(4)[i];
   const double k5 = ws.k(5)[i], k6 = ws.k(6)[i], k7 = ws.k(7)[i];
-  cubic[0] = ws.y0[i];
   cubic[1] = h * (3 * k1 - 3 * k2 + k3);
   cubic[2] = h * (-7.5 * k1 + 12 * k2 - 4.5 * k3 + 2 * k4 - 2 * k6);
   cubic[3] = h * (4.5 * k1 - 9 * k2 + 4.5 * k3 - k4 - 4. / 3 * k5 + 3 * k6 + 1. / 6 * k7);

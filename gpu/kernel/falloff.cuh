@@ -15,17 +15,18 @@ INLINE LogCoefficient troe(const LogCoefficient& centre, double reduced) {
 INLINE LogCoefficient broadening(const Falloff& f, const Temperature& t, double reduced) {
   const double* p = f.parameters;
   if (f.broadening == TROE) {
-    double first = p[0] * exp(-t.T * p[1]), second = p[2] * exp(-t.T * p[3]);
-    double third = p[4] != 0 ? exp(-p[4] * t.inverse) : 0;
+    double first = p[0] * exponential(-t.T * p[1]), second = p[2] * exponential(-t.T * p[3]);
+    double third = exponential(-p[4] * t.inverse);
+    if (p[4] == 0) third = 0;
     double by_T = third * p[4] * t.inverse * t.inverse - first * p[1] - second * p[3];
     return troe(logarithm(first + second + third, by_T), reduced);
   }
   if (HAS_TSANG && f.broadening == TSANG) return troe(logarithm(p[0] + p[1] * t.T, p[1]), reduced);
   if (HAS_SRI && f.broadening == SRI) {
-    double first = p[0] * exp(-p[1] * t.inverse), second = exp(-t.T * p[2]);
+    double first = p[0] * exponential(-p[1] * t.inverse), second = exponential(-t.T * p[2]);
     LogCoefficient base = logarithm(first + second, first * p[1] * t.inverse * t.inverse - second * p[2]);
     double x = reciprocal(1 + reduced * reduced);
-    return {x * base.value + log(p[3]) + p[4] * t.log, x * base.by_T + p[4] * t.inverse,
+    return {x * base.value + natural_log(p[3]) + p[4] * t.log, x * base.by_T + p[4] * t.inverse,
             -2 * LOG10_E * reduced * x * x * base.value};
   }
   return {0, 0, 0};
@@ -35,9 +36,9 @@ INLINE LogCoefficient broadening(const Falloff& f, const Temperature& t, double 
 INLINE Coefficient falloff(const Falloff& f, const Temperature& t, double M) {
   double low = evaluate(f.low, t), low_slope = log_slope(f.low, t);
   double reduced = fmin(low * M * reciprocal(evaluate(f.high, t) + TINY), 1 / TINY);
-  LogCoefficient F = broadening(f, t, log(fmax(reduced, TINY)) * LOG10_E);
+  LogCoefficient F = broadening(f, t, natural_log(fmax(reduced, TINY)) * LOG10_E);
   double share = reciprocal(1 + reduced);
-  double k = low * exp(F.value) * share, by_log_M = F.by_log_P - reduced * share;
+  double k = low * exponential(F.value) * share, by_log_M = F.by_log_P - reduced * share;
   double by_T = k * (low_slope + by_log_M * (low_slope - log_slope(f.high, t)) + F.by_T);
   if (!HAS_ACTIVATED || !f.activated) return {k * M, by_T * M, k * (1 + by_log_M)};
   return {k, by_T, M == 0 ? 0 : k * by_log_M / M};

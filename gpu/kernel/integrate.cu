@@ -1,5 +1,5 @@
 // The whole adaptive integration. Teams take systems from a counter, in one flat loop
-// of attempts, so that a team that finishes refills without waiting for its warp.
+// of attempts, so that a team that finishes refills without waiting for its block.
 //
 // A launch ends when its slice of time is up or a buffer is full. Each team then parks
 // its system, the host drains the buffers, and the next launch goes on.
@@ -8,8 +8,8 @@
 constexpr int PAUSE = -1, UNLOGGED = -2;
 
 // Gives the next attempt's place in the log, UNLOGGED, or PAUSE if it must wait.
-INLINE int reserve_attempt(const System& system, long long deadline) {
-  if (clock64() > deadline) return PAUSE;
+INLINE int reserve_attempt(const System& system, bool late) {
+  if (late) return PAUSE;
   if (INTERPOLATES && launch.arcs && counters.arcs == (unsigned)launch.arc_capacity) return PAUSE;
   if (!system.logged) return UNLOGGED;
   const unsigned place = atomicAdd(&counters.logged, 1u);
@@ -30,31 +30,36 @@ INLINE void commit(Workspace& ws, System& system) {
 // Makes one attempt, and reports whether the system is done.
 INLINE bool advance(Workspace& ws, System& system, int log_place) {
   Control& control = system.control;
-  StepRecord* record = log_place >= 0 && leader() ? &step_log[log_place] : nullptr;
+  const bool records = log_place >= 0 && leader();
   linearise(ws, system.reactor);
-  const double speed = weigh(ws), start = control.time;
+  const double speed = weigh(ws);
   if (!(speed < infinity())) {
     control.status = NOT_FINITE;
-    if (record) record->system = NO_SYSTEM;
+    if (records) step_log[log_place].system = NO_SYSTEM;
     return true;
   }
   control.plan(DRIVEN ? fmin(system.until, launch.segments[system.reactor.segment].end) : system.until, speed);
+  // A team's registers are needed for the attempt.
+  if (TEAM > 1 && leader()) *(System*)ws.system = system;
   Verdict verdict = attempt(ws, system.reactor, control.h);
+  if (TEAM > 1) system = *(System*)ws.system;
   verdict.require(ws.y1[TEMPERATURE] > 0);
+  const double start = control.time;
   const bool accepted = control.judge(verdict);
   const int* m = verdict.krylov;
-  if (record) *record = {start, control.h, verdict.err, system.index, {m[0], m[1], m[2]}, accepted, 0};
+  if (records) step_log[log_place] = {start, control.h, verdict.err, system.index, {m[0], m[1], m[2]}, accepted, 0};
   if (!accepted) return control.stuck();
   const bool done = observe(ws, system, start) || control.time >= system.until;
   commit(ws, system);
   return done || control.stuck();
 }
 
-// Reports whether there was a system left to start.
-INLINE bool refill(Workspace& ws, System& system) {
+// Reports whether there was a system left to start. The first ones are dealt out over
+// the blocks, so that a small batch uses every multiprocessor.
+INLINE bool refill(Workspace& ws, System& system, bool first) {
   int index = 0;
   if (leader()) {
-    const unsigned long long next = atomicAdd(&counters.taken, 1ULL);
+    const unsigned long long next = first ? threadIdx.x * gridDim.x + blockIdx.x : team_count() + atomicAdd(&counters.taken, 1ULL);
     index = next < (unsigned long long)launch.count ? (int)next : NO_SYSTEM;
   }
   index = ws.exchange.from_leader(index);
@@ -67,12 +72,13 @@ extern "C" __global__ void __launch_bounds__(BLOCK, RESIDENT_BLOCKS) integrate()
     const long long deadline = clock64() + launch.slice;
     System system = {};
     bool busy = resume(ws, system), alive = true;
-    while (true) {
+#pragma unroll 1
+    for (bool first = true;; first = false) {
       int place = UNLOGGED;
-      if (alive && !busy) alive = busy = refill(ws, system);
-      if (alive) place = ws.exchange.from_leader(leader() ? reserve_attempt(system, deadline) : 0);
+      if (alive && !busy) alive = busy = refill(ws, system, first && !launch.resumes);
+      if (alive) place = ws.exchange.from_leader(leader() ? reserve_attempt(system, !first && clock64() > deadline) : 0);
       if (place == PAUSE) park(ws, system), alive = false;
-      if (!warp_alive(alive)) return;
+      if (!any_alive(alive)) return;
       if (alive && advance(ws, system, place)) finish(ws, system), busy = false;
     }
   });

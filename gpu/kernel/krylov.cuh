@@ -3,7 +3,11 @@
 #pragma once
 #include "stepper.cuh"
 
+// The poles for each τ are followed by the growth probes.
 constexpr int SHIFTS = POLES + PROBES;
+
+// phiHm has three rows of this length, and after them their images under Hm.
+constexpr int COORDINATES = KRYLOV_LIMIT + 1;
 
 INLINE double* basis(const Workspace& ws, int i) { return ws.Vm + i * SIZE; }
 
@@ -30,17 +34,69 @@ INLINE void project(Workspace& ws, int m) {
   team_sync();
 }
 
-// Appends to one shift's recurrence h(m+1,m) pₘ = σ pₘ₋₁ − Σ h(i,m) pᵢ₋₁. It stores and
-// returns pₘ before the division by h(m+1,m), which the next call makes.
-INLINE Complex extend_residual(Workspace& ws, int which, Complex shift, int m, double last_inverse) {
+// Makes Vm[m] orthogonal to the others, fills column m of Hm above the subdiagonal, and
+// calls body(i, x) with each element x of the result. An unrolled kernel has that vector
+// in d, and uses modified Gram–Schmidt, which reads each of the others once.
+template <class Body>
+INLINE void orthogonalise(Workspace& ws, int m, const Body& body) {
+  double *w = basis(ws, m), *column = hessenberg_column(ws, m - 1);
+  if constexpr (UNROLLED) {
+    double x[SIZE];
+    each_moving([&](int i) INLINED { x[i] = ws.d[i]; });
+#pragma unroll 1
+    for (int j = 0; j < m; j++) {
+      double v[SIZE], halves[2] = {-0.0, -0.0};
+      each_moving([&](int i) INLINED { halves[i % 2] += ws.metric[i] * (v[i] = basis(ws, j)[i]) * x[i]; });
+      const double product = halves[0] + halves[1];
+      each_moving([&](int i) INLINED { x[i] -= product * v[i]; });
+      column[j] = product;
+    }
+    each_moving([&](int i) INLINED { body(i, x[i]); });
+  } else {
+    project(ws, m);
+    combine<1, 0>(ws.Vm, column, m, [&](int i, const double* projection) INLINED { body(i, w[i] - projection[0]); });
+  }
+}
+
+// h(m+1,m) pₘ from the recurrence h(m+1,m) pₘ = σ pₘ₋₁ − Σ h(i,m) pᵢ₋₁, p₀ = 1. A lone thread
+// runs through it again in registers, which is quicker than to keep it in memory.
+INLINE Complex residual(const Workspace& ws, Complex shift, int m) {
+  Complex p[KRYLOV_LIMIT], next;
+#pragma unroll
+  for (int j = 0; j < KRYLOV_LIMIT; j++) {
+    const double* column = hessenberg_column(ws, j);
+    if (j == 0) {
+      next = {shift.re - column[0], shift.im};
+    } else {
+      p[j] = next * ws.subdiagonal_inverse[j - 1];
+      next = {-column[0], -0.0};
+#pragma unroll
+      for (int i = 1; i < j; i++) next = less_product(next, column[i], p[i]);
+      next = plus_product(next, {shift.re - column[j], shift.im}, p[j]);
+    }
+    if (j + 1 == m) break;
+  }
+  return next;
+}
+
+// The same for a team, which keeps each shift's p, since its lanes would wait for one
+// that ran through it again. The last is kept before its division by h(m+1,m).
+INLINE Complex extend_residual(Workspace& ws, int which, Complex shift, int m) {
   Complex* p = ws.residuals + which;
   const double* column = hessenberg_column(ws, m - 1);
-  const Complex last = m == 1 ? Complex{1, 0} : p[(m - 1) * SHIFTS] * last_inverse;
-  Complex next = less_product(shift * last, column[m - 1], last);
+  const Complex last = m == 1 ? Complex{1, 0} : p[(m - 1) * SHIFTS] * ws.subdiagonal_inverse[m - 2];
+  Complex next = Complex{shift.re - column[m - 1], shift.im} * last;
 #pragma unroll 1
   for (int i = 0; i < m - 1; i++) next = less_product(next, column[i], p[i * SHIFTS]);
   p[(m - 1) * SHIFTS] = last, p[m * SHIFTS] = next;
   return next;
+}
+
+// Calls body for each index below COUNT, in the lane that it belongs to, and never unrolls.
+template <int COUNT, class Body>
+INLINE void each_shift(const Body& body) {
+#pragma unroll 1
+  for (int j = lane(); j < COUNT; j += TEAM) body(j);
 }
 
 struct Space {
@@ -49,42 +105,39 @@ struct Space {
   bool converged;
 };
 
-// Runs Arnoldi's process on b until the error of φ(thirds·hA/3) b is within tolerance.
-// The first space of a step also aims at a RELATIVE error, and follows the growth probes.
-INLINE Space build_space(Stepper& s, const double* b, int thirds, bool first) {
+// Runs Arnoldi's process on d, which it uses up, until the error of φ(thirds·hA/3) b is within tolerance.
+// The first space of a step also aims at a RELATIVE error.
+INLINE Space build_space(Stepper& s, int thirds, bool first) {
   static_assert(SAMPLES == 2, "one exchange carries two norms and the samples");
   Workspace& ws = s.ws;
   const double tolerance = KRYLOV_TOLERANCE * reciprocal(s.h);
+  const double* b = ws.d;
   double square = 0, first_square = 0;
-  each<SIZE>([&](int i) INLINED { square += ws.metric[i] * b[i] * b[i]; });
+  each_moving([&](int i) INLINED { square += ws.metric[i] * b[i] * b[i]; });
   square = ws.exchange.sum(square);
   double inverse = square == 0 ? 0 : rsqrt(square);
   const double beta = square * inverse;
-  each<SIZE>([&](int i) INLINED { basis(ws, 0)[i] = b[i] * inverse; });
+  each_moving([&](int i) INLINED { basis(ws, 0)[i] = b[i] * inverse; });
   team_sync();
 
 #pragma unroll 1
   for (int m = 1;; m++) {
     double *w = basis(ws, m), *column = hessenberg_column(ws, m - 1);
-    s.resolvent.apply(ws, w, basis(ws, m - 1));
-    project(ws, m);
+    s.resolvent.apply(ws, UNROLLED ? ws.d : w, basis(ws, m - 1));
     double sums[4] = {};
-    combine<1, 0>(ws.Vm, column, m, [&](int i, const double* projection) INLINED {
-      const double x = w[i] -= projection[0];
+    orthogonalise(ws, m, [&](int i, double x) INLINED {
+      ws.d[i] = x;
       sums[0] += ws.metric[i] * x * x, sums[1] += ws.error_metric[i] * x * x;
     });
-    each<SHIFTS>([&](int j) INLINED {
-      if (j >= POLES && !first) return;
+    each_shift<TEAM == 1 ? POLES : SHIFTS>([&](int j) INLINED {
       const Pole& pole = poles[(thirds - 1) * SHIFTS + j];
-      const Complex residual = extend_residual(ws, j, pole.shift, m, inverse);
-      if (j >= POLES) return;
-      const Complex share = reciprocal(residual);
-      sums[2] += real_product(pole.error[0], share), sums[3] += real_product(pole.error[1], share);
+      const Complex share = reciprocal(TEAM == 1 ? residual(ws, pole.shift, m) : extend_residual(ws, j, pole.shift, m));
+      if (j < POLES) sums[2] += real_product(pole.error[0], share), sums[3] += real_product(pole.error[1], share);
     });
     ws.exchange.sum(sums);
 
     inverse = sums[0] == 0 ? 0 : rsqrt(sums[0]);
-    each<SIZE>([&](int i) INLINED { w[i] *= inverse; });
+    each_moving([&](int i) INLINED { w[i] = ws.d[i] * inverse; });
     if (leader()) column[m] = sums[0] * inverse, ws.subdiagonal_inverse[m - 1] = inverse;
     if (m == 1) first_square = column[0] * column[0] + sums[0];
     team_sync();
@@ -100,9 +153,10 @@ INLINE Space build_space(Stepper& s, const double* b, int thirds, bool first) {
 // fast for the approximant; 0 if it holds one already.
 INLINE double headroom(const Workspace& ws, const Space& space) {
   double room = MOST_GROWTH;
-#pragma unroll
-  for (int probe = PROBES - 1; probe >= 0; probe--) {
-    if (ws.residuals[space.size * SHIFTS + POLES + probe].re < 0) room = headrooms[probe];
+#pragma unroll(TEAM == 1 ? 1 : PROBES)
+  for (int j = SHIFTS - 1; j >= POLES; j--) {
+    const Complex p = TEAM == 1 ? residual(ws, poles[j].shift, space.size) : ws.residuals[space.size * SHIFTS + j];
+    if (p.re < 0) room = headrooms[j - POLES];
   }
   return room;
 }
@@ -118,7 +172,7 @@ INLINE void add_pole(const Workspace& ws, const Space& space, const Pole& pole, 
     if (j >= space.size) continue;
     const double* column = hessenberg_column(ws, j);
     const Complex value = j == space.size - 1 ? Complex{1, 0} : row * ws.subdiagonal_inverse[j];
-    row = less_product(less_product(x[j], -1, shift * value), column[j], value);
+    row = plus_product(x[j], {shift.re - column[j], shift.im}, value);
     x[j] = value;
 #pragma unroll
     for (int i = 0; i < j; i++) x[i] = less_product(x[i], column[i], value);
@@ -126,6 +180,39 @@ INLINE void add_pole(const Workspace& ws, const Space& space, const Pole& pole, 
   const Complex scale = pole.weight * reciprocal(row) * -space.beta;
 #pragma unroll
   for (int j = 0; j < KRYLOV_LIMIT; j++) y[j] += real_product(scale, x[j]);
+}
+
+// Sets a row's image Hm y, the coordinates of the product itself, and pads the row to its length.
+INLINE void take_image(Workspace& ws, int m, int third, const double (&y)[KRYLOV_LIMIT]) {
+  double image[COORDINATES] = {};
+#pragma unroll
+  for (int j = 0; j < KRYLOV_LIMIT; j++) {
+    if (j >= m) break;
+#pragma unroll
+    for (int i = 0; i < j + 2; i++) image[i] += hessenberg_column(ws, j)[i] * y[j];
+  }
+#pragma unroll
+  for (int i = 0; i < COORDINATES; i++) {
+    if (i <= m) ws.phiHm[(3 + third) * COORDINATES + i] = image[i];
+  }
+  ws.phiHm[third * COORDINATES + m] = 0;
+}
+
+// Does what take_image does, for a team and all rows.
+INLINE void take_images(Workspace& ws, int m) {
+  if (const int i = lane(); i <= m) {
+    double sums[3] = {};
+#pragma unroll 1
+    for (int j = max(i - 1, 0); j < m; j++) {
+#pragma unroll
+      for (int t = 0; t < 3; t++) sums[t] += hessenberg_column(ws, j)[i] * ws.phiHm[t * COORDINATES + j];
+    }
+#pragma unroll
+    for (int t = 0; t < 3; t++) {
+      ws.phiHm[(3 + t) * COORDINATES + i] = sums[t];
+      if (i == m) ws.phiHm[t * COORDINATES + m] = 0;
+    }
+  }
 }
 
 // Sets phiHm, so that φ((t+1)·hA/3) b = B Vm phiHm[t]. A team has eight lanes for each t.
@@ -147,50 +234,32 @@ INLINE void evaluate_phi(Workspace& ws, const Space& space, int thirds) {
         for (int j = 0; j < GROUP; j++) batch[j] = first + j < KRYLOV_LIMIT ? y[first + j] : 0;
         const double sum = fold<GROUP, GROUP>(batch);
         const int j = first + lane() % GROUP;
-        if (third < thirds && j < KRYLOV_LIMIT) ws.phiHm[third * KRYLOV_LIMIT + j] = sum;
+        if (third < thirds && j < KRYLOV_LIMIT) ws.phiHm[third * COORDINATES + j] = sum;
       }
+      if constexpr (TEAM == 1) take_image(ws, space.size, third, y);
     }
+    if constexpr (TEAM > 1) __syncwarp(), take_images(ws, space.size);
   }
   team_sync();
 }
 
-// Sets image[t] = Hm phiHm[t], the coordinates of the product itself.
-INLINE void take_images(Workspace& ws, int m) {
-  constexpr int STRIDE = KRYLOV_LIMIT + 1;
-#pragma unroll 1
-  for (int i = lane(); i <= m; i += TEAM) {
-    double sums[3] = {};
-#pragma unroll 1
-    for (int j = max(i - 1, 0); j < m; j++) {
-#pragma unroll
-      for (int t = 0; t < 3; t++) sums[t] += hessenberg_column(ws, j)[i] * ws.phiHm[t * KRYLOV_LIMIT + j];
-    }
-#pragma unroll
-    for (int t = 0; t < 3; t++) ws.image[t * STRIDE + i] = sums[t];
-  }
-  team_sync();
-}
-
-// Sets the vectors from k on to φ(hA/3) b, φ(2hA/3) b and φ(hA) b, and hAk to hA times
+// Sets the vectors from k on to φ(hA/3) d, φ(2hA/3) d and φ(hA) d, and hAk to hA times
 // each, which needs no A, since hA·B x = (B x − x)/GAMMA. The last of a step's three
 // spaces only gives the first product.
-INLINE void phi_products(Stepper& s, int number, const double* b, double* k) {
+INLINE void phi_products(Stepper& s, int number, double* k) {
   Workspace& ws = s.ws;
   const int thirds = number == 2 ? 1 : 3;
-  const Space space = build_space(s, b, thirds, number == 0);
+  const Space space = build_space(s, thirds, number == 0);
 #pragma unroll
   for (int i = 0; i < 3; i++) s.verdict.krylov[i] += i == number ? space.size : 0;
   s.verdict.require(space.converged);
   if (number == 0) s.verdict.require((s.verdict.growth = headroom(ws, space)) > 0);
   evaluate_phi(ws, space, thirds);
-  take_images(ws, space.size);
-  combine<3, KRYLOV_LIMIT + 1>(ws.Vm, ws.image, space.size + 1, [&](int i, const double* sums) INLINED {
-    k[i] = sums[0];
-    if (thirds == 3) k[SIZE + i] = sums[1], k[2 * SIZE + i] = sums[2];
-  });
-  if (thirds == 1) return;
-  combine<3, KRYLOV_LIMIT>(ws.Vm, ws.phiHm, space.size, [&](int i, const double* sums) INLINED {
+  combine<6, COORDINATES>(ws.Vm, ws.phiHm, space.size + 1, [&](int i, const double* sums) INLINED {
 #pragma unroll
-    for (int t = 0; t < 3; t++) ws.hAk[t][i] = (k[t * SIZE + i] - sums[t]) * (1 / GAMMA);
+    for (int t = 0; t < 3; t++) {
+      if (t < thirds) k[t * SIZE + i] = sums[3 + t];
+      ws.hAk[t][i] = (sums[3 + t] - sums[t]) * (1 / GAMMA);
+    }
   });
 }

@@ -7,6 +7,11 @@
 #include "exp4.cuh"
 #endif
 
+INLINE void dense_output(const Workspace& ws, double h, int i, double (&cubic)[4]) {
+  cubic[0] = ws.y0[i], cubic[1] = cubic[2] = cubic[3] = 0;
+  if (moves(i)) interpolate(ws, h, i, cubic);
+}
+
 INLINE void follow_lowest(Workspace& ws, System& system) {
   double lowest = system.lowest_y;
   each<SPECIES>([&](int k) INLINED { lowest = fmin(lowest, ws.y1[k] * weights[k]); });
@@ -19,7 +24,7 @@ INLINE void store_arc(Workspace& ws, const Control& control, double start) {
   if (leader()) arc.start = start, arc.h = control.h, arc.end = control.time;
   each<SIZE>([&](int i) INLINED {
     double cubic[4];
-    interpolate(ws, control.h, i, cubic);
+    dense_output(ws, control.h, i, cubic);
 #pragma unroll
     for (int c = 0; c < 4; c++) arc.cubic[c][i] = cubic[c];
     arc.last[i] = ws.y1[i];
@@ -32,7 +37,7 @@ INLINE bool watch(Workspace& ws, const System& system, double start) {
   Step step = {start, h};
   each<SPECIES>([&](int k) INLINED {
     double cubic[4];
-    interpolate(ws, h, k, cubic);
+    dense_output(ws, h, k, cubic);
 #pragma unroll
     for (int c = 0; c < 4; c++) {
       step.moles.c[c] += cubic[c];
@@ -44,7 +49,7 @@ INLINE bool watch(Workspace& ws, const System& system, double start) {
   if (launch.event.signal != TEMPERATURE_SIGNAL) ws.exchange.sum(step.moles.c), ws.exchange.sum(step.species.c);
   bool certain = false;
   if (leader()) {
-    interpolate(ws, h, TEMPERATURE, step.temperature.c);
+    dense_output(ws, h, TEMPERATURE, step.temperature.c);
     const Volume volume = system.reactor.volume(ws.y0);
     const double third = DRIVEN ? launch.segments[system.reactor.segment].c[3] : 0;
     step.volume = {{volume.v, volume.slope * h, volume.curvature * h * h / 2, third * h * h * h}};

@@ -52,10 +52,10 @@ INLINE LogCoefficient chebyshev(const Chebyshev& c, const Temperature& t, double
 
 // PLOG and Chebyshev rates take the pressure to be M R T.
 INLINE Coefficient pressure_dependent(Rate rate, const Temperature& t, double M) {
-  if (rate.form == FALLOFF_FORM || !(HAS_PLOG || HAS_CHEBYSHEV)) return falloff(falloffs[rate.index], t, M);
-  double log_pressure = log(M * GAS_CONSTANT * t.T);
+  if (rate.form == FALLOFF_FORM || !(HAS_PLOG || HAS_CHEBYSHEV)) return falloff(fetch(falloffs, rate.index), t, M);
+  double log_pressure = natural_log(M * GAS_CONSTANT * t.T);
   LogCoefficient l = HAS_PLOG && (rate.form == PLOG_FORM || !HAS_CHEBYSHEV) ? plog(plogs[rate.index], t, log_pressure)
                                                                             : chebyshev(chebyshevs[rate.index], t, log_pressure);
-  double k = exp(l.value);
+  double k = exponential(l.value);
   return {k, k * (l.by_T + l.by_log_P * t.inverse), k * l.by_log_P * reciprocal(M)};
 }

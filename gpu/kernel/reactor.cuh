@@ -7,7 +7,7 @@
 #include "program.cuh"
 #include "progress.cuh"
 
-constexpr int TEMPERATURE = SPECIES, CLOCK = SPECIES + 1;
+constexpr int TEMPERATURE = SPECIES, CLOCK = SPECIES + 1, MOLES = SIZE, UNKNOWNS = SIZE + 1;
 
 // What e and c have beyond u/RT and cv/R.
 constexpr double FLOW_WORK = CONSTANT_VOLUME ? 0 : 1;
@@ -59,38 +59,28 @@ INLINE Gas set_state(Workspace& ws, const Reactor& reactor, const double* y) {
   gas.t = temperature_of(y[TEMPERATURE]);
   Volume volume = reactor.volume(y);
   gas.inverse_density = (CONSTANT_VOLUME ? volume.v : gas.t.T * gas.moles) * reciprocal(reactor.held);
-  gas.density = reciprocal(gas.inverse_density), gas.total = gas.density * gas.moles;
+  gas.density = reciprocal(gas.inverse_density), gas.inverse_moles = reciprocal(gas.moles), gas.total = gas.density * gas.moles;
   gas.expansion = volume.slope / volume.v;
   gas.expansion_slope = volume.curvature / volume.v - gas.expansion * gas.expansion;
   each<SPECIES>([&](int k) INLINED {
-    const Fit& fit = fit_at(k, gas.t.T);
-    double h = enthalpy(fit, gas.t), affinity = exp((h - entropy(fit, gas.t) + gas.t.log + LOG_STANDARD_VOLUME) * 0.25);
-    ws.concentration[k] = gas.density * y[k], ws.energy[k] = h - 1, ws.capacity[k] = heat_capacity(fit, gas.t) + (FLOW_WORK - 1);
-    ws.affinity[k] = affinity, ws.inverse_affinity[k] = reciprocal(affinity);
+    const Fit fit = fit_at(k, gas.t.T);
+    const double h = enthalpy(fit, gas.t), C = gas.density * y[k];
+    const double affinity = two_to_the((h - entropy(fit, gas.t) + (gas.t.log + LOG_STANDARD_VOLUME)) * (LOG2_E / 4));
+    ws.energy[k] = h - 1, ws.capacity[k] = heat_capacity(fit, gas.t) + (FLOW_WORK - 1);
+    ws.as_product[k] = {C, affinity}, ws.as_reactant[k] = {C, reciprocal(affinity)};
   });
-  if (owns(SPECIES)) {
-    ws.concentration[SPECIES] = ws.affinity[SPECIES] = ws.inverse_affinity[SPECIES] = 1;
-    ws.energy[SPECIES] = 0;
-  }
+  if (owns(SPECIES)) ws.as_product[SPECIES] = ws.as_reactant[SPECIES] = {1, 1}, ws.energy[SPECIES] = 0;
   team_sync();
   return gas;
 }
 
-// Leaves each species' net production, and its border, in pieces.
-template <bool DERIVATIVES>
-INLINE void produce(Workspace& ws, const Gas& gas) {
-  each<ROWS>([&](int i) INLINED { evaluate_row<DERIVATIVES>(ws, gas, i); });
+// Calls emit(species, sums) with its net production and, with DERIVATIVES, its border.
+template <bool DERIVATIVES, class Emit>
+INLINE void produce(Workspace& ws, const Gas& gas, const Emit& emit) {
+  constexpr int CHANNELS = DERIVATIVES ? 1 + BORDER : 1;
+  evaluate_rows<DERIVATIVES>(ws, gas);
   team_sync();
-  gather<NET_DEPTH, 1, 0, 0>(net_program, ws.pieces, ws.progress);
-  if (DERIVATIVES) gather<NET_DEPTH, BORDER, PIECES, ROWS>(net_program, ws.border_pieces, ws.border);
-  team_sync();
-}
-
-INLINE double join_pieces(const double* pieces, int species) {
-  double sum = -0.0;
-  UNROLL_TABLE
-  for (int i = first_piece[species]; i < first_piece[species + 1]; i++) sum += pieces[i];
-  return sum;
+  gather<NET_ROUNDS, NET_SPELLED, false, CHANNELS, ROWS>(net_rounds, net_addends, net_targets, ws.progress, emit);
 }
 
 // What the temperature's row of the Jacobian needs from derive.
@@ -98,14 +88,25 @@ struct Heating {
   double rate, inverse_capacity;  // T′ and 1/Σ z c
 };
 
-// Sets f = y′. It ends with a barrier, though f is only ready for its owners.
+// Where an entry on the diagonal or in the border of the Jacobian is kept; Go's matrix.go
+// places the others after these.
+INLINE constexpr int entry(int row, int column) {
+  if (row >= SPECIES) return (BORDER + 1) * SPECIES + (row - SPECIES) * UNKNOWNS + column;
+  return (column >= SPECIES ? column - SPECIES + 1 : 0) * SPECIES + row;
+}
+
+// Sets f = y′ and, with DERIVATIVES, the Jacobian's columns after the species. It ends
+// with a barrier, though T′ and the clock's rate are only ready for their owners.
 template <bool DERIVATIVES>
 INLINE Heating derive(Workspace& ws, const Gas& gas, const double* y, double* f) {
-  produce<DERIVATIVES>(ws, gas);
-  double sums[2] = {};
-  each<SPECIES>([&](int k) INLINED {
-    f[k] = join_pieces(ws.pieces, k) * gas.inverse_density;
-    sums[0] += y[k] * ws.capacity[k], sums[1] += f[k] * (ws.energy[k] + FLOW_WORK);
+  double sums[2] = {-0.0, -0.0};
+  produce<DERIVATIVES>(ws, gas, [&](int k, const double* production) INLINED {
+    const double rate = f[k] = production[0] * gas.inverse_density;
+    sums[0] += y[k] * ws.capacity[k], sums[1] += rate * (ws.energy[k] + FLOW_WORK);
+    if constexpr (DERIVATIVES) {
+#pragma unroll
+      for (int c = 0; c < BORDER; c++) ws.invA[entry(0, SPECIES + c) + k] = production[1 + c] * gas.inverse_density;
+    }
   });
   ws.exchange.sum(sums);
   Heating heating = {0, reciprocal(sums[0])};

@@ -6,7 +6,7 @@
 INLINE Verdict attempt(Workspace& ws, const Reactor& reactor, double h) {
   double *y0 = ws.y0, *y1 = ws.y1, *d = ws.d, *carried = ws.hAw;
   Stepper s(ws, reactor, h, RODAS_GAMMA);
-  each<SIZE>([&](int i) INLINED { d[i] = RODAS_GAMMA * h * ws.f0[i]; });
+  each_moving([&](int i) INLINED { d[i] = RODAS_GAMMA * h * ws.f0[i]; });
 #pragma unroll 1
   for (int stage = 1;; stage++) {
     team_sync();
@@ -16,12 +16,12 @@ INLINE Verdict attempt(Workspace& ws, const Reactor& reactor, double h) {
       y1[i] = y0[i] + sums[0], carried[i] = sums[1];
     });
     s.derive_at_y1(d);
-    each<SIZE>([&](int i) INLINED { d[i] = RODAS_GAMMA * (h * d[i] + carried[i]); });
+    each_moving([&](int i) INLINED { d[i] = RODAS_GAMMA * (h * d[i] + carried[i]); });
   }
 
   // The last stage's argument is the embedded solution of order 3.
   double error = 0;
-  each<SIZE>([&](int i) INLINED {
+  each_moving([&](int i) INLINED {
     const double last = ws.k(RODAS_STAGES)[i];
     y1[i] += last;
     error += final_metric(ws, i) * last * last;
@@ -30,9 +30,8 @@ INLINE Verdict attempt(Workspace& ws, const Reactor& reactor, double h) {
   return s.verdict;
 }
 
-// Component i over the last attempt, to order 3.
+// The terms in θ of component i over the last attempt, to order 3.
 INLINE void interpolate(const Workspace& ws, double, int i, double (&cubic)[4]) {
-  cubic[0] = ws.y0[i];
 #pragma unroll
   for (int c = 1; c < 4; c++) {
     cubic[c] = -0.0;

@@ -9,11 +9,11 @@ struct Resolvent {
   // Reports whether the determinant shows a real eigenvalue beyond the shift.
   INLINE bool factor(Workspace& ws, double new_shift) {
     subtract_shift(ws, shift = new_shift);
-    in_order<0, FACTOR_LEVELS>([&](int level) INLINED {
-      divide(FACTOR_STAGE + 2 * level, ws.invA);
-      sweep(FACTOR_STAGE + 2 * level + 1, ws.invA, ws.invA, ws.invA);
+    in_order<0, FORWARD_STAGE / 2>([&](int level) INLINED {
+      divide(2 * level, ws.invA);
+      sweep<false>(2 * level + 1, ws.invA, ws.invA, ws.invA);
     });
-    divide(FACTOR_STAGE + 2 * FACTOR_LEVELS, ws.invA);
+    divide(FORWARD_STAGE - 1, ws.invA);
     int positive = 0;
     each<UNKNOWNS>([&](int i) INLINED {
       double& pivot = ws.invA[entry(i, i)];
@@ -26,13 +26,18 @@ struct Resolvent {
   // out = (I − A/shift)⁻¹ in. It ends with a barrier.
   INLINE void apply(Workspace& ws, double* out, const double* in) const {
     double* x = ws.work;
-    each<UNKNOWNS>([&](int i) INLINED { x[i] = i < SIZE ? -shift * in[i] : 0; });
+    double heat = -0.0;
+    each<SPECIES>([&](int k) INLINED {
+      if (moves(k)) heat += ws.heating[k] * in[k];
+    });
+    heat = ws.exchange.sum(heat);
+    each<UNKNOWNS>([&](int i) INLINED { x[i] = i < SIZE && moves(i) ? -shift * (i == TEMPERATURE ? in[i] + heat : in[i]) : 0; });
     team_sync();
-    in_order<FORWARD_STAGE, BACKWARD_STAGE>([&](int stage) INLINED { sweep(stage, x, ws.invA, x); });
+    in_order<FORWARD_STAGE, BACKWARD_STAGE>([&](int stage) INLINED { sweep<true>(stage, x, ws.invA, x); });
     each<UNKNOWNS>([&](int i) INLINED { x[i] *= ws.invA[entry(i, i)]; });
     team_sync();
-    in_order<BACKWARD_STAGE, STAGES>([&](int stage) INLINED { sweep(stage, x, ws.invA, x); });
-    each<SIZE>([&](int i) INLINED { out[i] = x[i]; });
+    in_order<BACKWARD_STAGE, STAGES>([&](int stage) INLINED { sweep<true>(stage, x, ws.invA, x); });
+    each_moving([&](int i) INLINED { out[i] = x[i]; });
     team_sync();
   }
 };

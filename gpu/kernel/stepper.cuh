@@ -63,10 +63,14 @@ INLINE void combine(const double* vectors, const double* coordinates, int count,
 #pragma unroll
       for (int i = 0; i < AT_ONCE; i++) {
 #pragma unroll
-        for (int c = 0; c < COUNT; c++) sums[i][c] += coordinates[c * STRIDE + j] * vectors[j * SIZE + first + i];
+        for (int c = 0; c < COUNT; c++) {
+          if (moves(first + i)) sums[i][c] += coordinates[c * STRIDE + j] * vectors[j * SIZE + first + i];
+        }
       }
     }
-    spell_out<0, AT_ONCE>([&](int i) INLINED { body(first + i, sums[i]); });
+    spell_out<0, AT_ONCE>([&](int i) INLINED {
+      if (moves(first + i)) body(first + i, sums[i]);
+    });
   });
 }
 
@@ -83,6 +87,9 @@ struct Stepper {
       ws.metric[SIZE - 1] = 1 / (launch.rtol * h * h);
       ws.error_metric[SIZE - 1] = ws.metric[SIZE - 1] * ERROR_SHARE / launch.rtol;
     }
+    each<SPECIES>([&](int k) INLINED {
+      if (!moves(k)) ws.y1[k] = ws.y0[k];
+    });
     verdict.require(!resolvent.factor(ws, reciprocal(gamma * h)));
   }
 

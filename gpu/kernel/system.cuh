@@ -12,6 +12,8 @@ struct System {
   Control control;
 };
 
+static_assert(sizeof(System) <= 8 * SYSTEM_DOUBLES, "the workspace must hold more");
+
 // What a team keeps in device memory.
 struct Parked {
   bool occupied;

@@ -64,16 +64,30 @@ struct Pole {
   Complex shift, weight, error[SAMPLES];
 };
 
-// One instruction of a program: add weight·in[source] to the running sum and,
-// unless target is NO_TARGET, store the sum there and start anew.
-template <class Weight, class Index>
-struct alignas(sizeof(Weight) + 2 * sizeof(Index)) Addend {
-  static constexpr Index NO_TARGET = Index(-1);
-  Weight weight;
-  Index source, target;
+// What a lane adds to its sum: weight·in[source].
+struct alignas(16) Addend {
+  double weight;
+  int source, padding;
+
+  INLINE double factor() const { return weight; }
+  INLINE double operand(const double* in) const { return in[source]; }
 };
 
-// The same with matrix[entry] as the weight; the sum is subtracted from its target.
+// The same in one word: the top half of the weight's, and the source's offset in bytes.
+struct ShortAddend {
+  unsigned word;
+
+  INLINE double factor() const { return __hiloint2double(word & 0xffff0000u, 0); }
+  INLINE double operand(const double* in) const { return *(const double*)((const char*)in + (word & 0xffffu)); }
+};
+
+// A team takes depth addends a lane, and then joins the sums of up to group neighbours.
+struct alignas(16) Round {
+  int first, depth, group, padding;
+};
+
+// One instruction of a sweep: add matrix[entry]·in[source] to the running sum and,
+// unless target is NO_TARGET, subtract the sum there and start anew.
 template <class Index>
 struct alignas(4 * sizeof(Index)) Product {
   static constexpr Index NO_TARGET = Index(-1);
@@ -85,4 +99,33 @@ struct alignas(16) Stage {
   int first, width, depth, padding;
 };
 
+// Reads a table that is stored as columns of 16 bytes, so that a warp's loads of
+// neighbouring entries coalesce. An unrolled kernel has it as it is.
+template <class Entry, int COUNT>
+INLINE Entry fetch(const Entry (&table)[COUNT], int i) {
+  if constexpr (UNROLLED) {
+    return table[i];
+  } else {
+    struct alignas(16) Piece {
+      long long low, high;
+    } pieces[sizeof(Entry) / 16];
+#pragma unroll
+    for (int p = 0; p < (int)sizeof(Entry) / 16; p++) pieces[p] = ((const Piece*)table)[p * COUNT + i];
+    Entry entry;
+    memcpy(&entry, pieces, sizeof entry);
+    return entry;
+  }
+}
+
 #include "tables.h"
+
+// No reaction changes an inert species, so it is zero in every vector that a step works
+// on. An unrolled kernel leaves it out of them.
+INLINE bool moves(int i) { return !UNROLLED || i >= SPECIES || net_rounds[i].depth > 0; }
+
+template <class Body>
+INLINE void each_moving(const Body& body) {
+  each<SIZE>([&](int i) INLINED {
+    if (moves(i)) body(i);
+  });
+}

@@ -30,22 +30,34 @@ INLINE void team_sync() {
   else if constexpr (TEAM > 1) __syncwarp();
 }
 
-// Teams of one thread keep in step with their warp, which runs while any is alive.
-INLINE bool warp_alive(bool alive) {
+// Reports whether any team of the block is alive. Teams of one thread so keep in step,
+// and a block's warps share each instruction that is fetched.
+INLINE bool any_alive(bool alive) {
 #ifdef __CUDA_ARCH__
-  if constexpr (TEAM == 1) return __any_sync(WHOLE_WARP, alive);
+  if constexpr (TEAM == 1) return __syncthreads_or(alive);
 #endif
   return alive;
 }
 
+template <int... INDICES>
+struct Indices {};
+
+template <int FROM, int TO, int... INDICES>
+INLINE constexpr auto indices() {
+  if constexpr (TO - FROM >= 4) return indices<FROM + 4, TO, INDICES..., FROM, FROM + 1, FROM + 2, FROM + 3>();
+  else if constexpr (FROM < TO) return indices<FROM + 1, TO, INDICES..., FROM>();
+  else return Indices<INDICES...>();
+}
+
+template <class Body, int... INDICES>
+INLINE void call_each(const Body& body, Indices<INDICES...>) {
+  (body(INDICES), ...);
+}
+
+// A loop whose body sees constants from the start.
 template <int FROM, int TO, class Body>
 INLINE void spell_out(const Body& body) {
-  if constexpr (TO - FROM == 1) {
-    body(FROM);
-  } else if constexpr (TO > FROM) {
-    spell_out<FROM, (FROM + TO) / 2>(body);
-    spell_out<(FROM + TO) / 2, TO>(body);
-  }
+  call_each(body, decltype(indices<FROM, TO>())());
 }
 
 // Calls body for every index from FROM up to TO, in order, in all lanes.

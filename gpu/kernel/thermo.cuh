@@ -7,13 +7,13 @@ struct Temperature {
   double T, inverse, log;
 };
 
-INLINE Temperature temperature_of(double T) { return {T, reciprocal(T), log(T)}; }
+INLINE Temperature temperature_of(double T) { return {T, reciprocal(T), natural_log(T)}; }
 
-INLINE const Fit& fit_at(int species, double T) {
-  int chosen = species * FITS_PER_SPECIES;
+INLINE Fit fit_at(int species, double T) {
+  int chosen = species;
 #pragma unroll
-  for (int i = 0; i < FITS_PER_SPECIES - 1; i++) chosen += T > fits[species * FITS_PER_SPECIES + i].t_max;
-  return fits[chosen];
+  for (int i = 0; i < FITS_PER_SPECIES - 1; i++) chosen += T > fit_limits[i * SPECIES + species] ? SPECIES : 0;
+  return fetch(fits, chosen);
 }
 
 // cp/R

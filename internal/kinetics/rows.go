@@ -147,7 +147,7 @@ func (d direction) cost() int {
 		switch {
 		case d.collider != nil:
 			cost = 3
-		case !fitsSlots(d.forward) || !fitsSlots(d.reverse):
+		case !d.massAction():
 			cost = 2
 		case rate.B != 0 || rate.Ta != 0:
 			cost = 1
