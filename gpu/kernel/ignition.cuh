@@ -71,7 +71,7 @@ struct Stages {
   INLINE bool over(double share) const { return main && rate <= share * peak_rate; }
 };
 
-INLINE double noise(double tolerances, double signal) { return tolerances * launch.rtol * fabs(signal) + launch.atol; }
+INLINE double noise(double share, double signal) { return share * fabs(signal) + launch.atol; }
 
 struct Tracker : Stages {
   bool compressed, past;
@@ -127,16 +127,17 @@ struct Tracker : Stages {
   }
 
   INLINE bool find_peak(const Step& step, const Cubic& signal) {
-    best.climb(step, signal, baseline + noise(PEAK_NOISE, baseline), unburnt());
+    best.climb(step, signal, baseline + noise(PEAK_NOISE * launch.rtol, baseline), unburnt());
     at_best = best.height;
-    past = signal.at(1) < best.height - noise(PEAK_NOISE, best.height) ||
+    past = signal.at(1) < best.height - noise(PEAK_NOISE * launch.rtol, best.height) ||
            (launch.event.kind == HEIGHT && signal.change(1) * step.time_at(1) < FLAT * best.height * step.h);
     return found() && over(TAIL);
   }
 
   INLINE bool find_slope(const Step& step, const Cubic& signal) {
     const Cubic slope = signal.slope(step.h);
-    const double theta = best.climb(step, slope, noise(SLOPE_NOISE, signal.c[0]) * reciprocal(step.time_at(1)), unburnt());
+    const double least = noise(SLOPE_NOISE, signal.c[0]) + PEAK_NOISE * launch.rtol * fmax(baseline - signal.c[0], 0.0);
+    const double theta = best.climb(step, slope, least * reciprocal(step.time_at(1)), unburnt());
     if (!is_nan(theta)) at_best = signal.at(theta);
     past = slope.at(1) < SLOPE_FALL * best.height;
     return found() && ((over(SLOPE_TAIL) && slope.at(1) < SLOPE_TAIL * best.height) || over(TAIL * TAIL));

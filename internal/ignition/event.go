@@ -51,9 +51,7 @@ type Watch struct {
 	RTol, ATol         float64
 }
 
-func (w *Watch) noise(tolerances, signal float64) float64 {
-	return tolerances*w.RTol*math.Abs(signal) + w.ATol
-}
+func (w *Watch) noise(share, signal float64) float64 { return share*math.Abs(signal) + w.ATol }
 
 // Mixture sums up an initial state.
 type Mixture struct {

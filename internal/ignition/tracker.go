@@ -7,11 +7,12 @@ const (
 	LeastReserve = 1e-6
 	// RunawayHeating, in K, is full progress for a mixture that lacks either.
 	RunawayHeating = 2000.0
-	// PeakNoise is the rise and fall, and SlopeNoise the d signal/d ln(t), that
-	// tell a summit from the error of a plateau. Both are in units of rtol·signal.
-	PeakNoise, SlopeNoise = 20.0, 4.0
-	// Flat is the d ln(signal)/d ln(t) of a plateau.
-	Flat = 1e-3
+	// PeakNoise is the rise and fall, in rtol, that tell a peak from the error of a plateau.
+	PeakNoise = 20.0
+	// Flat is the d ln(signal)/d ln(t) of a plateau, and SlopeNoise the least that
+	// is a rise at all. rtol adds to that only for what the signal has fallen, or
+	// it would hide the heat of a dilute mixture, whose T is far within rtol.
+	Flat, SlopeNoise = 1e-3, 4e-6
 	// SlopeFall is the share of its summit below which a slope has passed it.
 	SlopeFall = 0.98
 	// SlopeTail is the share of their summits to which a slope and the burn's
@@ -110,20 +111,20 @@ func (t *Tracker) findRise(w *Watch, step *Step, burnt Cubic) bool {
 			t.level = temperature + w.Rise
 		}
 	}
-	return !(w.Driven && t.unburnt()) && t.findCrossing(step, step.Temperature)
+	return (!w.Driven || !t.unburnt()) && t.findCrossing(step, step.Temperature)
 }
 
 func (t *Tracker) findPeak(w *Watch, step *Step, signal Cubic) (certain bool) {
-	t.best.climb(step, signal, t.baseline+w.noise(PeakNoise, t.baseline), t.unburnt())
+	t.best.climb(step, signal, t.baseline+w.noise(PeakNoise*w.RTol, t.baseline), t.unburnt())
 	t.atBest = t.best.height
-	t.past = signal.At(1) < t.best.height-w.noise(PeakNoise, t.best.height) ||
+	t.past = signal.At(1) < t.best.height-w.noise(PeakNoise*w.RTol, t.best.height) ||
 		w.Kind == Height && signal.Change(1)*step.timeAt(1) < Flat*t.best.height*step.H
 	return t.found(w) && t.over(Tail)
 }
 
 func (t *Tracker) findSlope(w *Watch, step *Step, signal Cubic) (certain bool) {
-	slope, noise := signal.slope(step.H), w.noise(SlopeNoise, signal[0])/step.timeAt(1)
-	if theta := t.best.climb(step, slope, noise, t.unburnt()); !math.IsNaN(theta) {
+	slope, noise := signal.slope(step.H), w.noise(SlopeNoise, signal[0])+PeakNoise*w.RTol*max(t.baseline-signal[0], 0)
+	if theta := t.best.climb(step, slope, noise/step.timeAt(1), t.unburnt()); !math.IsNaN(theta) {
 		t.atBest = signal.At(theta)
 	}
 	t.past = slope.At(1) < SlopeFall*t.best.height
@@ -141,7 +142,7 @@ func (t *Tracker) squeezed(step *Step) bool {
 // found reports whether best is a summit of an ignition. A stale one stands in
 // for a signal without another, unless compression may have made it.
 func (t *Tracker) found(w *Watch) bool {
-	return t.main && t.past && t.best.height > 0 && !(w.Driven && t.best.stale)
+	return t.main && t.past && t.best.height > 0 && (!w.Driven || !t.best.stale)
 }
 
 // Finding is the answer from the steps so far.
