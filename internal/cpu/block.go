@@ -59,11 +59,7 @@ func (b *block) work(q *queue) {
 			b.method.interpolate(&b.cubic)
 			b.signals.reduce(&b.cubic, q.Event)
 		}
-		for l := range b.lanes {
-			if b.lanes[l].busy {
-				b.conclude(l)
-			}
-		}
+		b.conclude()
 	}
 	b.flushLog()
 }
@@ -132,28 +128,39 @@ func (b *block) plan(speed vec) {
 	}
 }
 
-// conclude acts on a lane's verdict.
-func (b *block) conclude(l int) {
-	s, v := &b.lanes[l], &b.verdicts[l]
-	v.require(b.y1[b.tables.Species][l] > 0)
-	start := s.control.Time
-	accepted := s.control.Judge(b.settings, v.err, v.growth, v.krylov)
-	b.record(s, start, v, accepted)
-	done := false
-	if accepted {
-		done = b.observe(l, start) || s.control.Time >= s.until
-		b.commit(l)
+// conclude acts on the verdicts. An accepted y1 becomes the next y0.
+func (b *block) conclude() {
+	var accepted vec
+	var done [lanes.Width]bool
+	for l := range b.lanes {
+		if s := &b.lanes[l]; s.busy {
+			if start := s.control.Time; b.judge(l) {
+				accepted[l], done[l] = 1, b.observe(l, start) || s.control.Time >= s.until
+			}
+		}
 	}
-	if done || s.control.Stuck(b.settings) {
-		b.finish(l)
+	lanes.CopyWhere(b.y0, accepted, b.y1)
+	for l := range b.lanes {
+		if accepted[l] != 0 {
+			b.followVolume(l)
+		}
+		if s := &b.lanes[l]; s.busy && (done[l] || s.control.Stuck(b.settings)) {
+			b.finish(l)
+		}
 	}
 }
 
-// commit makes y1 the next y0, in the next segment of the volume if one has ended.
-func (b *block) commit(l int) {
-	for i := range b.y0 {
-		b.y0[i][l] = b.y1[i][l]
-	}
+func (b *block) judge(l int) (accepted bool) {
+	s, v := &b.lanes[l], &b.verdicts[l]
+	v.require(b.y1[b.tables.Species][l] > 0)
+	start := s.control.Time
+	accepted = s.control.Judge(b.settings, v.err, v.growth, v.krylov)
+	b.record(s, start, v, accepted)
+	return accepted
+}
+
+// followVolume moves on to the next segment of the volume if one has ended.
+func (b *block) followVolume(l int) {
 	if s, segment := &b.lanes[l], &b.reactor.segment[l]; b.settings.Driven {
 		for s.control.Time >= segment.End && s.control.Time < s.until {
 			s.segment++

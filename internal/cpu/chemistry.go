@@ -39,6 +39,7 @@ type gas struct {
 	logPressure                    vec
 	heatCapacity                   vec // Σ z c
 	expansion, expansionSlope      vec // V′/V and its derivative
+	basis                          basis
 	// flowWork is what e and c have beyond u/RT and cv/R.
 	flowWork vec
 	// held is P/R at constant pressure, and the density at t = 0 otherwise.
@@ -95,57 +96,17 @@ func (c *chemistry) setStateGo(y []vec) {
 	}
 }
 
-// thermoGo evaluates the NASA polynomials. logReference is ln(R/P0).
-//
-//lanes:kernel thermo
-func (c *chemistry) thermoGo(logReference float64, derivatives bool) {
-	g, all, next := c.gas, c.species[:len(c.species)-1], 0
-	for k := range all {
-		s, fits := &all[k], c.fits[next:next+c.fitsPerSpecies]
-		next += c.fitsPerSpecies
-		for l := range lanes.Width {
-			t, a := g.temperature[l], &fits[0].A
-			a0, a1, a2, a3, a4, a5, a6, a7, a8 := a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8]
-			for i := range len(fits) - 1 {
-				if above := &fits[i+1].A; t > fits[i].TMax {
-					a0 = above[0]
-					a1 = above[1]
-					a2 = above[2]
-					a3 = above[3]
-					a4 = above[4]
-					a5 = above[5]
-					a6 = above[6]
-					a7 = above[7]
-					a8 = above[8]
-				}
-			}
-			r := g.inverseT[l]
-			s.capacity[l] = r*(a1+r*a0) + (a2 - 1) + t*(a3+t*(a4+t*(a5+t*a6)))
-			if derivatives {
-				s.capacitySlope[l] = a3 + t*(2*a4+t*(3*a5+t*4*a6)) - r*r*(a1+2*r*a0)
-			}
-			enthalpy := r*(a7+a1*g.logT[l]-r*a0) + a2 + t*(a3*(1./2)+t*(a4*(1./3)+t*(a5*(1./4)+t*a6*(1./5))))
-			entropy := a8 + a2*g.logT[l] - r*(a1+r*a0*(1./2)) + t*(a3+t*(a4*(1./2)+t*(a5*(1./3)+t*a6*(1./4))))
-			s.energy[l], s.affinity[l] = enthalpy-1, enthalpy-entropy
-		}
-	}
-	for k := range all {
-		s := &all[k]
-		for l := range lanes.Width {
-			affinity := math.Exp((s.affinity[l] + (g.logT[l] + logReference)) * (1. / 4))
-			s.affinity[l], s.inverseAffinity[l] = affinity, 1/affinity
-		}
-	}
-}
-
-var logReference = math.Log(mechanism.GasConstant / mechanism.ReferencePressure)
-
 // evaluate sets each row's q at y, and its derivatives too if they are asked for.
 func (c *chemistry) evaluate(y []vec, derivatives bool) {
 	c.setState(y)
-	c.thermo(logReference, derivatives)
+	c.setThermo(derivatives)
 	c.setCoefficients(derivatives)
-	c.react(derivatives)
+	if derivatives {
+		c.react(c.massAction, true)
+	} else {
+		c.reactQuickly()
+		c.react(c.massAction[c.exchanges:], false)
+	}
 	for _, row := range c.powerLaws {
 		c.powerLaw(&c.reactions[row], derivatives)
 	}

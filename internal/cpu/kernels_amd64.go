@@ -24,25 +24,6 @@ func setStateAVX2(c *chemistry, y []vec)
 //go:noescape
 func setStateAVX512(c *chemistry, y []vec)
 
-// thermo evaluates the NASA polynomials. logReference is ln(R/P0).
-func (c *chemistry) thermo(logReference float64, derivatives bool) {
-	if lanes.Active == lanes.AVX2 {
-		thermoAVX2(c, logReference, derivatives)
-		return
-	}
-	if lanes.Active == lanes.AVX512 {
-		thermoAVX512(c, logReference, derivatives)
-		return
-	}
-	c.thermoGo(logReference, derivatives)
-}
-
-//go:noescape
-func thermoAVX2(c *chemistry, logReference float64, derivatives bool)
-
-//go:noescape
-func thermoAVX512(c *chemistry, logReference float64, derivatives bool)
-
 // exponentiate evaluates the exponents.
 func (c *chemistry) exponentiate(derivatives bool) {
 	if lanes.Active == lanes.AVX2 {
@@ -237,23 +218,42 @@ func parityAVX2(a []vec, entries []int32, sign *vec)
 func parityAVX512(a []vec, entries []int32, sign *vec)
 
 // react sets q = k·(forward − reverse) for the rows whose molecules fit their slots.
-func (c *chemistry) react(derivatives bool) {
+func (c *chemistry) react(reactions []reaction, derivatives bool) {
 	if lanes.Active == lanes.AVX2 {
-		reactAVX2(c, derivatives)
+		reactAVX2(c, reactions, derivatives)
 		return
 	}
 	if lanes.Active == lanes.AVX512 {
-		reactAVX512(c, derivatives)
+		reactAVX512(c, reactions, derivatives)
 		return
 	}
-	c.reactGo(derivatives)
+	c.reactGo(reactions, derivatives)
 }
 
 //go:noescape
-func reactAVX2(c *chemistry, derivatives bool)
+func reactAVX2(c *chemistry, reactions []reaction, derivatives bool)
 
 //go:noescape
-func reactAVX512(c *chemistry, derivatives bool)
+func reactAVX512(c *chemistry, reactions []reaction, derivatives bool)
+
+// reactQuickly is react without derivatives, for the commonest shapes.
+func (c *chemistry) reactQuickly() {
+	if lanes.Active == lanes.AVX2 {
+		reactQuicklyAVX2(c)
+		return
+	}
+	if lanes.Active == lanes.AVX512 {
+		reactQuicklyAVX512(c)
+		return
+	}
+	c.reactQuicklyGo()
+}
+
+//go:noescape
+func reactQuicklyAVX2(c *chemistry)
+
+//go:noescape
+func reactQuicklyAVX512(c *chemistry)
 
 // chainColliders turns the derivatives of each k through M into those of its q.
 func (c *chemistry) chainColliders() {
@@ -331,26 +331,87 @@ func setMetricsAVX2(s *stepper, y []vec, atol float64, rtol float64, share float
 //go:noescape
 func setMetricsAVX512(s *stepper, y []vec, atol float64, rtol float64, share float64, both bool)
 
+// thermo evaluates the terms that all NASA polynomials have. It leaves ln affinity in affinity.
+func (c *chemistry) thermo(derivatives bool) {
+	if lanes.Active == lanes.AVX2 {
+		thermoAVX2(c, derivatives)
+		return
+	}
+	if lanes.Active == lanes.AVX512 {
+		thermoAVX512(c, derivatives)
+		return
+	}
+	c.thermoGo(derivatives)
+}
+
+//go:noescape
+func thermoAVX2(c *chemistry, derivatives bool)
+
+//go:noescape
+func thermoAVX512(c *chemistry, derivatives bool)
+
+// addInversePowers adds the terms that only nine-coefficient polynomials have.
+func (c *chemistry) addInversePowers(derivatives bool) {
+	if lanes.Active == lanes.AVX2 {
+		addInversePowersAVX2(c, derivatives)
+		return
+	}
+	if lanes.Active == lanes.AVX512 {
+		addInversePowersAVX512(c, derivatives)
+		return
+	}
+	c.addInversePowersGo(derivatives)
+}
+
+//go:noescape
+func addInversePowersAVX2(c *chemistry, derivatives bool)
+
+//go:noescape
+func addInversePowersAVX512(c *chemistry, derivatives bool)
+
+// setAffinities replaces each ln affinity.
+func (c *chemistry) setAffinities() {
+	if lanes.Active == lanes.AVX2 {
+		setAffinitiesAVX2(c)
+		return
+	}
+	if lanes.Active == lanes.AVX512 {
+		setAffinitiesAVX512(c)
+		return
+	}
+	c.setAffinitiesGo()
+}
+
+//go:noescape
+func setAffinitiesAVX2(c *chemistry)
+
+//go:noescape
+func setAffinitiesAVX512(c *chemistry)
+
 // An error here means that a type has changed: run go generate ./internal/lanes.
 func _() {
 	var x [1]struct{}
-	_ = x[unsafe.Offsetof(chemistry{}.blendSlopes)-448]
-	_ = x[unsafe.Offsetof(chemistry{}.blended)-424]
-	_ = x[unsafe.Offsetof(chemistry{}.byCollider)-520]
-	_ = x[unsafe.Offsetof(chemistry{}.byDensity)-640]
-	_ = x[unsafe.Offsetof(chemistry{}.byT)-616]
-	_ = x[unsafe.Offsetof(chemistry{}.coefficients)-376]
-	_ = x[unsafe.Offsetof(chemistry{}.collider)-472]
-	_ = x[unsafe.Offsetof(chemistry{}.concentration)-352]
-	_ = x[unsafe.Offsetof(chemistry{}.densitySlopes)-544]
-	_ = x[unsafe.Offsetof(chemistry{}.drives)-568]
-	_ = x[unsafe.Offsetof(chemistry{}.gas)-312]
-	_ = x[unsafe.Offsetof(chemistry{}.partials)-664]
+	_ = x[unsafe.Offsetof(basis{}.capacity)-0]
+	_ = x[unsafe.Offsetof(basis{}.capacitySlope)-512]
+	_ = x[unsafe.Offsetof(basis{}.energy)-1024]
+	_ = x[unsafe.Offsetof(basis{}.logAffinity)-1536]
+	_ = x[unsafe.Offsetof(chemistry{}.blendSlopes)-472]
+	_ = x[unsafe.Offsetof(chemistry{}.blended)-448]
+	_ = x[unsafe.Offsetof(chemistry{}.byCollider)-544]
+	_ = x[unsafe.Offsetof(chemistry{}.byDensity)-664]
+	_ = x[unsafe.Offsetof(chemistry{}.byT)-640]
+	_ = x[unsafe.Offsetof(chemistry{}.coefficients)-400]
+	_ = x[unsafe.Offsetof(chemistry{}.collider)-496]
+	_ = x[unsafe.Offsetof(chemistry{}.concentration)-376]
+	_ = x[unsafe.Offsetof(chemistry{}.densitySlopes)-568]
+	_ = x[unsafe.Offsetof(chemistry{}.drives)-592]
+	_ = x[unsafe.Offsetof(chemistry{}.gas)-336]
+	_ = x[unsafe.Offsetof(chemistry{}.partials)-688]
 	_ = x[unsafe.Offsetof(chemistry{}.program)-0]
-	_ = x[unsafe.Offsetof(chemistry{}.progress)-592]
-	_ = x[unsafe.Offsetof(chemistry{}.reduced)-496]
-	_ = x[unsafe.Offsetof(chemistry{}.slopes)-400]
-	_ = x[unsafe.Offsetof(chemistry{}.species)-328]
+	_ = x[unsafe.Offsetof(chemistry{}.progress)-616]
+	_ = x[unsafe.Offsetof(chemistry{}.reduced)-520]
+	_ = x[unsafe.Offsetof(chemistry{}.slopes)-424]
+	_ = x[unsafe.Offsetof(chemistry{}.species)-352]
 	_ = x[unsafe.Offsetof(exponent{}.activation)-8]
 	_ = x[unsafe.Offsetof(exponent{}.b)-0]
 	_ = x[unsafe.Offsetof(exponent{}.decay)-16]
@@ -362,12 +423,13 @@ func _() {
 	_ = x[unsafe.Offsetof(falloff{}.ratio)-32]
 	_ = x[unsafe.Offsetof(fit{}.A)-8]
 	_ = x[unsafe.Offsetof(fit{}.TMax)-0]
+	_ = x[unsafe.Offsetof(gas{}.basis)-640]
 	_ = x[unsafe.Offsetof(gas{}.density)-192]
 	_ = x[unsafe.Offsetof(gas{}.expansion)-512]
 	_ = x[unsafe.Offsetof(gas{}.expansionSlope)-576]
-	_ = x[unsafe.Offsetof(gas{}.flowWork)-640]
+	_ = x[unsafe.Offsetof(gas{}.flowWork)-2688]
 	_ = x[unsafe.Offsetof(gas{}.heatCapacity)-448]
-	_ = x[unsafe.Offsetof(gas{}.held)-704]
+	_ = x[unsafe.Offsetof(gas{}.held)-2752]
 	_ = x[unsafe.Offsetof(gas{}.inverseDensity)-256]
 	_ = x[unsafe.Offsetof(gas{}.inverseT)-64]
 	_ = x[unsafe.Offsetof(gas{}.logPressure)-384]
@@ -389,15 +451,17 @@ func _() {
 	_ = x[unsafe.Offsetof(plog{}.dependent)-16]
 	_ = x[unsafe.Offsetof(plog{}.end)-8]
 	_ = x[unsafe.Offsetof(plog{}.first)-0]
-	_ = x[unsafe.Offsetof(program{}.dependents)-72]
-	_ = x[unsafe.Offsetof(program{}.exponents)-40]
-	_ = x[unsafe.Offsetof(program{}.falloffs)-128]
+	_ = x[unsafe.Offsetof(program{}.dependents)-80]
+	_ = x[unsafe.Offsetof(program{}.exchanges)-288]
+	_ = x[unsafe.Offsetof(program{}.exponents)-48]
+	_ = x[unsafe.Offsetof(program{}.falloffs)-136]
 	_ = x[unsafe.Offsetof(program{}.fits)-8]
 	_ = x[unsafe.Offsetof(program{}.fitsPerSpecies)-32]
-	_ = x[unsafe.Offsetof(program{}.levels)-176]
-	_ = x[unsafe.Offsetof(program{}.massAction)-248]
-	_ = x[unsafe.Offsetof(program{}.plogs)-152]
-	_ = x[unsafe.Offsetof(program{}.threeBodies)-104]
+	_ = x[unsafe.Offsetof(program{}.levels)-184]
+	_ = x[unsafe.Offsetof(program{}.massAction)-256]
+	_ = x[unsafe.Offsetof(program{}.oneWay)-280]
+	_ = x[unsafe.Offsetof(program{}.plogs)-160]
+	_ = x[unsafe.Offsetof(program{}.threeBodies)-112]
 	_ = x[unsafe.Offsetof(reaction{}.dependent)-88]
 	_ = x[unsafe.Offsetof(reaction{}.products)-48]
 	_ = x[unsafe.Offsetof(reaction{}.rate)-0]
@@ -416,10 +480,10 @@ func _() {
 	_ = x[unsafe.Offsetof(species{}.concentration)-0]
 	_ = x[unsafe.Offsetof(species{}.energy)-192]
 	_ = x[unsafe.Offsetof(species{}.inverseAffinity)-128]
-	_ = x[unsafe.Offsetof(stepper{}.errorMetric)-1808]
-	_ = x[unsafe.Offsetof(stepper{}.metric)-1784]
-	_ = x[unsafe.Offsetof(stepper{}.units)-1832]
-	_ = x[unsafe.Offsetof(stepper{}.y0)-1392]
+	_ = x[unsafe.Offsetof(stepper{}.errorMetric)-1832]
+	_ = x[unsafe.Offsetof(stepper{}.metric)-1808]
+	_ = x[unsafe.Offsetof(stepper{}.units)-1856]
+	_ = x[unsafe.Offsetof(stepper{}.y0)-1416]
 	_ = x[unsafe.Offsetof(structure{}.borders)-40]
 	_ = x[unsafe.Offsetof(threeBody{}.dependent)-16]
 	_ = x[unsafe.Offsetof(threeBody{}.rate)-0]

@@ -9,11 +9,6 @@ func (c *chemistry) setState(y []vec) {
 	c.setStateGo(y)
 }
 
-// thermo evaluates the NASA polynomials. logReference is ln(R/P0).
-func (c *chemistry) thermo(logReference float64, derivatives bool) {
-	c.thermoGo(logReference, derivatives)
-}
-
 // exponentiate evaluates the exponents.
 func (c *chemistry) exponentiate(derivatives bool) {
 	c.exponentiateGo(derivatives)
@@ -68,8 +63,13 @@ func parity(a []vec, entries []int32) (sign vec) {
 }
 
 // react sets q = k·(forward − reverse) for the rows whose molecules fit their slots.
-func (c *chemistry) react(derivatives bool) {
-	c.reactGo(derivatives)
+func (c *chemistry) react(reactions []reaction, derivatives bool) {
+	c.reactGo(reactions, derivatives)
+}
+
+// reactQuickly is react without derivatives, for the commonest shapes.
+func (c *chemistry) reactQuickly() {
+	c.reactQuicklyGo()
 }
 
 // chainColliders turns the derivatives of each k through M into those of its q.
@@ -90,4 +90,19 @@ func (c *chemistry) balance(f []vec, y []vec) {
 // setMetrics sets errorMetric, in which each component has a share, and with both metric too.
 func (s *stepper) setMetrics(y []vec, atol float64, rtol float64, share float64, both bool) {
 	s.setMetricsGo(y, atol, rtol, share, both)
+}
+
+// thermo evaluates the terms that all NASA polynomials have. It leaves ln affinity in affinity.
+func (c *chemistry) thermo(derivatives bool) {
+	c.thermoGo(derivatives)
+}
+
+// addInversePowers adds the terms that only nine-coefficient polynomials have.
+func (c *chemistry) addInversePowers(derivatives bool) {
+	c.addInversePowersGo(derivatives)
+}
+
+// setAffinities replaces each ln affinity.
+func (c *chemistry) setAffinities() {
+	c.setAffinitiesGo()
 }

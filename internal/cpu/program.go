@@ -15,6 +15,7 @@ type program struct {
 	*kinetics.Tables
 	fits           []fit
 	fitsPerSpecies int
+	inversePowers  bool // some fit has them
 
 	// exponents are the distinct functions of T that all coefficients are made of.
 	// Blends are sums of them whose logarithm is needed.
@@ -29,15 +30,16 @@ type program struct {
 	levels      []level
 	rare        []int // the dependents that are left to scalar code
 
-	reactions  []reaction // by row
-	massAction []reaction
-	powerLaws  []int // rows
-	production *lanes.Sums
+	reactions []reaction // by row
+	// massAction has first, up to oneWay, the irreversible reactions of at most two
+	// molecules, and then, up to exchanges, the reversible ones of at most two on a side.
+	massAction        []reaction
+	oneWay, exchanges int
+	powerLaws         []int // rows
+	production        *lanes.Sums
 
 	blendCount int
 }
-
-type fit kinetics.Fit
 
 // exponent stands for exp(b ln T − activation/T − decay·T).
 type exponent struct{ b, activation, decay float64 }
@@ -98,7 +100,8 @@ type compiler struct {
 func newProgram(t *kinetics.Tables) *program {
 	c := compiler{program: &program{Tables: t, fitsPerSpecies: t.FitsPerSpecies}, known: map[exponent]int{}}
 	for _, f := range t.Fits {
-		c.fits = append(c.fits, fit(f))
+		c.fits = append(c.fits, newFit(f))
+		c.inversePowers = c.inversePowers || f.A[0] != 0 || f.A[1] != 0
 	}
 	for i := range t.Rows {
 		c.addRow(i)
@@ -106,21 +109,34 @@ func newProgram(t *kinetics.Tables) *program {
 	for d, row := range c.dependents {
 		c.reactions[row].rate = scaled{1, len(c.exponents) + d}
 	}
-	for i, r := range c.reactions {
-		if c.powerLawOf(&t.Rows[i]) != nil {
-			c.powerLaws = append(c.powerLaws, i)
-		} else {
-			c.massAction = append(c.massAction, r)
-		}
-	}
-	// Reactions of one shape in a row make the branches predictable.
-	slices.SortStableFunc(c.massAction, func(a, b reaction) int {
-		return cmp.Or(cmp.Compare(a.products.count, b.products.count), cmp.Compare(a.reactants.count, b.reactants.count))
-	})
+	c.sortReactions()
 	c.blendCount = len(c.blends)
 	c.program.blends, c.program.colliders = lanes.NewSums(c.blends), lanes.NewSums(c.colliders)
 	c.production = newSums(t.Net, keep)
 	return c.program
+}
+
+func (c *compiler) sortReactions() {
+	var oneWay, exchanges, others []reaction
+	for i, r := range c.reactions {
+		switch {
+		case c.powerLawOf(&c.Rows[i]) != nil:
+			c.powerLaws = append(c.powerLaws, i)
+		case max(r.reactants.count, r.products.count) == kinetics.Slots:
+			others = append(others, r)
+		case r.reversible:
+			exchanges = append(exchanges, r)
+		default:
+			oneWay = append(oneWay, r)
+		}
+	}
+	for _, group := range [][]reaction{oneWay, exchanges, others} {
+		// Reactions of one shape in a row make the branches predictable.
+		slices.SortStableFunc(group, func(a, b reaction) int {
+			return cmp.Or(cmp.Compare(a.products.count, b.products.count), cmp.Compare(a.reactants.count, b.reactants.count))
+		})
+	}
+	c.massAction, c.oneWay, c.exchanges = slices.Concat(oneWay, exchanges, others), len(oneWay), len(oneWay)+len(exchanges)
 }
 
 func keep(term kinetics.Term) lanes.Term {

@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"math"
+
 	"github.com/exp4/exp4/internal/kinetics"
 	"github.com/exp4/exp4/internal/lanes"
 )
@@ -8,10 +10,10 @@ import (
 // reactGo sets q = k·(forward − reverse) for the rows whose molecules fit their slots.
 //
 //lanes:kernel react
-func (c *chemistry) reactGo(derivatives bool) {
+func (c *chemistry) reactGo(reactions []reaction, derivatives bool) {
 	all := c.species
-	for i := range c.massAction {
-		r := &c.massAction[i]
+	for i := range reactions {
+		r := &reactions[i]
 		var forward, reverse, open, back vec
 		for l := range lanes.Width {
 			open[l] = 1
@@ -36,6 +38,41 @@ func (c *chemistry) reactGo(derivatives bool) {
 	}
 }
 
+// reactQuicklyGo is react without derivatives, for the commonest shapes.
+//
+//lanes:kernel reactQuickly
+func (c *chemistry) reactQuicklyGo() {
+	all, coefficients, progress := c.species, c.coefficients, c.progress
+	oneWay := c.massAction[:c.oneWay]
+	for i := range oneWay {
+		r := &oneWay[i]
+		a, b := &all[r.reactants.species[0]], &all[r.reactants.species[1]]
+		scale, k, q := r.rate.scale, &coefficients[r.rate.index], &progress[r.row]
+		for l := range lanes.Width {
+			q[l] = scale * k[l] * gated(a.concentration[l], b.concentration[l])
+		}
+	}
+	exchanges := c.massAction[c.oneWay:c.exchanges]
+	for i := range exchanges {
+		r := &exchanges[i]
+		a, b, x, y := &all[r.reactants.species[0]], &all[r.reactants.species[1]], &all[r.products.species[0]], &all[r.products.species[1]]
+		scale, k, q := r.rate.scale, &coefficients[r.rate.index], &progress[r.row]
+		for l := range lanes.Width {
+			inverseKc := fourthPower((x.affinity[l] * y.affinity[l]) * (a.inverseAffinity[l] * b.inverseAffinity[l]))
+			q[l] = scale * k[l] * (gated(a.concentration[l], b.concentration[l]) - inverseKc*gated(x.concentration[l], y.concentration[l]))
+		}
+	}
+}
+
+// gated is meet for two molecules.
+func gated(x, y float64) float64 {
+	product := x * y
+	if math.Signbit(x) && math.Signbit(y) {
+		product = 0
+	}
+	return product
+}
+
 // meet is gate·∏ C. It shuts the gate on two negative concentrations, whose
 // positive product would drive both further down.
 func (s *side) meet(all []species, open vec) (product, gate vec) {
@@ -43,14 +80,14 @@ func (s *side) meet(all []species, open vec) (product, gate vec) {
 	for l := range lanes.Width {
 		x, y := a[l], b[l]
 		product[l], gate[l] = x*y, open[l]
-		if x < 0 && y < 0 {
+		if math.Signbit(x) && math.Signbit(y) {
 			gate[l] = 0
 		}
 	}
 	if s.count == kinetics.Slots {
 		c := &all[s.species[2]].concentration
 		for l := range lanes.Width {
-			if product[l] *= c[l]; c[l] < 0 && (a[l] < 0 || b[l] < 0) {
+			if product[l] *= c[l]; math.Signbit(c[l]) && (math.Signbit(a[l]) || math.Signbit(b[l])) {
 				gate[l] = 0
 			}
 		}

@@ -111,39 +111,25 @@ loop5:
 	SHLQ         $0x06, R13
 	LEAQ         -128(R12)(R13*1), R13
 	VMULPD       (DI), Y0, Y0
-	VMOVUPD      Y0, Y0
-	VMOVUPD      Y2, Y2
-	VFNMADD231PD 64(DI), Y0, Y2
-	VMULPD       (R10), Y2, Y2
-	VMOVUPD      Y2, Y2
-	VMOVUPD      Y4, Y4
-	VFNMADD231PD 128(DI), Y0, Y4
-	VFNMADD231PD 64(R10), Y2, Y4
-	VMULPD       (R12), Y4, Y4
-	VMOVUPD      Y4, Y4
-	VMOVUPD      Y6, Y6
-	VFNMADD231PD 192(DI), Y0, Y6
-	VFNMADD231PD 128(R10), Y2, Y6
-	VFNMADD231PD 64(R12), Y4, Y6
-	VMULPD       (R13), Y6, Y6
-	VMOVUPD      Y6, Y6
 	VMULPD       32(DI), Y1, Y1
-	VMOVUPD      Y1, Y1
-	VMOVUPD      Y3, Y3
+	VFNMADD231PD 64(DI), Y0, Y2
 	VFNMADD231PD 96(DI), Y1, Y3
+	VMULPD       (R10), Y2, Y2
 	VMULPD       32(R10), Y3, Y3
-	VMOVUPD      Y3, Y3
-	VMOVUPD      Y5, Y5
+	VFNMADD231PD 128(DI), Y0, Y4
 	VFNMADD231PD 160(DI), Y1, Y5
+	VFNMADD231PD 64(R10), Y2, Y4
 	VFNMADD231PD 96(R10), Y3, Y5
+	VMULPD       (R12), Y4, Y4
 	VMULPD       32(R12), Y5, Y5
-	VMOVUPD      Y5, Y5
-	VMOVUPD      Y7, Y7
+	VFNMADD231PD 192(DI), Y0, Y6
 	VFNMADD231PD 224(DI), Y1, Y7
+	VFNMADD231PD 128(R10), Y2, Y6
 	VFNMADD231PD 160(R10), Y3, Y7
+	VFNMADD231PD 64(R12), Y4, Y6
 	VFNMADD231PD 96(R12), Y5, Y7
+	VMULPD       (R13), Y6, Y6
 	VMULPD       32(R13), Y7, Y7
-	VMOVUPD      Y7, Y7
 	SHLQ         $0x06, R8
 	VMOVUPD      Y0, (CX)(R8*1)
 	VMOVUPD      Y1, 32(CX)(R8*1)
@@ -163,17 +149,17 @@ loop9:
 	MOVQ         R9, R15
 	SHLQ         $0x06, R15
 	VMOVUPD      (DX)(R14*1), Y8
+	VMOVUPD      32(DX)(R14*1), Y9
 	VFNMADD231PD 256(DI)(R15*1), Y0, Y8
+	VFNMADD231PD 288(DI)(R15*1), Y1, Y9
 	VFNMADD231PD 192(R10)(R15*1), Y2, Y8
+	VFNMADD231PD 224(R10)(R15*1), Y3, Y9
 	VFNMADD231PD 128(R12)(R15*1), Y4, Y8
+	VFNMADD231PD 160(R12)(R15*1), Y5, Y9
 	VFNMADD231PD 64(R13)(R15*1), Y6, Y8
+	VFNMADD231PD 96(R13)(R15*1), Y7, Y9
 	VMOVUPD      Y8, (DX)(R14*1)
-	VMOVUPD      32(DX)(R14*1), Y8
-	VFNMADD231PD 288(DI)(R15*1), Y1, Y8
-	VFNMADD231PD 224(R10)(R15*1), Y3, Y8
-	VFNMADD231PD 160(R12)(R15*1), Y5, Y8
-	VFNMADD231PD 96(R13)(R15*1), Y7, Y8
-	VMOVUPD      Y8, 32(DX)(R14*1)
+	VMOVUPD      Y9, 32(DX)(R14*1)
 	INCQ         R9
 
 test10:
@@ -193,9 +179,7 @@ else7:
 	VMOVUPD (DX)(R9*1), Y0
 	VMOVUPD 32(DX)(R9*1), Y1
 	VMULPD  (CX)(R10*1), Y0, Y0
-	VMOVUPD Y0, Y0
 	VMULPD  32(CX)(R10*1), Y1, Y1
-	VMOVUPD Y1, Y1
 	SHLQ    $0x06, R8
 	VMOVUPD Y0, (CX)(R8*1)
 	VMOVUPD Y1, 32(CX)(R8*1)
@@ -217,11 +201,11 @@ loop11:
 	MOVQ         R10, R12
 	SHLQ         $0x06, R12
 	VMOVUPD      (DX)(R11*1), Y2
+	VMOVUPD      32(DX)(R11*1), Y3
 	VFNMADD231PD (R8)(R12*1), Y0, Y2
+	VFNMADD231PD 32(R8)(R12*1), Y1, Y3
 	VMOVUPD      Y2, (DX)(R11*1)
-	VMOVUPD      32(DX)(R11*1), Y2
-	VFNMADD231PD 32(R8)(R12*1), Y1, Y2
-	VMOVUPD      Y2, 32(DX)(R11*1)
+	VMOVUPD      Y3, 32(DX)(R11*1)
 	INCQ         R10
 
 test12:
@@ -261,12 +245,11 @@ test14:
 	JLT     loop13
 	MOVLQSX 8(BX), AX
 	SHLQ    $0x06, AX
-	VMOVUPD x3ff0000000000000<>+0(SB), Y0
-	VDIVPD  (CX)(AX*1), Y0, Y0
+	VMOVUPD x3ff0000000000000<>+0(SB), Y1
+	VDIVPD  (CX)(AX*1), Y1, Y0
+	VDIVPD  32(CX)(AX*1), Y1, Y1
 	VMOVUPD Y0, (CX)(AX*1)
-	VMOVUPD x3ff0000000000000<>+0(SB), Y0
-	VDIVPD  32(CX)(AX*1), Y0, Y0
-	VMOVUPD Y0, 32(CX)(AX*1)
+	VMOVUPD Y1, 32(CX)(AX*1)
 	VZEROUPPER
 	RET
 
@@ -377,22 +360,15 @@ loop5:
 	SHLQ         $0x06, R13
 	LEAQ         -128(R12)(R13*1), R13
 	VMULPD       (DI), Z0, Z0
-	VMOVUPD      Z0, Z0
-	VMOVUPD      Z1, Z1
 	VFNMADD231PD 64(DI), Z0, Z1
 	VMULPD       (R10), Z1, Z1
-	VMOVUPD      Z1, Z1
-	VMOVUPD      Z2, Z2
 	VFNMADD231PD 128(DI), Z0, Z2
 	VFNMADD231PD 64(R10), Z1, Z2
 	VMULPD       (R12), Z2, Z2
-	VMOVUPD      Z2, Z2
-	VMOVUPD      Z3, Z3
 	VFNMADD231PD 192(DI), Z0, Z3
 	VFNMADD231PD 128(R10), Z1, Z3
 	VFNMADD231PD 64(R12), Z2, Z3
 	VMULPD       (R13), Z3, Z3
-	VMOVUPD      Z3, Z3
 	SHLQ         $0x06, R8
 	VMOVUPD      Z0, (CX)(R8*1)
 	VMOVUPD      Z1, 64(CX)(R8*1)
@@ -431,7 +407,6 @@ else7:
 	SHLQ    $0x06, R10
 	VMOVUPD (DX)(R9*1), Z0
 	VMULPD  (CX)(R10*1), Z0, Z0
-	VMOVUPD Z0, Z0
 	SHLQ    $0x06, R8
 	VMOVUPD Z0, (CX)(R8*1)
 	MOVLQSX 8(DI), R8
@@ -510,24 +485,41 @@ TEXT ·solveAVX2(SB), NOSPLIT, $0-56
 	JMP  test2
 
 loop1:
-	MOVLQSX (SI)(R8*4), R9
-	MOVQ    24(AX), R10
-	IMUL3Q  $0x00000014, R9, R11
-	LEAQ    (R10)(R11*1), R10
-	MOVQ    R9, R11
-	SHLQ    $0x06, R11
-	MOVLQSX (R10), R12
-	MOVLQSX 4(R10), R10
-	VMOVUPD x0000000000000000<>+0(SB), Y0
-	VMOVUPD x0000000000000000<>+0(SB), Y1
-	VMOVUPD x0000000000000000<>+0(SB), Y2
-	VMOVUPD x0000000000000000<>+0(SB), Y3
-	VMOVUPD (DX)(R11*1), Y0
-	VMOVUPD 32(DX)(R11*1), Y1
-	MOVQ    R12, R11
-	JMP     test4
+	MOVLQSX      (SI)(R8*4), R9
+	MOVQ         24(AX), R10
+	IMUL3Q       $0x00000014, R9, R11
+	LEAQ         (R10)(R11*1), R10
+	MOVQ         R9, R11
+	SHLQ         $0x06, R11
+	MOVLQSX      (R10), R12
+	MOVLQSX      4(R10), R10
+	VMOVUPD      (DX)(R11*1), Y0
+	VMOVUPD      32(DX)(R11*1), Y1
+	CMPQ         R12, R10
+	JEQ          else3
+	VMOVUPD      x0000000000000000<>+0(SB), Y2
+	VMOVUPD      x0000000000000000<>+0(SB), Y3
+	MOVQ         R12, R11
+	LEAQ         -1(R10), R12
+	SUBQ         R11, R12
+	ANDQ         $+1, R12
+	CMPQ         R12, $+0
+	JEQ          else5
+	MOVQ         R11, R12
+	SHLQ         $0x06, R12
+	MOVQ         R11, R13
+	MOVLQSX      (BX)(R13*4), R13
+	SHLQ         $0x06, R13
+	VMOVUPD      (DX)(R13*1), Y4
+	VMOVUPD      32(DX)(R13*1), Y5
+	VFNMADD231PD (CX)(R12*1), Y4, Y2
+	VFNMADD231PD 32(CX)(R12*1), Y5, Y3
+	LEAQ         1(R11), R11
 
-loop3:
+else5:
+	JMP test8
+
+loop7:
 	MOVQ         R11, R12
 	SHLQ         $0x06, R12
 	MOVQ         R11, R13
@@ -537,36 +529,32 @@ loop3:
 	MOVLQSX      4(BX)(R14*4), R14
 	SHLQ         $0x06, R14
 	VMOVUPD      (DX)(R13*1), Y4
+	VMOVUPD      32(DX)(R13*1), Y5
 	VFNMADD231PD (CX)(R12*1), Y4, Y0
+	VFNMADD231PD 32(CX)(R12*1), Y5, Y1
 	VMOVUPD      (DX)(R14*1), Y4
-	VFMADD231PD  64(CX)(R12*1), Y4, Y2
-	VMOVUPD      32(DX)(R13*1), Y4
-	VFNMADD231PD 32(CX)(R12*1), Y4, Y1
-	VMOVUPD      32(DX)(R14*1), Y4
-	VFMADD231PD  96(CX)(R12*1), Y4, Y3
+	VMOVUPD      32(DX)(R14*1), Y5
+	VFNMADD231PD 64(CX)(R12*1), Y4, Y2
+	VFNMADD231PD 96(CX)(R12*1), Y5, Y3
 	LEAQ         2(R11), R11
 
-test4:
-	MOVQ         R10, R12
-	SUBQ         R11, R12
-	CMPQ         R12, $+1
-	JGT          loop3
-	VSUBPD       Y2, Y0, Y0
-	VMOVUPD      Y0, Y0
-	VSUBPD       Y3, Y1, Y1
-	VMOVUPD      Y1, Y1
-	CMPQ         R11, R10
-	JEQ          else5
+test8:
+	LEAQ         -1(R10), R12
+	CMPQ         R11, R12
+	JNE          loop7
 	MOVQ         R11, R10
 	SHLQ         $0x06, R10
 	MOVLQSX      (BX)(R11*4), R11
 	SHLQ         $0x06, R11
-	VMOVUPD      (DX)(R11*1), Y2
-	VFNMADD231PD (CX)(R10*1), Y2, Y0
-	VMOVUPD      32(DX)(R11*1), Y2
-	VFNMADD231PD 32(CX)(R10*1), Y2, Y1
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y2
+	VMOVUPD      (DX)(R11*1), Y1
+	VMOVUPD      32(DX)(R11*1), Y3
+	VFNMADD231PD (CX)(R10*1), Y1, Y0
+	VFNMADD231PD 32(CX)(R10*1), Y3, Y2
+	VMOVUPD      Y2, Y1
 
-else5:
+else3:
 	SHLQ    $0x06, R9
 	VMOVUPD Y0, (DX)(R9*1)
 	VMOVUPD Y1, 32(DX)(R9*1)
@@ -575,34 +563,51 @@ else5:
 test2:
 	CMPQ R8, DI
 	JLT  loop1
-	MOVQ 48(AX), SI
 	MOVQ 56(AX), SI
 	LEAQ -1(SI), SI
-	JMP  test8
-
-loop7:
-	MOVQ    24(AX), DI
-	MOVQ    48(AX), R8
-	MOVQ    SI, R9
-	MOVLQSX (R8)(R9*4), R8
-	IMUL3Q  $0x00000014, R8, R8
-	LEAQ    (DI)(R8*1), DI
-	MOVQ    48(AX), R8
-	MOVQ    SI, R9
-	MOVLQSX (R8)(R9*4), R8
-	SHLQ    $0x06, R8
-	MOVLQSX 12(DI), R9
-	MOVLQSX 8(DI), R10
-	VMOVUPD x0000000000000000<>+0(SB), Y0
-	VMOVUPD x0000000000000000<>+0(SB), Y1
-	VMOVUPD x0000000000000000<>+0(SB), Y2
-	VMOVUPD x0000000000000000<>+0(SB), Y3
-	VMOVUPD (DX)(R8*1), Y0
-	VMOVUPD 32(DX)(R8*1), Y1
-	LEAQ    -1(R9), R9
-	JMP     test10
+	JMP  test10
 
 loop9:
+	MOVQ         24(AX), DI
+	MOVQ         48(AX), R8
+	MOVQ         SI, R9
+	MOVLQSX      (R8)(R9*4), R8
+	IMUL3Q       $0x00000014, R8, R8
+	LEAQ         (DI)(R8*1), DI
+	MOVQ         48(AX), R8
+	MOVQ         SI, R9
+	MOVLQSX      (R8)(R9*4), R8
+	SHLQ         $0x06, R8
+	MOVLQSX      12(DI), R9
+	MOVLQSX      8(DI), R10
+	VMOVUPD      (DX)(R8*1), Y0
+	VMOVUPD      32(DX)(R8*1), Y1
+	LEAQ         -1(R9), R11
+	CMPQ         R11, R10
+	JEQ          else11
+	VMOVUPD      x0000000000000000<>+0(SB), Y2
+	VMOVUPD      x0000000000000000<>+0(SB), Y3
+	LEAQ         -1(R9), R9
+	LEAQ         1(R10), R11
+	SUBQ         R9, R11
+	ANDQ         $+1, R11
+	CMPQ         R11, $+0
+	JEQ          else13
+	MOVQ         R9, R11
+	SHLQ         $0x06, R11
+	MOVQ         R9, R12
+	MOVLQSX      (BX)(R12*4), R12
+	SHLQ         $0x06, R12
+	VMOVUPD      (DX)(R12*1), Y4
+	VMOVUPD      32(DX)(R12*1), Y5
+	VFNMADD231PD (CX)(R11*1), Y4, Y2
+	VFNMADD231PD 32(CX)(R11*1), Y5, Y3
+	LEAQ         -1(R9), R9
+
+else13:
+	JMP test16
+
+loop15:
 	MOVQ         R9, R11
 	SHLQ         $0x06, R11
 	MOVQ         R9, R12
@@ -612,50 +617,43 @@ loop9:
 	MOVLQSX      -4(BX)(R13*4), R13
 	SHLQ         $0x06, R13
 	VMOVUPD      (DX)(R12*1), Y4
+	VMOVUPD      32(DX)(R12*1), Y5
 	VFNMADD231PD (CX)(R11*1), Y4, Y0
+	VFNMADD231PD 32(CX)(R11*1), Y5, Y1
 	VMOVUPD      (DX)(R13*1), Y4
-	VFMADD231PD  -64(CX)(R11*1), Y4, Y2
-	VMOVUPD      32(DX)(R12*1), Y4
-	VFNMADD231PD 32(CX)(R11*1), Y4, Y1
-	VMOVUPD      32(DX)(R13*1), Y4
-	VFMADD231PD  -32(CX)(R11*1), Y4, Y3
+	VMOVUPD      32(DX)(R13*1), Y5
+	VFNMADD231PD -64(CX)(R11*1), Y4, Y2
+	VFNMADD231PD -32(CX)(R11*1), Y5, Y3
 	LEAQ         -2(R9), R9
 
-test10:
-	MOVQ         R10, R11
-	SUBQ         R9, R11
-	IMUL3Q       $0xffffffff, R11, R11
-	CMPQ         R11, $+1
-	JGT          loop9
-	VSUBPD       Y2, Y0, Y0
-	VMOVUPD      Y0, Y0
-	VSUBPD       Y3, Y1, Y1
-	VMOVUPD      Y1, Y1
-	CMPQ         R9, R10
-	JEQ          else11
+test16:
+	LEAQ         1(R10), R11
+	CMPQ         R9, R11
+	JNE          loop15
 	MOVQ         R9, R10
 	SHLQ         $0x06, R10
 	MOVLQSX      (BX)(R9*4), R9
 	SHLQ         $0x06, R9
-	VMOVUPD      (DX)(R9*1), Y2
-	VFNMADD231PD (CX)(R10*1), Y2, Y0
-	VMOVUPD      32(DX)(R9*1), Y2
-	VFNMADD231PD 32(CX)(R10*1), Y2, Y1
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y2
+	VMOVUPD      (DX)(R9*1), Y1
+	VMOVUPD      32(DX)(R9*1), Y3
+	VFNMADD231PD (CX)(R10*1), Y1, Y0
+	VFNMADD231PD 32(CX)(R10*1), Y3, Y2
+	VMOVUPD      Y2, Y1
 
 else11:
 	MOVLQSX 8(DI), DI
 	SHLQ    $0x06, DI
-	VMOVUPD Y0, Y0
-	VMOVUPD Y1, Y1
 	VMULPD  (CX)(DI*1), Y0, Y0
+	VMULPD  32(CX)(DI*1), Y1, Y1
 	VMOVUPD Y0, (DX)(R8*1)
-	VMULPD  32(CX)(DI*1), Y1, Y0
-	VMOVUPD Y0, 32(DX)(R8*1)
+	VMOVUPD Y1, 32(DX)(R8*1)
 	ADDQ    $-1, SI
 
-test8:
+test10:
 	CMPQ SI, $+0
-	JGE  loop7
+	JGE  loop9
 	VZEROUPPER
 	RET
 
@@ -686,13 +684,29 @@ loop1:
 	SHLQ         $0x06, R11
 	MOVLQSX      (R10), R12
 	MOVLQSX      4(R10), R10
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VBROADCASTSD x0000000000000000<>+0(SB), Z1
 	VMOVUPD      (DX)(R11*1), Z0
+	CMPQ         R12, R10
+	JEQ          else3
+	VBROADCASTSD x0000000000000000<>+0(SB), Z1
 	MOVQ         R12, R11
-	JMP          test4
+	LEAQ         -1(R10), R12
+	SUBQ         R11, R12
+	ANDQ         $+1, R12
+	CMPQ         R12, $+0
+	JEQ          else5
+	MOVQ         R11, R12
+	SHLQ         $0x06, R12
+	MOVQ         R11, R13
+	MOVLQSX      (BX)(R13*4), R13
+	SHLQ         $0x06, R13
+	VMOVUPD      (DX)(R13*1), Z2
+	VFNMADD231PD (CX)(R12*1), Z2, Z1
+	LEAQ         1(R11), R11
 
-loop3:
+else5:
+	JMP test8
+
+loop7:
 	MOVQ         R11, R12
 	SHLQ         $0x06, R12
 	MOVQ         R11, R13
@@ -704,26 +718,22 @@ loop3:
 	VMOVUPD      (DX)(R13*1), Z2
 	VFNMADD231PD (CX)(R12*1), Z2, Z0
 	VMOVUPD      (DX)(R14*1), Z2
-	VFMADD231PD  64(CX)(R12*1), Z2, Z1
+	VFNMADD231PD 64(CX)(R12*1), Z2, Z1
 	LEAQ         2(R11), R11
 
-test4:
-	MOVQ         R10, R12
-	SUBQ         R11, R12
-	CMPQ         R12, $+1
-	JGT          loop3
-	VSUBPD       Z1, Z0, Z0
-	VMOVUPD      Z0, Z0
-	CMPQ         R11, R10
-	JEQ          else5
+test8:
+	LEAQ         -1(R10), R12
+	CMPQ         R11, R12
+	JNE          loop7
 	MOVQ         R11, R10
 	SHLQ         $0x06, R10
 	MOVLQSX      (BX)(R11*4), R11
 	SHLQ         $0x06, R11
+	VADDPD       Z1, Z0, Z0
 	VMOVUPD      (DX)(R11*1), Z1
 	VFNMADD231PD (CX)(R10*1), Z1, Z0
 
-else5:
+else3:
 	SHLQ    $0x06, R9
 	VMOVUPD Z0, (DX)(R9*1)
 	INCQ    R8
@@ -731,12 +741,11 @@ else5:
 test2:
 	CMPQ R8, DI
 	JLT  loop1
-	MOVQ 48(AX), SI
 	MOVQ 56(AX), SI
 	LEAQ -1(SI), SI
-	JMP  test8
+	JMP  test10
 
-loop7:
+loop9:
 	MOVQ         24(AX), DI
 	MOVQ         48(AX), R8
 	MOVQ         SI, R9
@@ -749,13 +758,30 @@ loop7:
 	SHLQ         $0x06, R8
 	MOVLQSX      12(DI), R9
 	MOVLQSX      8(DI), R10
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VBROADCASTSD x0000000000000000<>+0(SB), Z1
 	VMOVUPD      (DX)(R8*1), Z0
+	LEAQ         -1(R9), R11
+	CMPQ         R11, R10
+	JEQ          else11
+	VBROADCASTSD x0000000000000000<>+0(SB), Z1
 	LEAQ         -1(R9), R9
-	JMP          test10
+	LEAQ         1(R10), R11
+	SUBQ         R9, R11
+	ANDQ         $+1, R11
+	CMPQ         R11, $+0
+	JEQ          else13
+	MOVQ         R9, R11
+	SHLQ         $0x06, R11
+	MOVQ         R9, R12
+	MOVLQSX      (BX)(R12*4), R12
+	SHLQ         $0x06, R12
+	VMOVUPD      (DX)(R12*1), Z2
+	VFNMADD231PD (CX)(R11*1), Z2, Z1
+	LEAQ         -1(R9), R9
 
-loop9:
+else13:
+	JMP test16
+
+loop15:
 	MOVQ         R9, R11
 	SHLQ         $0x06, R11
 	MOVQ         R9, R12
@@ -767,37 +793,31 @@ loop9:
 	VMOVUPD      (DX)(R12*1), Z2
 	VFNMADD231PD (CX)(R11*1), Z2, Z0
 	VMOVUPD      (DX)(R13*1), Z2
-	VFMADD231PD  -64(CX)(R11*1), Z2, Z1
+	VFNMADD231PD -64(CX)(R11*1), Z2, Z1
 	LEAQ         -2(R9), R9
 
-test10:
-	MOVQ         R10, R11
-	SUBQ         R9, R11
-	IMUL3Q       $0xffffffff, R11, R11
-	CMPQ         R11, $+1
-	JGT          loop9
-	VSUBPD       Z1, Z0, Z0
-	VMOVUPD      Z0, Z0
-	CMPQ         R9, R10
-	JEQ          else11
+test16:
+	LEAQ         1(R10), R11
+	CMPQ         R9, R11
+	JNE          loop15
 	MOVQ         R9, R10
 	SHLQ         $0x06, R10
 	MOVLQSX      (BX)(R9*4), R9
 	SHLQ         $0x06, R9
+	VADDPD       Z1, Z0, Z0
 	VMOVUPD      (DX)(R9*1), Z1
 	VFNMADD231PD (CX)(R10*1), Z1, Z0
 
 else11:
 	MOVLQSX 8(DI), DI
 	SHLQ    $0x06, DI
-	VMOVUPD Z0, Z0
 	VMULPD  (CX)(DI*1), Z0, Z0
 	VMOVUPD Z0, (DX)(R8*1)
 	ADDQ    $-1, SI
 
-test8:
+test10:
 	CMPQ SI, $+0
-	JGE  loop7
+	JGE  loop9
 	VZEROUPPER
 	RET
 
@@ -959,11 +979,11 @@ loop3:
 	MOVQ        R10, R14
 	SHLQ        $0x06, R14
 	VMOVUPD     (CX)(R13*1), Y2
+	VMOVUPD     32(CX)(R13*1), Y3
 	VFMADD231PD (R12)(R14*1), Y0, Y2
+	VFMADD231PD 32(R12)(R14*1), Y1, Y3
 	VMOVUPD     Y2, (CX)(R13*1)
-	VMOVUPD     32(CX)(R13*1), Y2
-	VFMADD231PD 32(R12)(R14*1), Y1, Y2
-	VMOVUPD     Y2, 32(CX)(R13*1)
+	VMOVUPD     Y3, 32(CX)(R13*1)
 	INCQ        R10
 
 test4:
@@ -990,11 +1010,11 @@ loop5:
 	MOVQ        R10, R13
 	SHLQ        $0x06, R13
 	VMOVUPD     (CX)(R12*1), Y2
+	VMOVUPD     32(CX)(R12*1), Y3
 	VFMADD231PD (R8)(R13*1), Y0, Y2
+	VFMADD231PD 32(R8)(R13*1), Y1, Y3
 	VMOVUPD     Y2, (CX)(R12*1)
-	VMOVUPD     32(CX)(R12*1), Y2
-	VFMADD231PD 32(R8)(R13*1), Y1, Y2
-	VMOVUPD     Y2, 32(CX)(R12*1)
+	VMOVUPD     Y3, 32(CX)(R12*1)
 	INCQ        R10
 
 test6:

@@ -160,25 +160,30 @@ func (lu *LU) solve(a, x []lanes.Vec) {
 }
 
 // reduce is b − Σ a[e]·x[columns[e]], for e from first in steps of ±1 and short of
-// end. Two partial sums hide the latency of an addition.
+// end. Two partial sums hide the latency of an addition. The last term comes after
+// them, since it is the one that may have to wait for its x.
 func reduce(b *lanes.Vec, a, x []lanes.Vec, columns []int32, first, end, step int) (rest lanes.Vec) {
-	var odd lanes.Vec
 	rest = *b
-	e := first
-	for ; (end-e)*step > 1; e += 2 * step {
-		p, q, u, v := &a[e], &a[e+step], &x[columns[e]], &x[columns[e+step]]
-		for l := range lanes.Width {
-			rest[l] -= p[l] * u[l]
-			odd[l] += q[l] * v[l]
+	if first != end {
+		var odd lanes.Vec
+		e, last := first, end-step
+		if (last-e)&1 != 0 {
+			p, u := &a[e], &x[columns[e]]
+			for l := range lanes.Width {
+				odd[l] -= p[l] * u[l]
+			}
+			e += step
 		}
-	}
-	for l := range lanes.Width {
-		rest[l] -= odd[l]
-	}
-	if e != end {
+		for ; e != last; e += 2 * step {
+			p, q, u, v := &a[e], &a[e+step], &x[columns[e]], &x[columns[e+step]]
+			for l := range lanes.Width {
+				rest[l] -= p[l] * u[l]
+				odd[l] -= q[l] * v[l]
+			}
+		}
 		p, u := &a[e], &x[columns[e]]
 		for l := range lanes.Width {
-			rest[l] -= p[l] * u[l]
+			rest[l] = rest[l] + odd[l] - p[l]*u[l]
 		}
 	}
 	return rest

@@ -116,7 +116,7 @@ func (t *translator) integerArithmetic(op token.Token, a, b integer) integer {
 		return integer{offset: a.offset - b.offset}
 	}
 	r := t.scratchInteger(a)
-	map[token.Token]func(from, to operand.Op){token.ADD: t.ADDQ, token.SUB: t.SUBQ}[op](t.whole(b), r)
+	map[token.Token]func(from, to operand.Op){token.ADD: t.ADDQ, token.SUB: t.SUBQ, token.AND: t.ANDQ}[op](t.operand(b), r)
 	return integer{register: r, tenure: temporary}
 }
 

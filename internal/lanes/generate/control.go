@@ -25,13 +25,22 @@ func (t *translator) loop(test func(again string), body func()) {
 	test(again)
 }
 
+// eachPart translates the body of a loop over the lanes once for each register that they fill.
+func (t *translator) eachPart(lane types.Object, body ast.Stmt) {
+	t.scope[lane] = laneIndex{}
+	first := len(t.function().Nodes)
+	for t.part = range width / t.lanes {
+		t.statement(body)
+	}
+	if width/t.lanes == 2 {
+		t.runs = append(t.runs, run{first, len(t.function().Nodes)})
+	}
+}
+
 func (t *translator) rangeLoop(s *ast.RangeStmt) {
 	key := t.Uses[s.Key.(*ast.Ident)]
 	if name := types.ExprString(s.X); name == "Width" || name == "lanes.Width" {
-		t.scope[key] = laneIndex{}
-		for t.part = range width / t.lanes {
-			t.statement(s.Body)
-		}
+		t.eachPart(key, s.Body)
 		return
 	}
 	var elements slice
@@ -82,10 +91,18 @@ func (t *translator) conditional(s *ast.IfStmt) {
 
 func (t *translator) varies(condition ast.Expr) bool {
 	e, ok := ast.Unparen(condition).(*ast.BinaryExpr)
-	return ok && (isVector(t.TypeOf(e.X)) || t.varies(e.X))
+	return isSignbit(condition) || ok && (isVector(t.TypeOf(e.X)) || t.varies(e.X))
+}
+
+func isSignbit(e ast.Expr) bool {
+	call, ok := e.(*ast.CallExpr)
+	return ok && types.ExprString(call.Fun) == "math.Signbit"
 }
 
 func (t *translator) lanesWhere(condition ast.Expr) reg.Register {
+	if isSignbit(condition) {
+		return t.signs(t.inRegister(t.vector(condition.(*ast.CallExpr).Args[0])))
+	}
 	e := ast.Unparen(condition).(*ast.BinaryExpr)
 	if e.Op == token.LAND || e.Op == token.LOR {
 		return t.join(e.Op, t.lanesWhere(e.X), t.lanesWhere(e.Y))
@@ -112,11 +129,7 @@ func (t *translator) branch(condition ast.Expr, outcome bool, label string) {
 }
 
 func (t *translator) jump(op token.Token, a, b integer, label string) {
-	if b.register == nil {
-		t.CMPQ(t.whole(a), immediate(b.offset))
-	} else {
-		t.CMPQ(t.whole(a), t.whole(b))
-	}
+	t.CMPQ(t.whole(a), t.operand(b))
 	map[token.Token]func(operand.Op){
 		token.EQL: t.JEQ, token.NEQ: t.JNE, token.LSS: t.JLT, token.GEQ: t.JGE, token.GTR: t.JGT, token.LEQ: t.JLE,
 	}[op](operand.LabelRef(label))

@@ -22,18 +22,20 @@ type translator struct {
 	scaled   map[integer]reg.Register // each index times a size, within one statement
 	part     int                      // which register's worth of lanes is being translated
 	mask     reg.Register             // the lanes that assignments apply to; nil for all
+	symbol   string
+	runs     []run
 	labels   int
 	position token.Pos
 }
 
 func translate(u *unit, to target, k kernel) {
-	t := &translator{unit: u, target: to, scope: map[types.Object]value{}, lasting: map[reg.Register]bool{}}
+	t := &translator{unit: u, target: to, symbol: k.symbol(to), scope: map[types.Object]value{}, lasting: map[reg.Register]bool{}}
 	defer func() {
 		if cause := recover(); cause != nil {
 			log.Fatalf("%s: %v", t.files.Position(t.position), cause)
 		}
 	}()
-	t.Function(k.symbol(to))
+	t.Function(t.symbol)
 	t.Attributes(attr.NOSPLIT)
 	t.Signature(gotypes.NewSignature(u.pkg, k.assemblySignature()))
 	arguments := k.arguments()
@@ -54,6 +56,7 @@ func translate(u *unit, to target, k kernel) {
 	}
 	t.VZEROUPPER()
 	t.RET()
+	t.schedule()
 }
 
 func (t *translator) parameter(v *types.Var) value {

@@ -55,6 +55,16 @@ func (t *translator) compare(op token.Token, a, b vector) reg.Register {
 	return mask
 }
 
+// signs is the mask of the sign bits. Those are all that AVX2 reads of a mask.
+func (t *translator) signs(v vector) reg.Register {
+	if !t.hasOpmasks() {
+		return t.snapshot(v, false).(vector).op.(reg.Register)
+	}
+	mask := t.K()
+	t.VPMOVQ2M(v.op, mask)
+	return mask
+}
+
 // join combines masks by && or ||.
 func (t *translator) join(op token.Token, a, b reg.Register) reg.Register {
 	mask := t.newMask()

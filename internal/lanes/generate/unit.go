@@ -48,6 +48,9 @@ func (u *unit) assemble(kernels []kernel) []byte {
 	file, err := u.Result()
 	check(err)
 	check(pass.Compile.Execute(file))
+	for _, f := range file.Functions() {
+		f.Nodes = slices.DeleteFunc(f.Nodes, isSelfMove)
+	}
 	text, err := printer.NewGoAsm(printer.Config{Name: generatedBy}).Print(file)
 	check(err)
 	for function := range bytes.SplitSeq(text, []byte("\nTEXT ")) {

@@ -157,6 +157,14 @@ func (t *translator) whole(n integer) reg.Register {
 	return t.scratchInteger(n)
 }
 
+// operand gives n as an immediate, or else in a register.
+func (t *translator) operand(n integer) operand.Op {
+	if n.register == nil {
+		return immediate(n.offset)
+	}
+	return t.whole(n)
+}
+
 // snapshot makes a value safe from later assignments. With changing, it has a
 // register of its own.
 func (t *translator) snapshot(v value, changing bool) value {

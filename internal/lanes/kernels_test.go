@@ -1,0 +1,62 @@
+package lanes_test
+
+import (
+	"testing"
+
+	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/internal/lanes/lanestest"
+)
+
+// operands are vectors of one length, which may be 0. dst is followed by a guard.
+type operands struct {
+	dst, x, y, weights []lanes.Vec
+	a                  *lanes.Vec
+	vectors            [][]lanes.Vec
+	numbers            []float64
+	lists              [][]lanes.Term
+}
+
+func TestKernelsMatchGo(t *testing.T) {
+	for name, call := range map[string]func(o operands){
+		"Sum":        func(o operands) { *o.a = lanes.Sum(o.x) },
+		"Norm":       func(o operands) { *o.a = lanes.Norm(o.x, o.y) },
+		"ScaleTo":    func(o operands) { lanes.ScaleTo(o.dst, *o.a, o.x) },
+		"AxpyTo":     func(o operands) { lanes.AxpyTo(o.dst, *o.a, o.x, o.dst) },
+		"CopyWhere":  func(o operands) { lanes.CopyWhere(o.dst, *o.a, o.x) },
+		"Combine":    func(o operands) { lanes.Combine(o.dst, o.numbers, o.vectors...) },
+		"Accumulate": func(o operands) { lanes.Accumulate(o.dst, o.weights, o.vectors) },
+		"Apply":      func(o operands) { lanes.NewSums(o.lists).Apply(o.dst, o.x) },
+	} {
+		lanestest.Compare(t, name, func(s lanestest.Source) (func(), []*lanes.Vec) {
+			n, count := s.IntN(12), s.IntN(9)
+			guarded := s.Vecs(n + 2)
+			o := operands{dst: guarded[:n], a: &guarded[n+1], x: s.Vecs(n), y: s.Vecs(n), weights: s.Vecs(count)}
+			o.lists = make([][]lanes.Term, n)
+			for range count {
+				o.vectors, o.numbers = append(o.vectors, s.Vecs(n)), append(o.numbers, s.NormFloat64())
+			}
+			for range n * count {
+				list := &o.lists[s.IntN(n)]
+				*list = append(*list, lanes.Term{Weight: s.NormFloat64(), Index: s.IntN(n)})
+			}
+			return func() { call(o) }, lanestest.Addresses(guarded)
+		})
+	}
+}
+
+func TestSumsGoToTheirOwnEntries(t *testing.T) {
+	const n = 1500
+	lists, x, dst := make([][]lanes.Term, n), make([]lanes.Vec, n), make([]lanes.Vec, n)
+	for i := range n {
+		x[i], dst[i] = lanes.Splat(float64(i)), lanes.Splat(-1)
+		for range i % 7 {
+			lists[i] = append(lists[i], lanes.Term{Weight: 2, Index: n - 1 - i})
+		}
+	}
+	lanes.NewSums(lists).Apply(dst, x)
+	for i, got := range dst {
+		if want := lanes.Splat(float64(2 * (i % 7) * (n - 1 - i))); got != want {
+			t.Fatalf("sum %d is %v, want %v", i, got, want)
+		}
+	}
+}
