@@ -6,6 +6,8 @@
 package krylov
 
 import (
+	"math"
+
 	"github.com/exp4/exp4/internal/lanes"
 	"github.com/exp4/exp4/internal/phi"
 )
@@ -20,19 +22,22 @@ type Space struct {
 	probes   [phi.Probes]pole
 	limit    int
 
-	vm      [][]vec
-	size    [lanes.Width]int
-	largest int
+	metric, errorMetric []vec // the operator's
+	vm                  [][]vec
+	largest             int
 }
 
 // projection is all whose size does not depend on that of the system. It holds no
 // pointer, so that Go aligns it to a cache line.
 type projection struct {
-	hm      [phi.MaxSize][phi.MaxSize + 1]vec // by column
-	inverse [phi.MaxSize]vec                  // of the subdiagonal; 0 past a lane's size
-	last    [phi.MaxSize]vec                  // 1 at a lane's last vector, and otherwise 0
-	beta    vec
-	phiHm   [3][phi.MaxSize]vec // φ(τA) b = B Vm phiHm
+	hm        [phi.MaxSize][phi.MaxSize + 1]vec // by column
+	inverse   [phi.MaxSize]vec                  // of the subdiagonal; 0 past a lane's size
+	last      [phi.MaxSize]vec                  // 1 at a lane's last vector, and otherwise 0
+	beta      vec
+	open      vec                 // 1 while a lane's space grows
+	size, err vec                 // the latter is the estimate at that size
+	weight    vec                 // the error norm of the newest vector
+	phiHm     [3][phi.MaxSize]vec // φ(τA) b = B Vm phiHm
 
 	// series has a number for each pole: first the residuals' pᵢ, then Hyman's xᵢ.
 	series [phi.MaxSize + 1][phi.Poles]complexVec
@@ -48,6 +53,7 @@ type complexVec struct{ re, im vec }
 func NewSpace(operator *phi.Operator) *Space {
 	n := len(operator.Metric)
 	s := &Space{projection: new(projection), operator: operator, limit: min(n, phi.MaxSize)}
+	s.metric, s.errorMetric = operator.Metric, operator.ErrorMetric
 	s.setPoles()
 	for range s.limit + 1 {
 		s.vm = append(s.vm, make([]vec, n))
@@ -60,25 +66,19 @@ func NewSpace(operator *phi.Operator) *Space {
 // relative times the size of B b. It reports the lanes that met the tolerance; a
 // space of full size always does.
 func (s *Space) Build(b []vec, thirds int, tolerance vec, relative float64) (converged [lanes.Width]bool) {
-	open := lanes.Splat(1) // 1 while a lane's space grows
-	s.normalise(s.vm[0], b, &s.beta, &s.inverse[0])
-	for m, growing := 1, lanes.Width; growing > 0; m++ {
-		w := s.vm[m]
-		s.operator.Apply(w, s.vm[m-1], open)
+	if relative == 0 {
+		relative = math.Inf(1)
+	}
+	s.begin(b)
+	for m := 1; s.open != (vec{}); m++ {
+		s.operator.Apply(s.vm[m], s.vm[m-1], s.open)
 		s.orthogonalise(m)
-		err, share := s.estimate(m, thirds)
-		s.last[m-1] = vec{}
-		for l := range open {
-			// Written so that a NaN closes its lane, unconverged.
-			first := s.hm[0][0][l]*s.hm[0][0][l] + s.hm[0][1][l]*s.hm[0][1][l]
-			wanting := err[l] > tolerance[l] || relative > 0 && share[l]*share[l] > relative*relative*first
-			if open[l] != 0 && (!wanting || m == s.limit) {
-				open[l], s.size[l], s.last[m-1][l] = 0, m, 1
-				converged[l] = err[l] <= tolerance[l] || m == len(b)
-				growing--
-			}
-		}
+		s.extend(m, s.poles[thirds-1][:])
+		s.judge(m, &s.poles[thirds-1], &tolerance, relative, m < s.limit)
 		s.largest = m
+	}
+	for l := range converged {
+		converged[l] = s.err[l] <= tolerance[l] || s.Size(l) == len(b)
 	}
 	for third := range thirds {
 		s.sumPoles(s.phiHm[third][:s.largest], &s.poles[third])
@@ -87,31 +87,40 @@ func (s *Space) Build(b []vec, thirds int, tolerance vec, relative float64) (con
 }
 
 // Size is the dimension m of a lane's space.
-func (s *Space) Size(lane int) int { return s.size[lane] }
+func (s *Space) Size(lane int) int { return int(s.size[lane]) }
 
-// orthogonalise makes one pass of classical Gram–Schmidt, and fills column m of Hm.
-// Neither the products nor their estimates rely on orthogonality.
-func (s *Space) orthogonalise(m int) {
-	w, column := s.vm[m], &s.hm[m-1]
-	project(column[:m], s.coordinates[:m], s.vm, w, s.operator.Metric)
-	lanes.Accumulate(w, s.coordinates[:m], s.vm)
-	s.normalise(w, w, &column[m], &s.inverse[m-1])
-}
-
-func (s *Space) normalise(dst, x []vec, norm, inverse *vec) {
-	*norm = lanes.Norm(x, s.operator.Metric)
-	invert(inverse, norm)
-	lanes.ScaleTo(dst, *inverse, x)
-}
-
-// projectGo sets products[j] = Σ metric·w·basis[j], and negated[j] to its negative.
+// beginGo opens a space on b in every lane.
 //
-//lanes:kernel project
-func projectGo(products, negated []vec, basis [][]vec, w, metric []vec) {
+//lanes:kernel begin
+func (s *Space) beginGo(b []vec) {
+	s.beta = lanes.Norm(b, s.metric)
+	lanes.ScaleTo(s.vm[0], reciprocal(s.beta), b)
+	for l := range lanes.Width {
+		s.open[l], s.size[l] = 1, 0
+	}
+}
+
+// orthogonaliseGo makes one pass of classical Gram–Schmidt, and fills column m of Hm.
+// Neither the products nor their estimates rely on orthogonality.
+//
+//lanes:kernel orthogonalise
+func (s *Space) orthogonaliseGo(m int) {
+	w := s.vm[m]
+	s.project(s.hm[m-1][:m], w)
+	lanes.Accumulate(w, s.coordinates[:m], s.vm)
+	norm := lanes.Norm(w, s.metric)
+	s.weight = lanes.Norm(w, s.errorMetric)
+	inverse := reciprocal(norm)
+	s.hm[m-1][m], s.inverse[m-1] = norm, inverse
+	lanes.ScaleTo(w, inverse, w)
+}
+
+// project sets products[j] = Σ metric·w·Vm[j], and the coordinates to their negatives.
+func (s *Space) project(products, w []vec) {
 	last := len(products) - 1
 	for j := 0; j <= last; j += 3 {
 		var p, q, r vec
-		u, v, x := basis[j], basis[min(j+1, last)], basis[min(j+2, last)]
+		metric, u, v, x := s.metric, s.vm[j], s.vm[min(j+1, last)], s.vm[min(j+2, last)]
 		for i := range w {
 			weight, wi, a, b, c := &metric[i], &w[i], &u[i], &v[i], &x[i]
 			for l := range lanes.Width {
@@ -124,21 +133,19 @@ func projectGo(products, negated []vec, basis [][]vec, w, metric []vec) {
 		products[j], products[min(j+1, last)], products[min(j+2, last)] = p, q, r
 	}
 	for j := range products {
+		product, negated := &products[j], &s.coordinates[j]
 		for l := range lanes.Width {
-			negated[j][l] = -products[j][l]
+			negated[l] = -product[l]
 		}
 	}
 }
 
-// invertGo gives 0 for a norm of 0, so that a zero vector stays one.
-//
-//lanes:kernel invert
-func invertGo(inverse, norm *vec) {
+// reciprocal gives 0 for a norm of 0, so that a zero vector stays one.
+func reciprocal(norm vec) (r vec) {
 	for l := range lanes.Width {
-		r := 1 / norm[l]
-		if norm[l] == 0 {
-			r = 0
+		if r[l] = 1 / norm[l]; norm[l] == 0 {
+			r[l] = 0
 		}
-		inverse[l] = r
 	}
+	return r
 }

@@ -5,43 +5,44 @@ package krylov
 import "unsafe"
 import "github.com/exp4/exp4/internal/lanes"
 
-// project sets products[j] = Σ metric·w·basis[j], and negated[j] to its negative.
-func project(products []vec, negated []vec, basis [][]vec, w []vec, metric []vec) {
+// begin opens a space on b in every lane.
+func (s *Space) begin(b []vec) {
 	if lanes.Active == lanes.AVX2 {
-		projectAVX2(products, negated, basis, w, metric)
+		beginAVX2(s, b)
 		return
 	}
 	if lanes.Active == lanes.AVX512 {
-		projectAVX512(products, negated, basis, w, metric)
+		beginAVX512(s, b)
 		return
 	}
-	projectGo(products, negated, basis, w, metric)
+	s.beginGo(b)
 }
 
 //go:noescape
-func projectAVX2(products []vec, negated []vec, basis [][]vec, w []vec, metric []vec)
+func beginAVX2(s *Space, b []vec)
 
 //go:noescape
-func projectAVX512(products []vec, negated []vec, basis [][]vec, w []vec, metric []vec)
+func beginAVX512(s *Space, b []vec)
 
-// invert gives 0 for a norm of 0, so that a zero vector stays one.
-func invert(inverse *vec, norm *vec) {
+// orthogonalise makes one pass of classical Gram–Schmidt, and fills column m of Hm.
+// Neither the products nor their estimates rely on orthogonality.
+func (s *Space) orthogonalise(m int) {
 	if lanes.Active == lanes.AVX2 {
-		invertAVX2(inverse, norm)
+		orthogonaliseAVX2(s, m)
 		return
 	}
 	if lanes.Active == lanes.AVX512 {
-		invertAVX512(inverse, norm)
+		orthogonaliseAVX512(s, m)
 		return
 	}
-	invertGo(inverse, norm)
+	s.orthogonaliseGo(m)
 }
 
 //go:noescape
-func invertAVX2(inverse *vec, norm *vec)
+func orthogonaliseAVX2(s *Space, m int)
 
 //go:noescape
-func invertAVX512(inverse *vec, norm *vec)
+func orthogonaliseAVX512(s *Space, m int)
 
 // sumPoles sets y = β Σ Re weight·(Hm − σ)⁻¹ e₁. Hyman's method solves each system
 // by recurring upward from xₘ = 1 and then scaling by what the first row gives.
@@ -107,29 +108,53 @@ func extendAVX2(p *projection, m int, poles []pole)
 //go:noescape
 func extendAVX512(p *projection, m int, poles []pole)
 
-// sampleError uses that the error is a known function of A times β Vm[m], and takes
-// the largest of a few values of that function. weight is the error norm of Vm[m].
-func (p *projection) sampleError(poles *[7]pole, subdiagonal *vec, weight vec) (err vec, share vec) {
+// judge estimates the error in the space of size m, and closes the lanes that are
+// content or have no room. The error is a known function of A times β Vm[m], and the
+// largest of a few values of that function stands for it. A NaN closes its lane.
+func (p *projection) judge(m int, poles *[7]pole, tolerance *vec, relative float64, room bool) {
 	if lanes.Active == lanes.AVX2 {
-		sampleErrorAVX2(p, poles, subdiagonal, &weight, &err, &share)
+		judgeAVX2(p, m, poles, tolerance, relative, room)
 		return
 	}
 	if lanes.Active == lanes.AVX512 {
-		sampleErrorAVX512(p, poles, subdiagonal, &weight, &err, &share)
+		judgeAVX512(p, m, poles, tolerance, relative, room)
 		return
 	}
-	return p.sampleErrorGo(poles, subdiagonal, weight)
+	p.judgeGo(m, poles, tolerance, relative, room)
 }
 
 //go:noescape
-func sampleErrorAVX2(p *projection, poles *[7]pole, subdiagonal *vec, weight *vec, err *vec, share *vec)
+func judgeAVX2(p *projection, m int, poles *[7]pole, tolerance *vec, relative float64, room bool)
 
 //go:noescape
-func sampleErrorAVX512(p *projection, poles *[7]pole, subdiagonal *vec, weight *vec, err *vec, share *vec)
+func judgeAVX512(p *projection, m int, poles *[7]pole, tolerance *vec, relative float64, room bool)
+
+// limit sets the headroom of the lanes whose last polynomial this is, and is negative.
+func limit(headroom *vec, to float64, last *vec, polynomial *vec) {
+	if lanes.Active == lanes.AVX2 {
+		limitAVX2(headroom, to, last, polynomial)
+		return
+	}
+	if lanes.Active == lanes.AVX512 {
+		limitAVX512(headroom, to, last, polynomial)
+		return
+	}
+	limitGo(headroom, to, last, polynomial)
+}
+
+//go:noescape
+func limitAVX2(headroom *vec, to float64, last *vec, polynomial *vec)
+
+//go:noescape
+func limitAVX512(headroom *vec, to float64, last *vec, polynomial *vec)
 
 // An error here means that a type has changed: run go generate ./internal/lanes.
 func _() {
 	var x [1]struct{}
+	_ = x[unsafe.Offsetof(Space{}.errorMetric)-1584]
+	_ = x[unsafe.Offsetof(Space{}.metric)-1560]
+	_ = x[unsafe.Offsetof(Space{}.projection)-0]
+	_ = x[unsafe.Offsetof(Space{}.vm)-1608]
 	_ = x[unsafe.Offsetof(complexVec{}.im)-64]
 	_ = x[unsafe.Offsetof(complexVec{}.re)-0]
 	_ = x[unsafe.Offsetof(number{}.im)-8]
@@ -138,12 +163,16 @@ func _() {
 	_ = x[unsafe.Offsetof(pole{}.shift)-0]
 	_ = x[unsafe.Offsetof(pole{}.weight)-16]
 	_ = x[unsafe.Offsetof(projection{}.beta)-19456]
-	_ = x[unsafe.Offsetof(projection{}.coordinates)-39744]
+	_ = x[unsafe.Offsetof(projection{}.coordinates)-40000]
+	_ = x[unsafe.Offsetof(projection{}.err)-19648]
 	_ = x[unsafe.Offsetof(projection{}.hm)-0]
 	_ = x[unsafe.Offsetof(projection{}.inverse)-17408]
 	_ = x[unsafe.Offsetof(projection{}.last)-18432]
-	_ = x[unsafe.Offsetof(projection{}.remainder)-37824]
-	_ = x[unsafe.Offsetof(projection{}.series)-22592]
+	_ = x[unsafe.Offsetof(projection{}.open)-19520]
+	_ = x[unsafe.Offsetof(projection{}.remainder)-38080]
+	_ = x[unsafe.Offsetof(projection{}.series)-22848]
+	_ = x[unsafe.Offsetof(projection{}.size)-19584]
+	_ = x[unsafe.Offsetof(projection{}.weight)-19712]
 	_ = x[unsafe.Sizeof(*new(complexVec))-128]
 	_ = x[unsafe.Sizeof(*new(number))-16]
 	_ = x[unsafe.Sizeof(*new(pole))-64]

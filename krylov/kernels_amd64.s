@@ -2,105 +2,75 @@
 
 #include "textflag.h"
 
-// func projectAVX2(products []vec, negated []vec, basis [][]vec, w []vec, metric []vec)
-// Requires: AVX, CMOV, FMA3
-TEXT ·projectAVX2(SB), NOSPLIT, $0-120
-	MOVQ products_base+0(FP), AX
-	MOVQ negated_base+24(FP), CX
-	MOVQ basis_base+48(FP), DX
-	MOVQ w_base+72(FP), BX
-	MOVQ metric_base+96(FP), SI
-	MOVQ products_len+8(FP), DI
-	MOVQ $+0, R8
-	JMP  test2
-
-loop1:
+// func beginAVX2(s *Space, b []vec)
+// Requires: AVX, FMA3
+TEXT ·beginAVX2(SB), NOSPLIT, $0-32
+	MOVQ    s+0(FP), AX
+	MOVQ    b_base+8(FP), CX
+	MOVQ    1560(AX), DX
 	VMOVUPD x0000000000000000<>+0(SB), Y0
 	VMOVUPD x0000000000000000<>+0(SB), Y1
-	VMOVUPD x0000000000000000<>+0(SB), Y2
-	VMOVUPD x0000000000000000<>+0(SB), Y3
-	VMOVUPD x0000000000000000<>+0(SB), Y4
-	VMOVUPD x0000000000000000<>+0(SB), Y5
-	IMUL3Q  $0x00000018, R8, R9
-	MOVQ    (DX)(R9*1), R9
-	LEAQ    1(R8), R10
-	LEAQ    -1(DI), R11
-	CMPQ    R10, R11
-	CMOVQGT R11, R10
-	IMUL3Q  $0x00000018, R10, R10
-	MOVQ    (DX)(R10*1), R10
-	LEAQ    2(R8), R11
-	LEAQ    -1(DI), R12
-	CMPQ    R11, R12
-	CMOVQGT R12, R11
-	IMUL3Q  $0x00000018, R11, R11
-	MOVQ    (DX)(R11*1), R11
-	MOVQ    w_len+80(FP), R12
-	MOVQ    $+0, R13
-	JMP     test4
+	MOVQ    b_len+16(FP), BX
+	MOVQ    $+0, SI
+	JMP     test2
 
-loop3:
-	MOVQ        R13, R14
-	SHLQ        $0x06, R14
-	VMOVUPD     (BX)(R14*1), Y6
-	VMOVUPD     32(BX)(R14*1), Y7
-	VMULPD      (SI)(R14*1), Y6, Y6
-	VMULPD      32(SI)(R14*1), Y7, Y7
-	VFMADD231PD (R9)(R14*1), Y6, Y0
-	VFMADD231PD 32(R9)(R14*1), Y7, Y1
-	VFMADD231PD (R10)(R14*1), Y6, Y2
-	VFMADD231PD 32(R10)(R14*1), Y7, Y3
-	VFMADD231PD (R11)(R14*1), Y6, Y4
-	VFMADD231PD 32(R11)(R14*1), Y7, Y5
-	INCQ        R13
-
-test4:
-	CMPQ    R13, R12
-	JLT     loop3
-	MOVQ    R8, R9
-	SHLQ    $0x06, R9
-	VMOVUPD Y0, (AX)(R9*1)
-	VMOVUPD Y1, 32(AX)(R9*1)
-	LEAQ    1(R8), R9
-	LEAQ    -1(DI), R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	SHLQ    $0x06, R9
-	VMOVUPD Y2, (AX)(R9*1)
-	VMOVUPD Y3, 32(AX)(R9*1)
-	LEAQ    2(R8), R9
-	LEAQ    -1(DI), R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	SHLQ    $0x06, R9
-	VMOVUPD Y4, (AX)(R9*1)
-	VMOVUPD Y5, 32(AX)(R9*1)
-	LEAQ    3(R8), R8
+loop1:
+	MOVQ        SI, DI
+	SHLQ        $0x06, DI
+	VMOVUPD     (CX)(DI*1), Y2
+	VMOVUPD     32(CX)(DI*1), Y3
+	VMULPD      (DX)(DI*1), Y2, Y2
+	VMULPD      32(DX)(DI*1), Y3, Y3
+	VFMADD231PD (CX)(DI*1), Y2, Y0
+	VFMADD231PD 32(CX)(DI*1), Y3, Y1
+	INCQ        SI
 
 test2:
-	LEAQ -1(DI), R9
-	CMPQ R8, R9
-	JLE  loop1
-	MOVQ products_len+8(FP), DX
-	MOVQ $+0, BX
-	JMP  test6
+	CMPQ      SI, BX
+	JLT       loop1
+	VSQRTPD   Y0, Y0
+	VSQRTPD   Y1, Y1
+	MOVQ      (AX), DX
+	VMOVUPD   Y0, 19456(DX)
+	VMOVUPD   Y1, 19488(DX)
+	MOVQ      1608(AX), DX
+	MOVQ      (DX), BX
+	MOVQ      (AX), SI
+	VMOVUPD   x3ff0000000000000<>+0(SB), Y1
+	VDIVPD    19456(SI), Y1, Y0
+	VDIVPD    19488(SI), Y1, Y1
+	VMOVUPD   19456(SI), Y2
+	VMOVUPD   19488(SI), Y3
+	VCMPPD    $0x00, x0000000000000000<>+0(SB), Y2, Y2
+	VCMPPD    $0x00, x0000000000000000<>+0(SB), Y3, Y3
+	VBLENDVPD Y2, x0000000000000000<>+0(SB), Y0, Y0
+	VBLENDVPD Y3, x0000000000000000<>+0(SB), Y1, Y1
+	MOVQ      8(DX), DX
+	MOVQ      $+0, SI
+	JMP       test4
 
-loop5:
-	MOVQ    BX, SI
-	MOVQ    BX, DI
-	SHLQ    $0x06, SI
+loop3:
+	MOVQ    SI, DI
 	SHLQ    $0x06, DI
-	VMOVUPD (AX)(SI*1), Y0
-	VMOVUPD 32(AX)(DI*1), Y1
-	VXORPD  x8000000000000000<>+0(SB), Y0, Y0
-	VXORPD  x8000000000000000<>+0(SB), Y1, Y1
-	VMOVUPD Y0, (CX)(SI*1)
-	VMOVUPD Y1, 32(CX)(DI*1)
-	INCQ    BX
+	VMULPD  (CX)(DI*1), Y0, Y2
+	VMULPD  32(CX)(DI*1), Y1, Y3
+	VMOVUPD Y2, (BX)(DI*1)
+	VMOVUPD Y3, 32(BX)(DI*1)
+	INCQ    SI
 
-test6:
-	CMPQ BX, DX
-	JLT  loop5
+test4:
+	CMPQ    SI, DX
+	JLT     loop3
+	MOVQ    (AX), CX
+	MOVQ    (AX), DX
+	VMOVUPD x3ff0000000000000<>+0(SB), Y0
+	VMOVUPD Y0, 19520(CX)
+	VMOVUPD Y0, 19552(DX)
+	MOVQ    (AX), CX
+	MOVQ    (AX), AX
+	VMOVUPD x0000000000000000<>+0(SB), Y0
+	VMOVUPD Y0, 19584(CX)
+	VMOVUPD Y0, 19616(AX)
 	VZEROUPPER
 	RET
 
@@ -110,137 +80,569 @@ DATA x0000000000000000<>+16(SB)/8, $0x0000000000000000
 DATA x0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $32
 
-DATA x8000000000000000<>+0(SB)/8, $0x8000000000000000
-DATA x8000000000000000<>+8(SB)/8, $0x8000000000000000
-DATA x8000000000000000<>+16(SB)/8, $0x8000000000000000
-DATA x8000000000000000<>+24(SB)/8, $0x8000000000000000
-GLOBL x8000000000000000<>(SB), RODATA|NOPTR, $32
-
-// func projectAVX512(products []vec, negated []vec, basis [][]vec, w []vec, metric []vec)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·projectAVX512(SB), NOSPLIT, $0-120
-	MOVQ products_base+0(FP), AX
-	MOVQ negated_base+24(FP), CX
-	MOVQ basis_base+48(FP), DX
-	MOVQ w_base+72(FP), BX
-	MOVQ metric_base+96(FP), SI
-	MOVQ products_len+8(FP), DI
-	MOVQ $+0, R8
-	JMP  test2
-
-loop1:
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	VBROADCASTSD x0000000000000000<>+0(SB), Z2
-	IMUL3Q       $0x00000018, R8, R9
-	MOVQ         (DX)(R9*1), R9
-	LEAQ         1(R8), R10
-	LEAQ         -1(DI), R11
-	CMPQ         R10, R11
-	CMOVQGT      R11, R10
-	IMUL3Q       $0x00000018, R10, R10
-	MOVQ         (DX)(R10*1), R10
-	LEAQ         2(R8), R11
-	LEAQ         -1(DI), R12
-	CMPQ         R11, R12
-	CMOVQGT      R12, R11
-	IMUL3Q       $0x00000018, R11, R11
-	MOVQ         (DX)(R11*1), R11
-	MOVQ         w_len+80(FP), R12
-	MOVQ         $+0, R13
-	JMP          test4
-
-loop3:
-	MOVQ        R13, R14
-	SHLQ        $0x06, R14
-	VMOVUPD     (BX)(R14*1), Z3
-	VMULPD      (SI)(R14*1), Z3, Z3
-	VFMADD231PD (R9)(R14*1), Z3, Z0
-	VFMADD231PD (R10)(R14*1), Z3, Z1
-	VFMADD231PD (R11)(R14*1), Z3, Z2
-	INCQ        R13
-
-test4:
-	CMPQ    R13, R12
-	JLT     loop3
-	MOVQ    R8, R9
-	SHLQ    $0x06, R9
-	VMOVUPD Z0, (AX)(R9*1)
-	LEAQ    1(R8), R9
-	LEAQ    -1(DI), R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	SHLQ    $0x06, R9
-	VMOVUPD Z1, (AX)(R9*1)
-	LEAQ    2(R8), R9
-	LEAQ    -1(DI), R10
-	CMPQ    R9, R10
-	CMOVQGT R10, R9
-	SHLQ    $0x06, R9
-	VMOVUPD Z2, (AX)(R9*1)
-	LEAQ    3(R8), R8
-
-test2:
-	LEAQ -1(DI), R9
-	CMPQ R8, R9
-	JLE  loop1
-	MOVQ products_len+8(FP), DX
-	MOVQ $+0, BX
-	JMP  test6
-
-loop5:
-	MOVQ         BX, SI
-	SHLQ         $0x06, SI
-	VBROADCASTSD x8000000000000000<>+0(SB), Z0
-	VMOVUPD      (AX)(SI*1), Z1
-	VXORPD       Z0, Z1, Z0
-	VMOVUPD      Z0, (CX)(SI*1)
-	INCQ         BX
-
-test6:
-	CMPQ BX, DX
-	JLT  loop5
-	VZEROUPPER
-	RET
-
-// func invertAVX2(inverse *vec, norm *vec)
-// Requires: AVX
-TEXT ·invertAVX2(SB), NOSPLIT, $0-16
-	MOVQ      inverse+0(FP), AX
-	MOVQ      norm+8(FP), CX
-	VMOVUPD   x3ff0000000000000<>+0(SB), Y1
-	VDIVPD    (CX), Y1, Y0
-	VDIVPD    32(CX), Y1, Y2
-	VMOVUPD   (CX), Y1
-	VMOVUPD   32(CX), Y3
-	VCMPPD    $0x00, x0000000000000000<>+0(SB), Y1, Y1
-	VCMPPD    $0x00, x0000000000000000<>+0(SB), Y3, Y3
-	VBLENDVPD Y1, x0000000000000000<>+0(SB), Y0, Y0
-	VBLENDVPD Y3, x0000000000000000<>+0(SB), Y2, Y2
-	VMOVUPD   Y0, (AX)
-	VMOVUPD   Y2, 32(AX)
-	VZEROUPPER
-	RET
-
 DATA x3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
 DATA x3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
 DATA x3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
 DATA x3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
 GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func invertAVX512(inverse *vec, norm *vec)
+// func beginAVX512(s *Space, b []vec)
 // Requires: AVX, AVX512F
-TEXT ·invertAVX512(SB), NOSPLIT, $0-16
-	MOVQ         inverse+0(FP), AX
-	MOVQ         norm+8(FP), CX
+TEXT ·beginAVX512(SB), NOSPLIT, $0-32
+	MOVQ         s+0(FP), AX
+	MOVQ         b_base+8(FP), CX
+	MOVQ         1560(AX), DX
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	MOVQ         b_len+16(FP), BX
+	MOVQ         $+0, SI
+	JMP          test2
+
+loop1:
+	MOVQ        SI, DI
+	SHLQ        $0x06, DI
+	VMOVUPD     (CX)(DI*1), Z1
+	VMULPD      (DX)(DI*1), Z1, Z1
+	VFMADD231PD (CX)(DI*1), Z1, Z0
+	INCQ        SI
+
+test2:
+	CMPQ         SI, BX
+	JLT          loop1
+	VSQRTPD      Z0, Z0
+	MOVQ         (AX), DX
+	VMOVUPD      Z0, 19456(DX)
+	MOVQ         1608(AX), DX
+	MOVQ         (DX), BX
+	MOVQ         (AX), SI
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
-	VDIVPD       (CX), Z0, Z0
+	VDIVPD       19456(SI), Z0, Z0
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	VMOVUPD      (CX), Z2
+	VMOVUPD      19456(SI), Z2
 	VCMPPD       $0x00, Z1, Z2, K1
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
 	VBLENDMPD    Z1, Z0, K1, Z0
-	VMOVUPD      Z0, (AX)
+	MOVQ         8(DX), DX
+	MOVQ         $+0, SI
+	JMP          test4
+
+loop3:
+	MOVQ    SI, DI
+	SHLQ    $0x06, DI
+	VMULPD  (CX)(DI*1), Z0, Z1
+	VMOVUPD Z1, (BX)(DI*1)
+	INCQ    SI
+
+test4:
+	CMPQ         SI, DX
+	JLT          loop3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD x0000000000000000<>+0(SB), Z1
+	MOVQ         (AX), CX
+	VMOVUPD      Z0, 19520(CX)
+	MOVQ         (AX), AX
+	VMOVUPD      Z1, 19584(AX)
+	VZEROUPPER
+	RET
+
+// func orthogonaliseAVX2(s *Space, m int)
+// Requires: AVX, CMOV, FMA3
+TEXT ·orthogonaliseAVX2(SB), NOSPLIT, $0-16
+	MOVQ   s+0(FP), AX
+	MOVQ   m+8(FP), CX
+	MOVQ   1608(AX), DX
+	IMUL3Q $0x00000018, CX, BX
+	MOVQ   (DX)(BX*1), SI
+	MOVQ   (AX), DI
+	IMUL3Q $0x00000440, CX, R8
+	LEAQ   -1088(DI)(R8*1), DI
+	MOVQ   $+0, R8
+	JMP    test2
+
+loop1:
+	VMOVUPD x0000000000000000<>+0(SB), Y0
+	VMOVUPD x0000000000000000<>+0(SB), Y1
+	VMOVUPD x0000000000000000<>+0(SB), Y2
+	VMOVUPD x0000000000000000<>+0(SB), Y3
+	VMOVUPD x0000000000000000<>+0(SB), Y4
+	VMOVUPD x0000000000000000<>+0(SB), Y5
+	MOVQ    1560(AX), R9
+	MOVQ    1608(AX), R10
+	IMUL3Q  $0x00000018, R8, R11
+	MOVQ    (R10)(R11*1), R10
+	MOVQ    1608(AX), R11
+	LEAQ    1(R8), R12
+	LEAQ    -1(CX), R13
+	CMPQ    R12, R13
+	CMOVQGT R13, R12
+	IMUL3Q  $0x00000018, R12, R12
+	MOVQ    (R11)(R12*1), R11
+	MOVQ    1608(AX), R12
+	LEAQ    2(R8), R13
+	LEAQ    -1(CX), R14
+	CMPQ    R13, R14
+	CMOVQGT R14, R13
+	IMUL3Q  $0x00000018, R13, R13
+	MOVQ    (R12)(R13*1), R12
+	MOVQ    8(DX)(BX*1), R13
+	MOVQ    $+0, R14
+	JMP     test4
+
+loop3:
+	MOVQ        R14, R15
+	SHLQ        $0x06, R15
+	VMOVUPD     (SI)(R15*1), Y6
+	VMOVUPD     32(SI)(R15*1), Y7
+	VMULPD      (R9)(R15*1), Y6, Y6
+	VMULPD      32(R9)(R15*1), Y7, Y7
+	VFMADD231PD (R10)(R15*1), Y6, Y0
+	VFMADD231PD 32(R10)(R15*1), Y7, Y1
+	VFMADD231PD (R11)(R15*1), Y6, Y2
+	VFMADD231PD 32(R11)(R15*1), Y7, Y3
+	VFMADD231PD (R12)(R15*1), Y6, Y4
+	VFMADD231PD 32(R12)(R15*1), Y7, Y5
+	INCQ        R14
+
+test4:
+	CMPQ    R14, R13
+	JLT     loop3
+	MOVQ    R8, R9
+	SHLQ    $0x06, R9
+	VMOVUPD Y0, (DI)(R9*1)
+	VMOVUPD Y1, 32(DI)(R9*1)
+	LEAQ    1(R8), R9
+	LEAQ    -1(CX), R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	SHLQ    $0x06, R9
+	VMOVUPD Y2, (DI)(R9*1)
+	VMOVUPD Y3, 32(DI)(R9*1)
+	LEAQ    2(R8), R9
+	LEAQ    -1(CX), R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	SHLQ    $0x06, R9
+	VMOVUPD Y4, (DI)(R9*1)
+	VMOVUPD Y5, 32(DI)(R9*1)
+	LEAQ    3(R8), R8
+
+test2:
+	LEAQ -1(CX), R9
+	CMPQ R8, R9
+	JLE  loop1
+	MOVQ $+0, R8
+	JMP  test6
+
+loop5:
+	MOVQ    R8, R9
+	SHLQ    $0x06, R9
+	MOVQ    (AX), R10
+	LEAQ    (R10)(R9*1), R10
+	VMOVUPD (DI)(R9*1), Y0
+	VMOVUPD 32(DI)(R9*1), Y1
+	VXORPD  x8000000000000000<>+0(SB), Y0, Y0
+	VXORPD  x8000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD Y0, 40000(R10)
+	VMOVUPD Y1, 40032(R10)
+	INCQ    R8
+
+test6:
+	CMPQ R8, CX
+	JLT  loop5
+	MOVQ (AX), DI
+	LEAQ 40000(DI), DI
+	MOVQ 1608(AX), R8
+	MOVQ $+0, R9
+	JMP  test8
+
+loop7:
+	MOVQ    R9, R10
+	SHLQ    $0x06, R10
+	VMOVUPD (DI)(R10*1), Y0
+	VMOVUPD 32(DI)(R10*1), Y1
+	VMOVUPD 64(DI)(R10*1), Y2
+	VMOVUPD 96(DI)(R10*1), Y3
+	VMOVUPD 128(DI)(R10*1), Y4
+	VMOVUPD 160(DI)(R10*1), Y5
+	IMUL3Q  $0x00000018, R9, R10
+	MOVQ    (R8)(R10*1), R11
+	MOVQ    24(R8)(R10*1), R12
+	MOVQ    48(R8)(R10*1), R10
+	MOVQ    8(DX)(BX*1), R13
+	MOVQ    $+0, R14
+	JMP     test10
+
+loop9:
+	MOVQ        R14, R15
+	SHLQ        $0x06, R15
+	VMOVUPD     (SI)(R15*1), Y6
+	VMOVUPD     32(SI)(R15*1), Y7
+	VFMADD231PD (R11)(R15*1), Y0, Y6
+	VFMADD231PD 32(R11)(R15*1), Y1, Y7
+	VFMADD231PD (R12)(R15*1), Y2, Y6
+	VFMADD231PD 32(R12)(R15*1), Y3, Y7
+	VFMADD231PD (R10)(R15*1), Y4, Y6
+	VFMADD231PD 32(R10)(R15*1), Y5, Y7
+	VMOVUPD     Y6, (SI)(R15*1)
+	VMOVUPD     Y7, 32(SI)(R15*1)
+	INCQ        R14
+
+test10:
+	CMPQ R14, R13
+	JLT  loop9
+	LEAQ 3(R9), R9
+
+test8:
+	LEAQ 2(R9), R10
+	CMPQ R10, CX
+	JLT  loop7
+	JMP  test12
+
+loop11:
+	MOVQ    R9, R10
+	SHLQ    $0x06, R10
+	IMUL3Q  $0x00000018, R9, R11
+	MOVQ    (R8)(R11*1), R11
+	VMOVUPD (DI)(R10*1), Y0
+	VMOVUPD 32(DI)(R10*1), Y1
+	MOVQ    8(DX)(BX*1), R10
+	MOVQ    $+0, R12
+	JMP     test14
+
+loop13:
+	MOVQ        R12, R13
+	SHLQ        $0x06, R13
+	VMOVUPD     (SI)(R13*1), Y2
+	VMOVUPD     32(SI)(R13*1), Y3
+	VFMADD231PD (R11)(R13*1), Y0, Y2
+	VFMADD231PD 32(R11)(R13*1), Y1, Y3
+	VMOVUPD     Y2, (SI)(R13*1)
+	VMOVUPD     Y3, 32(SI)(R13*1)
+	INCQ        R12
+
+test14:
+	CMPQ R12, R10
+	JLT  loop13
+	ADDQ $+1, R9
+
+test12:
+	CMPQ    R9, CX
+	JLT     loop11
+	MOVQ    1560(AX), DI
+	VMOVUPD x0000000000000000<>+0(SB), Y0
+	VMOVUPD x0000000000000000<>+0(SB), Y1
+	MOVQ    8(DX)(BX*1), R8
+	MOVQ    $+0, R9
+	JMP     test16
+
+loop15:
+	MOVQ        R9, R10
+	SHLQ        $0x06, R10
+	VMOVUPD     (SI)(R10*1), Y2
+	VMOVUPD     32(SI)(R10*1), Y3
+	VMULPD      (DI)(R10*1), Y2, Y2
+	VMULPD      32(DI)(R10*1), Y3, Y3
+	VFMADD231PD (SI)(R10*1), Y2, Y0
+	VFMADD231PD 32(SI)(R10*1), Y3, Y1
+	INCQ        R9
+
+test16:
+	CMPQ    R9, R8
+	JLT     loop15
+	VSQRTPD Y0, Y0
+	VSQRTPD Y1, Y1
+	MOVQ    1584(AX), DI
+	VMOVUPD x0000000000000000<>+0(SB), Y2
+	VMOVUPD x0000000000000000<>+0(SB), Y3
+	MOVQ    8(DX)(BX*1), R8
+	MOVQ    $+0, R9
+	JMP     test18
+
+loop17:
+	MOVQ        R9, R10
+	SHLQ        $0x06, R10
+	VMOVUPD     (SI)(R10*1), Y4
+	VMOVUPD     32(SI)(R10*1), Y5
+	VMULPD      (DI)(R10*1), Y4, Y4
+	VMULPD      32(DI)(R10*1), Y5, Y5
+	VFMADD231PD (SI)(R10*1), Y4, Y2
+	VFMADD231PD 32(SI)(R10*1), Y5, Y3
+	INCQ        R9
+
+test18:
+	CMPQ      R9, R8
+	JLT       loop17
+	VSQRTPD   Y2, Y2
+	VSQRTPD   Y3, Y3
+	MOVQ      (AX), DI
+	VMOVUPD   Y2, 19712(DI)
+	VMOVUPD   Y3, 19744(DI)
+	VMOVUPD   x3ff0000000000000<>+0(SB), Y3
+	VDIVPD    Y0, Y3, Y2
+	VDIVPD    Y1, Y3, Y3
+	VCMPPD    $0x00, x0000000000000000<>+0(SB), Y0, Y4
+	VCMPPD    $0x00, x0000000000000000<>+0(SB), Y1, Y5
+	VBLENDVPD Y4, x0000000000000000<>+0(SB), Y2, Y2
+	VBLENDVPD Y5, x0000000000000000<>+0(SB), Y3, Y3
+	MOVQ      (AX), DI
+	IMUL3Q    $0x00000440, CX, R8
+	LEAQ      -1088(DI)(R8*1), DI
+	SHLQ      $0x06, CX
+	VMOVUPD   Y0, (DI)(CX*1)
+	VMOVUPD   Y1, 32(DI)(CX*1)
+	MOVQ      (AX), AX
+	VMOVUPD   Y2, 17344(AX)(CX*1)
+	VMOVUPD   Y3, 17376(AX)(CX*1)
+	VMOVUPD   Y2, Y0
+	VMOVUPD   Y3, Y1
+	MOVQ      8(DX)(BX*1), AX
+	MOVQ      $+0, CX
+	JMP       test20
+
+loop19:
+	MOVQ    CX, DX
+	SHLQ    $0x06, DX
+	VMULPD  (SI)(DX*1), Y0, Y2
+	VMULPD  32(SI)(DX*1), Y1, Y3
+	VMOVUPD Y2, (SI)(DX*1)
+	VMOVUPD Y3, 32(SI)(DX*1)
+	INCQ    CX
+
+test20:
+	CMPQ CX, AX
+	JLT  loop19
+	VZEROUPPER
+	RET
+
+DATA x8000000000000000<>+0(SB)/8, $0x8000000000000000
+DATA x8000000000000000<>+8(SB)/8, $0x8000000000000000
+DATA x8000000000000000<>+16(SB)/8, $0x8000000000000000
+DATA x8000000000000000<>+24(SB)/8, $0x8000000000000000
+GLOBL x8000000000000000<>(SB), RODATA|NOPTR, $32
+
+// func orthogonaliseAVX512(s *Space, m int)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·orthogonaliseAVX512(SB), NOSPLIT, $0-16
+	MOVQ   s+0(FP), AX
+	MOVQ   m+8(FP), CX
+	MOVQ   1608(AX), DX
+	IMUL3Q $0x00000018, CX, BX
+	MOVQ   (DX)(BX*1), SI
+	MOVQ   (AX), DI
+	IMUL3Q $0x00000440, CX, R8
+	LEAQ   -1088(DI)(R8*1), DI
+	MOVQ   $+0, R8
+	JMP    test2
+
+loop1:
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD x0000000000000000<>+0(SB), Z1
+	VBROADCASTSD x0000000000000000<>+0(SB), Z2
+	MOVQ         1560(AX), R9
+	MOVQ         1608(AX), R10
+	IMUL3Q       $0x00000018, R8, R11
+	MOVQ         (R10)(R11*1), R10
+	MOVQ         1608(AX), R11
+	LEAQ         1(R8), R12
+	LEAQ         -1(CX), R13
+	CMPQ         R12, R13
+	CMOVQGT      R13, R12
+	IMUL3Q       $0x00000018, R12, R12
+	MOVQ         (R11)(R12*1), R11
+	MOVQ         1608(AX), R12
+	LEAQ         2(R8), R13
+	LEAQ         -1(CX), R14
+	CMPQ         R13, R14
+	CMOVQGT      R14, R13
+	IMUL3Q       $0x00000018, R13, R13
+	MOVQ         (R12)(R13*1), R12
+	MOVQ         8(DX)(BX*1), R13
+	MOVQ         $+0, R14
+	JMP          test4
+
+loop3:
+	MOVQ        R14, R15
+	SHLQ        $0x06, R15
+	VMOVUPD     (SI)(R15*1), Z3
+	VMULPD      (R9)(R15*1), Z3, Z3
+	VFMADD231PD (R10)(R15*1), Z3, Z0
+	VFMADD231PD (R11)(R15*1), Z3, Z1
+	VFMADD231PD (R12)(R15*1), Z3, Z2
+	INCQ        R14
+
+test4:
+	CMPQ    R14, R13
+	JLT     loop3
+	MOVQ    R8, R9
+	SHLQ    $0x06, R9
+	VMOVUPD Z0, (DI)(R9*1)
+	LEAQ    1(R8), R9
+	LEAQ    -1(CX), R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	SHLQ    $0x06, R9
+	VMOVUPD Z1, (DI)(R9*1)
+	LEAQ    2(R8), R9
+	LEAQ    -1(CX), R10
+	CMPQ    R9, R10
+	CMOVQGT R10, R9
+	SHLQ    $0x06, R9
+	VMOVUPD Z2, (DI)(R9*1)
+	LEAQ    3(R8), R8
+
+test2:
+	LEAQ -1(CX), R9
+	CMPQ R8, R9
+	JLE  loop1
+	MOVQ $+0, R8
+	JMP  test6
+
+loop5:
+	MOVQ         R8, R9
+	SHLQ         $0x06, R9
+	MOVQ         (AX), R10
+	LEAQ         (R10)(R9*1), R10
+	VBROADCASTSD x8000000000000000<>+0(SB), Z0
+	VMOVUPD      (DI)(R9*1), Z1
+	VXORPD       Z0, Z1, Z0
+	VMOVUPD      Z0, 40000(R10)
+	INCQ         R8
+
+test6:
+	CMPQ R8, CX
+	JLT  loop5
+	MOVQ (AX), DI
+	LEAQ 40000(DI), DI
+	MOVQ 1608(AX), R8
+	MOVQ $+0, R9
+	JMP  test8
+
+loop7:
+	MOVQ    R9, R10
+	SHLQ    $0x06, R10
+	VMOVUPD (DI)(R10*1), Z0
+	VMOVUPD 64(DI)(R10*1), Z1
+	VMOVUPD 128(DI)(R10*1), Z2
+	IMUL3Q  $0x00000018, R9, R10
+	MOVQ    (R8)(R10*1), R11
+	MOVQ    24(R8)(R10*1), R12
+	MOVQ    48(R8)(R10*1), R10
+	MOVQ    8(DX)(BX*1), R13
+	MOVQ    $+0, R14
+	JMP     test10
+
+loop9:
+	MOVQ        R14, R15
+	SHLQ        $0x06, R15
+	VMOVUPD     (SI)(R15*1), Z3
+	VFMADD231PD (R11)(R15*1), Z0, Z3
+	VFMADD231PD (R12)(R15*1), Z1, Z3
+	VFMADD231PD (R10)(R15*1), Z2, Z3
+	VMOVUPD     Z3, (SI)(R15*1)
+	INCQ        R14
+
+test10:
+	CMPQ R14, R13
+	JLT  loop9
+	LEAQ 3(R9), R9
+
+test8:
+	LEAQ 2(R9), R10
+	CMPQ R10, CX
+	JLT  loop7
+	JMP  test12
+
+loop11:
+	MOVQ    R9, R10
+	SHLQ    $0x06, R10
+	IMUL3Q  $0x00000018, R9, R11
+	MOVQ    (R8)(R11*1), R11
+	VMOVUPD (DI)(R10*1), Z0
+	MOVQ    8(DX)(BX*1), R10
+	MOVQ    $+0, R12
+	JMP     test14
+
+loop13:
+	MOVQ        R12, R13
+	SHLQ        $0x06, R13
+	VMOVUPD     (SI)(R13*1), Z1
+	VFMADD231PD (R11)(R13*1), Z0, Z1
+	VMOVUPD     Z1, (SI)(R13*1)
+	INCQ        R12
+
+test14:
+	CMPQ R12, R10
+	JLT  loop13
+	ADDQ $+1, R9
+
+test12:
+	CMPQ         R9, CX
+	JLT          loop11
+	MOVQ         1560(AX), DI
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	MOVQ         8(DX)(BX*1), R8
+	MOVQ         $+0, R9
+	JMP          test16
+
+loop15:
+	MOVQ        R9, R10
+	SHLQ        $0x06, R10
+	VMOVUPD     (SI)(R10*1), Z1
+	VMULPD      (DI)(R10*1), Z1, Z1
+	VFMADD231PD (SI)(R10*1), Z1, Z0
+	INCQ        R9
+
+test16:
+	CMPQ         R9, R8
+	JLT          loop15
+	VSQRTPD      Z0, Z0
+	MOVQ         1584(AX), DI
+	VBROADCASTSD x0000000000000000<>+0(SB), Z1
+	MOVQ         8(DX)(BX*1), R8
+	MOVQ         $+0, R9
+	JMP          test18
+
+loop17:
+	MOVQ        R9, R10
+	SHLQ        $0x06, R10
+	VMOVUPD     (SI)(R10*1), Z2
+	VMULPD      (DI)(R10*1), Z2, Z2
+	VFMADD231PD (SI)(R10*1), Z2, Z1
+	INCQ        R9
+
+test18:
+	CMPQ         R9, R8
+	JLT          loop17
+	VSQRTPD      Z1, Z1
+	MOVQ         (AX), DI
+	VMOVUPD      Z1, 19712(DI)
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
+	VDIVPD       Z0, Z1, Z1
+	VBROADCASTSD x0000000000000000<>+0(SB), Z2
+	VCMPPD       $0x00, Z2, Z0, K1
+	VBROADCASTSD x0000000000000000<>+0(SB), Z2
+	VBLENDMPD    Z2, Z1, K1, Z1
+	MOVQ         (AX), DI
+	IMUL3Q       $0x00000440, CX, R8
+	LEAQ         -1088(DI)(R8*1), DI
+	SHLQ         $0x06, CX
+	VMOVUPD      Z0, (DI)(CX*1)
+	MOVQ         (AX), AX
+	VMOVUPD      Z1, 17344(AX)(CX*1)
+	VMOVUPD      Z1, Z0
+	MOVQ         8(DX)(BX*1), AX
+	MOVQ         $+0, CX
+	JMP          test20
+
+loop19:
+	MOVQ    CX, DX
+	SHLQ    $0x06, DX
+	VMULPD  (SI)(DX*1), Z0, Z1
+	VMOVUPD Z1, (SI)(DX*1)
+	INCQ    CX
+
+test20:
+	CMPQ CX, AX
+	JLT  loop19
 	VZEROUPPER
 	RET
 
@@ -258,10 +660,10 @@ TEXT ·sumPolesAVX2(SB), NOSPLIT, $0-40
 loop1:
 	MOVQ    BX, SI
 	SHLQ    $0x07, SI
-	VMOVUPD Y0, 37824(AX)(SI*1)
-	VMOVUPD Y1, 37856(AX)(SI*1)
-	VMOVUPD Y0, 37888(AX)(SI*1)
-	VMOVUPD Y1, 37920(AX)(SI*1)
+	VMOVUPD Y0, 38080(AX)(SI*1)
+	VMOVUPD Y1, 38112(AX)(SI*1)
+	VMOVUPD Y0, 38144(AX)(SI*1)
+	VMOVUPD Y1, 38176(AX)(SI*1)
 	INCQ    BX
 
 test2:
@@ -272,106 +674,142 @@ test2:
 	JMP  test4
 
 loop3:
-	MOVQ    BX, SI
-	SHLQ    $0x06, SI
-	VMOVUPD Y0, (CX)(SI*1)
-	VMOVUPD Y1, 32(CX)(SI*1)
-	MOVQ    $+0, SI
-	JMP     test6
+	MOVQ   BX, SI
+	SHLQ   $0x06, SI
+	LEAQ   (CX)(SI*1), SI
+	IMUL3Q $0x00000380, BX, DI
+	LEAQ   22848(AX)(DI*1), DI
+	MOVQ   y_len+16(FP), R8
+	SUBQ   BX, R8
+	MOVQ   $+0, R9
+	JMP    test6
 
 loop5:
-	IMUL3Q       $0x00000380, BX, DI
-	LEAQ         22592(AX)(DI*1), DI
-	MOVQ         SI, R8
-	SHLQ         $0x07, R8
-	LEAQ         (DI)(R8*1), DI
-	LEAQ         (AX)(R8*1), R8
-	MOVQ         BX, R9
-	SHLQ         $0x06, R9
-	LEAQ         (AX)(R9*1), R10
-	LEAQ         (AX)(R9*1), R9
-	VMOVUPD      18432(R9), Y2
-	VMOVUPD      18464(R9), Y4
-	VMOVUPD      17408(R10), Y3
-	VMOVUPD      17440(R10), Y5
-	VFMADD231PD  37824(R8), Y3, Y2
-	VFMADD231PD  37856(R8), Y5, Y4
-	VMOVUPD      17408(R10), Y3
-	VMOVUPD      17440(R10), Y5
-	VMULPD       37888(R8), Y3, Y3
-	VMULPD       37920(R8), Y5, Y5
-	VMOVUPD      Y2, (DI)
-	VMOVUPD      Y4, 32(DI)
-	VMOVUPD      Y3, 64(DI)
-	VMOVUPD      Y5, 96(DI)
-	MOVQ         SI, R9
-	SHLQ         $0x06, R9
-	LEAQ         (DX)(R9*1), R9
-	VBROADCASTSD (R9), Y5
-	VBROADCASTSD 8(R9), Y2
-	VMULPD       (DI), Y5, Y6
-	VMULPD       32(DI), Y5, Y3
-	VFNMADD231PD 64(DI), Y2, Y6
-	VFNMADD231PD 96(DI), Y2, Y3
-	VMULPD       64(DI), Y5, Y4
-	VMULPD       96(DI), Y5, Y5
-	VFMADD231PD  (DI), Y2, Y4
-	VFMADD231PD  32(DI), Y2, Y5
-	VMOVUPD      Y6, Y2
-	MOVQ         y_len+16(FP), DI
-	LEAQ         -1(DI), DI
-	JMP          test8
-
-loop7:
-	IMUL3Q       $0x00000440, DI, R9
-	LEAQ         (AX)(R9*1), R9
-	MOVQ         BX, R10
-	SHLQ         $0x06, R10
-	LEAQ         (R9)(R10*1), R9
-	IMUL3Q       $0x00000380, DI, R10
-	LEAQ         22592(AX)(R10*1), R10
-	MOVQ         SI, R11
-	SHLQ         $0x07, R11
-	LEAQ         (R10)(R11*1), R10
-	VMOVUPD      (R9), Y6
-	VMOVUPD      32(R9), Y7
-	VFNMADD231PD (R10), Y6, Y2
-	VFNMADD231PD 32(R10), Y7, Y3
-	VFNMADD231PD 64(R10), Y6, Y4
-	VFNMADD231PD 96(R10), Y7, Y5
-	ADDQ         $-1, DI
-
-test8:
-	CMPQ    DI, BX
-	JGE     loop7
-	VMOVUPD Y2, 37824(R8)
-	VMOVUPD Y3, 37856(R8)
-	VMOVUPD Y4, 37888(R8)
-	VMOVUPD Y5, 37920(R8)
-	INCQ    SI
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	IMUL3Q  $0x00000440, R10, R10
+	LEAQ    (AX)(R10*1), R10
+	MOVQ    BX, R11
+	SHLQ    $0x06, R11
+	MOVQ    R9, R12
+	SHLQ    $0x06, R12
+	VMOVUPD (R10)(R11*1), Y2
+	VMOVUPD Y2, (SI)(R12*1)
+	VMOVUPD 32(R10)(R11*1), Y2
+	VMOVUPD Y2, 32(SI)(R12*1)
+	INCQ    R9
 
 test6:
-	CMPQ SI, $+7
+	CMPQ R9, R8
 	JLT  loop5
+	MOVQ $+0, R8
+	JMP  test8
+
+loop7:
+	IMUL3Q       $0x00000380, BX, R9
+	LEAQ         22848(AX)(R9*1), R9
+	MOVQ         R8, R10
+	SHLQ         $0x07, R10
+	LEAQ         (R9)(R10*1), R9
+	LEAQ         (AX)(R10*1), R10
+	MOVQ         BX, R11
+	SHLQ         $0x06, R11
+	LEAQ         (AX)(R11*1), R12
+	LEAQ         (AX)(R11*1), R11
+	VMOVUPD      18432(R11), Y2
+	VMOVUPD      18464(R11), Y4
+	VMOVUPD      17408(R12), Y3
+	VMOVUPD      17440(R12), Y5
+	VFMADD231PD  38080(R10), Y3, Y2
+	VFMADD231PD  38112(R10), Y5, Y4
+	VMOVUPD      17408(R12), Y3
+	VMOVUPD      17440(R12), Y5
+	VMULPD       38144(R10), Y3, Y3
+	VMULPD       38176(R10), Y5, Y5
+	VMOVUPD      Y2, (R9)
+	VMOVUPD      Y4, 32(R9)
+	VMOVUPD      Y3, 64(R9)
+	VMOVUPD      Y5, 96(R9)
+	MOVQ         R8, R11
+	SHLQ         $0x06, R11
+	LEAQ         (DX)(R11*1), R11
+	VBROADCASTSD (R11), Y5
+	VBROADCASTSD 8(R11), Y2
+	VMULPD       (R9), Y5, Y6
+	VMULPD       32(R9), Y5, Y3
+	VFNMADD231PD 64(R9), Y2, Y6
+	VFNMADD231PD 96(R9), Y2, Y3
+	VMULPD       64(R9), Y5, Y4
+	VMULPD       96(R9), Y5, Y5
+	VFMADD231PD  (R9), Y2, Y4
+	VFMADD231PD  32(R9), Y2, Y5
+	VMOVUPD      Y6, Y2
+	MOVQ         y_len+16(FP), R9
+	SUBQ         BX, R9
+	MOVQ         $+0, R11
+	JMP          test10
+
+loop9:
+	MOVQ         R11, R12
+	SHLQ         $0x06, R12
+	IMUL3Q       $0x00000380, R11, R13
+	LEAQ         (DI)(R13*1), R13
+	MOVQ         R8, R14
+	SHLQ         $0x07, R14
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPD      (SI)(R12*1), Y6
+	VMOVUPD      32(SI)(R12*1), Y7
+	VFNMADD231PD (R13), Y6, Y2
+	VFNMADD231PD 32(R13), Y7, Y3
+	VFNMADD231PD 64(R13), Y6, Y4
+	VFNMADD231PD 96(R13), Y7, Y5
+	INCQ         R11
+
+test10:
+	CMPQ    R11, R9
+	JLT     loop9
+	VMOVUPD Y2, 38080(R10)
+	VMOVUPD Y3, 38112(R10)
+	VMOVUPD Y4, 38144(R10)
+	VMOVUPD Y5, 38176(R10)
+	INCQ    R8
+
+test8:
+	CMPQ R8, $+7
+	JLT  loop7
 	ADDQ $-1, BX
 
 test4:
 	CMPQ BX, $+0
 	JGE  loop3
-	MOVQ $+0, BX
-	JMP  test10
+	MOVQ y_len+16(FP), BX
+	MOVQ $+0, SI
+	JMP  test12
 
-loop9:
+loop11:
+	MOVQ    SI, DI
+	SHLQ    $0x06, DI
+	VMOVUPD Y0, (CX)(DI*1)
+	VMOVUPD Y1, 32(CX)(DI*1)
+	INCQ    SI
+
+test12:
+	CMPQ SI, BX
+	JLT  loop11
+	MOVQ $+0, BX
+	JMP  test14
+
+loop13:
 	MOVQ         BX, SI
 	SHLQ         $0x07, SI
 	LEAQ         (AX)(SI*1), SI
 	MOVQ         BX, DI
 	SHLQ         $0x06, DI
 	LEAQ         (DX)(DI*1), DI
-	VMOVUPD      37824(SI), Y6
-	VMOVUPD      37856(SI), Y7
-	VMOVUPD      37888(SI), Y2
-	VMOVUPD      37920(SI), Y8
+	VMOVUPD      38080(SI), Y6
+	VMOVUPD      38112(SI), Y7
+	VMOVUPD      38144(SI), Y2
+	VMOVUPD      38176(SI), Y8
 	VMULPD       Y6, Y6, Y3
 	VMULPD       Y7, Y7, Y0
 	VFMADD231PD  Y2, Y2, Y3
@@ -398,13 +836,13 @@ loop9:
 	VMULPD       Y3, Y4, Y3
 	MOVQ         y_len+16(FP), SI
 	MOVQ         $+0, DI
-	JMP          test12
+	JMP          test16
 
-loop11:
+loop15:
 	MOVQ         DI, R8
 	SHLQ         $0x06, R8
 	IMUL3Q       $0x00000380, DI, R9
-	LEAQ         22592(AX)(R9*1), R9
+	LEAQ         22848(AX)(R9*1), R9
 	MOVQ         BX, R10
 	SHLQ         $0x07, R10
 	LEAQ         (R9)(R10*1), R9
@@ -418,14 +856,14 @@ loop11:
 	VMOVUPD      Y5, 32(CX)(R8*1)
 	INCQ         DI
 
-test12:
+test16:
 	CMPQ DI, SI
-	JLT  loop11
+	JLT  loop15
 	INCQ BX
 
-test10:
+test14:
 	CMPQ BX, $+7
-	JLT  loop9
+	JLT  loop13
 	VZEROUPPER
 	RET
 
@@ -442,8 +880,8 @@ TEXT ·sumPolesAVX512(SB), NOSPLIT, $0-40
 loop1:
 	MOVQ    BX, SI
 	SHLQ    $0x07, SI
-	VMOVUPD Z0, 37824(AX)(SI*1)
-	VMOVUPD Z0, 37888(AX)(SI*1)
+	VMOVUPD Z0, 38080(AX)(SI*1)
+	VMOVUPD Z0, 38144(AX)(SI*1)
 	INCQ    BX
 
 test2:
@@ -454,87 +892,121 @@ test2:
 	JMP  test4
 
 loop3:
-	MOVQ    BX, SI
-	SHLQ    $0x06, SI
-	VMOVUPD Z0, (CX)(SI*1)
-	MOVQ    $+0, SI
-	JMP     test6
+	MOVQ   BX, SI
+	SHLQ   $0x06, SI
+	LEAQ   (CX)(SI*1), SI
+	IMUL3Q $0x00000380, BX, DI
+	LEAQ   22848(AX)(DI*1), DI
+	MOVQ   y_len+16(FP), R8
+	SUBQ   BX, R8
+	MOVQ   $+0, R9
+	JMP    test6
 
 loop5:
-	IMUL3Q       $0x00000380, BX, DI
-	LEAQ         22592(AX)(DI*1), DI
-	MOVQ         SI, R8
-	SHLQ         $0x07, R8
-	LEAQ         (DI)(R8*1), DI
-	LEAQ         (AX)(R8*1), R8
-	MOVQ         BX, R9
-	SHLQ         $0x06, R9
-	LEAQ         (AX)(R9*1), R10
-	LEAQ         (AX)(R9*1), R9
-	VMOVUPD      18432(R9), Z1
-	VMOVUPD      17408(R10), Z2
-	VFMADD231PD  37824(R8), Z2, Z1
-	VMOVUPD      17408(R10), Z2
-	VMULPD       37888(R8), Z2, Z2
-	VMOVUPD      Z1, (DI)
-	VMOVUPD      Z2, 64(DI)
-	MOVQ         SI, R9
-	SHLQ         $0x06, R9
-	LEAQ         (DX)(R9*1), R9
-	VBROADCASTSD (R9), Z2
-	VBROADCASTSD 8(R9), Z1
-	VMULPD       (DI), Z2, Z3
-	VFNMADD231PD 64(DI), Z1, Z3
-	VMULPD       64(DI), Z2, Z2
-	VFMADD231PD  (DI), Z1, Z2
-	VMOVUPD      Z3, Z1
-	MOVQ         y_len+16(FP), DI
-	LEAQ         -1(DI), DI
-	JMP          test8
-
-loop7:
-	IMUL3Q       $0x00000440, DI, R9
-	LEAQ         (AX)(R9*1), R9
-	MOVQ         BX, R10
-	SHLQ         $0x06, R10
-	LEAQ         (R9)(R10*1), R9
-	IMUL3Q       $0x00000380, DI, R10
-	LEAQ         22592(AX)(R10*1), R10
-	MOVQ         SI, R11
-	SHLQ         $0x07, R11
-	LEAQ         (R10)(R11*1), R10
-	VMOVUPD      (R9), Z3
-	VFNMADD231PD (R10), Z3, Z1
-	VFNMADD231PD 64(R10), Z3, Z2
-	ADDQ         $-1, DI
-
-test8:
-	CMPQ    DI, BX
-	JGE     loop7
-	VMOVUPD Z1, 37824(R8)
-	VMOVUPD Z2, 37888(R8)
-	INCQ    SI
+	MOVQ    BX, R10
+	ADDQ    R9, R10
+	IMUL3Q  $0x00000440, R10, R10
+	LEAQ    (AX)(R10*1), R10
+	MOVQ    BX, R11
+	SHLQ    $0x06, R11
+	MOVQ    R9, R12
+	SHLQ    $0x06, R12
+	VMOVUPD (R10)(R11*1), Z1
+	VMOVUPD Z1, (SI)(R12*1)
+	INCQ    R9
 
 test6:
-	CMPQ SI, $+7
+	CMPQ R9, R8
 	JLT  loop5
+	MOVQ $+0, R8
+	JMP  test8
+
+loop7:
+	IMUL3Q       $0x00000380, BX, R9
+	LEAQ         22848(AX)(R9*1), R9
+	MOVQ         R8, R10
+	SHLQ         $0x07, R10
+	LEAQ         (R9)(R10*1), R9
+	LEAQ         (AX)(R10*1), R10
+	MOVQ         BX, R11
+	SHLQ         $0x06, R11
+	LEAQ         (AX)(R11*1), R12
+	LEAQ         (AX)(R11*1), R11
+	VMOVUPD      18432(R11), Z1
+	VMOVUPD      17408(R12), Z2
+	VFMADD231PD  38080(R10), Z2, Z1
+	VMOVUPD      17408(R12), Z2
+	VMULPD       38144(R10), Z2, Z2
+	VMOVUPD      Z1, (R9)
+	VMOVUPD      Z2, 64(R9)
+	MOVQ         R8, R11
+	SHLQ         $0x06, R11
+	LEAQ         (DX)(R11*1), R11
+	VBROADCASTSD (R11), Z2
+	VBROADCASTSD 8(R11), Z1
+	VMULPD       (R9), Z2, Z3
+	VFNMADD231PD 64(R9), Z1, Z3
+	VMULPD       64(R9), Z2, Z2
+	VFMADD231PD  (R9), Z1, Z2
+	VMOVUPD      Z3, Z1
+	MOVQ         y_len+16(FP), R9
+	SUBQ         BX, R9
+	MOVQ         $+0, R11
+	JMP          test10
+
+loop9:
+	MOVQ         R11, R12
+	SHLQ         $0x06, R12
+	IMUL3Q       $0x00000380, R11, R13
+	LEAQ         (DI)(R13*1), R13
+	MOVQ         R8, R14
+	SHLQ         $0x07, R14
+	LEAQ         (R13)(R14*1), R13
+	VMOVUPD      (SI)(R12*1), Z3
+	VFNMADD231PD (R13), Z3, Z1
+	VFNMADD231PD 64(R13), Z3, Z2
+	INCQ         R11
+
+test10:
+	CMPQ    R11, R9
+	JLT     loop9
+	VMOVUPD Z1, 38080(R10)
+	VMOVUPD Z2, 38144(R10)
+	INCQ    R8
+
+test8:
+	CMPQ R8, $+7
+	JLT  loop7
 	ADDQ $-1, BX
 
 test4:
 	CMPQ BX, $+0
 	JGE  loop3
-	MOVQ $+0, BX
-	JMP  test10
+	MOVQ y_len+16(FP), BX
+	MOVQ $+0, SI
+	JMP  test12
 
-loop9:
+loop11:
+	MOVQ    SI, DI
+	SHLQ    $0x06, DI
+	VMOVUPD Z0, (CX)(DI*1)
+	INCQ    SI
+
+test12:
+	CMPQ SI, BX
+	JLT  loop11
+	MOVQ $+0, BX
+	JMP  test14
+
+loop13:
 	MOVQ         BX, SI
 	SHLQ         $0x07, SI
 	LEAQ         (AX)(SI*1), SI
 	MOVQ         BX, DI
 	SHLQ         $0x06, DI
 	LEAQ         (DX)(DI*1), DI
-	VMOVUPD      37824(SI), Z1
-	VMOVUPD      37888(SI), Z2
+	VMOVUPD      38080(SI), Z1
+	VMOVUPD      38144(SI), Z2
 	VMULPD       Z1, Z1, Z0
 	VFMADD231PD  Z2, Z2, Z0
 	VMOVUPD      19456(AX), Z3
@@ -551,13 +1023,13 @@ loop9:
 	VMULPD       Z3, Z1, Z1
 	MOVQ         y_len+16(FP), SI
 	MOVQ         $+0, DI
-	JMP          test12
+	JMP          test16
 
-loop11:
+loop15:
 	MOVQ         DI, R8
 	SHLQ         $0x06, R8
 	IMUL3Q       $0x00000380, DI, R9
-	LEAQ         22592(AX)(R9*1), R9
+	LEAQ         22848(AX)(R9*1), R9
 	MOVQ         BX, R10
 	SHLQ         $0x07, R10
 	LEAQ         (R9)(R10*1), R9
@@ -567,14 +1039,14 @@ loop11:
 	VMOVUPD      Z2, (CX)(R8*1)
 	INCQ         DI
 
-test12:
+test16:
 	CMPQ DI, SI
-	JLT  loop11
+	JLT  loop15
 	INCQ BX
 
-test10:
+test14:
 	CMPQ BX, $+7
-	JLT  loop9
+	JLT  loop13
 	VZEROUPPER
 	RET
 
@@ -616,8 +1088,8 @@ test4:
 	JLT     loop3
 	MOVQ    BX, SI
 	SHLQ    $0x06, SI
-	VMOVUPD Y0, 39744(AX)(SI*1)
-	VMOVUPD Y1, 39776(AX)(SI*1)
+	VMOVUPD Y0, 40000(AX)(SI*1)
+	VMOVUPD Y1, 40032(AX)(SI*1)
 	INCQ    BX
 
 test2:
@@ -662,7 +1134,7 @@ test4:
 	JLT     loop3
 	MOVQ    BX, SI
 	SHLQ    $0x06, SI
-	VMOVUPD Z0, 39744(AX)(SI*1)
+	VMOVUPD Z0, 40000(AX)(SI*1)
 	INCQ    BX
 
 test2:
@@ -695,15 +1167,15 @@ loop1:
 	SHLQ    $0x07, R9
 	SHLQ    $0x07, R10
 	VMOVUPD x3ff0000000000000<>+0(SB), Y0
-	VMOVUPD Y0, 22592(AX)(R9*1)
-	VMOVUPD Y0, 22624(AX)(R10*1)
+	VMOVUPD Y0, 22848(AX)(R9*1)
+	VMOVUPD Y0, 22880(AX)(R10*1)
 	VMOVUPD x0000000000000000<>+0(SB), Y0
-	VMOVUPD Y0, 22656(AX)(R9*1)
-	VMOVUPD Y0, 22688(AX)(R10*1)
+	VMOVUPD Y0, 22912(AX)(R9*1)
+	VMOVUPD Y0, 22944(AX)(R10*1)
 
 else3:
 	IMUL3Q       $0x00000380, CX, R9
-	LEAQ         21696(AX)(R9*1), R9
+	LEAQ         21952(AX)(R9*1), R9
 	MOVQ         R8, R10
 	SHLQ         $0x07, R10
 	LEAQ         (R9)(R10*1), R9
@@ -727,7 +1199,7 @@ loop5:
 	MOVQ         R9, R10
 	SHLQ         $0x06, R10
 	IMUL3Q       $0x00000380, R9, R11
-	LEAQ         22592(AX)(R11*1), R11
+	LEAQ         22848(AX)(R11*1), R11
 	MOVQ         R8, R12
 	SHLQ         $0x07, R12
 	LEAQ         (R11)(R12*1), R11
@@ -746,12 +1218,12 @@ test6:
 	SHLQ    $0x07, R9
 	LEAQ    (AX)(R9*1), R10
 	IMUL3Q  $0x00000380, CX, R11
-	LEAQ    22592(AX)(R11*1), R11
+	LEAQ    22848(AX)(R11*1), R11
 	LEAQ    (R11)(R9*1), R9
-	VMOVUPD Y0, 37824(R10)
-	VMOVUPD Y1, 37856(R10)
-	VMOVUPD Y2, 37888(R10)
-	VMOVUPD Y3, 37920(R10)
+	VMOVUPD Y0, 38080(R10)
+	VMOVUPD Y1, 38112(R10)
+	VMOVUPD Y2, 38144(R10)
+	VMOVUPD Y3, 38176(R10)
 	VMULPD  17344(SI), Y0, Y0
 	VMULPD  17376(SI), Y1, Y1
 	VMULPD  17344(SI), Y2, Y2
@@ -790,12 +1262,12 @@ loop1:
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
 	MOVQ         R8, R9
 	SHLQ         $0x07, R9
-	VMOVUPD      Z0, 22592(AX)(R9*1)
-	VMOVUPD      Z1, 22656(AX)(R9*1)
+	VMOVUPD      Z0, 22848(AX)(R9*1)
+	VMOVUPD      Z1, 22912(AX)(R9*1)
 
 else3:
 	IMUL3Q       $0x00000380, CX, R9
-	LEAQ         21696(AX)(R9*1), R9
+	LEAQ         21952(AX)(R9*1), R9
 	MOVQ         R8, R10
 	SHLQ         $0x07, R10
 	LEAQ         (R9)(R10*1), R9
@@ -815,7 +1287,7 @@ loop5:
 	MOVQ         R9, R10
 	SHLQ         $0x06, R10
 	IMUL3Q       $0x00000380, R9, R11
-	LEAQ         22592(AX)(R11*1), R11
+	LEAQ         22848(AX)(R11*1), R11
 	MOVQ         R8, R12
 	SHLQ         $0x07, R12
 	LEAQ         (R11)(R12*1), R11
@@ -831,10 +1303,10 @@ test6:
 	SHLQ    $0x07, R9
 	LEAQ    (AX)(R9*1), R10
 	IMUL3Q  $0x00000380, CX, R11
-	LEAQ    22592(AX)(R11*1), R11
+	LEAQ    22848(AX)(R11*1), R11
 	LEAQ    (R11)(R9*1), R9
-	VMOVUPD Z0, 37824(R10)
-	VMOVUPD Z1, 37888(R10)
+	VMOVUPD Z0, 38080(R10)
+	VMOVUPD Z1, 38144(R10)
 	VMULPD  17344(SI), Z0, Z0
 	VMULPD  17344(SI), Z1, Z1
 	VMOVUPD Z0, (R9)
@@ -847,83 +1319,136 @@ test2:
 	VZEROUPPER
 	RET
 
-// func sampleErrorAVX2(p *projection, poles *[7]pole, subdiagonal *vec, weight *vec, err *vec, share *vec)
+// func judgeAVX2(p *projection, m int, poles *[7]pole, tolerance *vec, relative float64, room bool)
 // Requires: AVX, FMA3
-TEXT ·sampleErrorAVX2(SB), NOSPLIT, $0-48
-	MOVQ    p+0(FP), AX
-	MOVQ    poles+8(FP), CX
-	MOVQ    subdiagonal+16(FP), DX
-	MOVQ    weight+24(FP), BX
-	VMOVUPD x0000000000000000<>+0(SB), Y3
-	VMOVUPD x0000000000000000<>+0(SB), Y2
-	VMOVUPD x0000000000000000<>+0(SB), Y1
-	VMOVUPD x0000000000000000<>+0(SB), Y0
-	MOVQ    $+0, SI
-	JMP     test2
+TEXT ·judgeAVX2(SB), NOSPLIT, $0-41
+	MOVQ         p+0(FP), AX
+	MOVQ         m+8(FP), CX
+	MOVQ         poles+16(FP), DX
+	MOVQ         tolerance+24(FP), BX
+	VBROADCASTSD relative+32(FP), Y0
+	MOVBQZX      room+40(FP), SI
+	VMOVUPD      x0000000000000000<>+0(SB), Y1
+	VMOVUPD      x0000000000000000<>+0(SB), Y2
+	VMOVUPD      x0000000000000000<>+0(SB), Y3
+	VMOVUPD      x0000000000000000<>+0(SB), Y4
+	MOVQ         $+0, DI
+	JMP          test2
 
 loop1:
-	MOVQ         SI, DI
-	SHLQ         $0x07, DI
-	LEAQ         (AX)(DI*1), DI
-	MOVQ         SI, R8
-	SHLQ         $0x06, R8
-	LEAQ         (CX)(R8*1), R8
-	VMOVUPD      37824(DI), Y4
-	VMOVUPD      37856(DI), Y8
-	VMOVUPD      37888(DI), Y5
-	VMOVUPD      37920(DI), Y9
-	VMULPD       Y4, Y4, Y6
-	VMULPD       Y8, Y8, Y10
-	VFMADD231PD  Y5, Y5, Y6
-	VFMADD231PD  Y9, Y9, Y10
-	VMOVUPD      x3ff0000000000000<>+0(SB), Y7
-	VDIVPD       Y6, Y7, Y6
-	VDIVPD       Y10, Y7, Y11
-	VBROADCASTSD 32(R8), Y7
-	VMULPD       Y4, Y7, Y10
-	VMULPD       Y8, Y7, Y12
-	VBROADCASTSD 40(R8), Y7
-	VFMADD231PD  Y5, Y7, Y10
-	VFMADD231PD  Y9, Y7, Y12
-	VFMADD231PD  Y6, Y10, Y3
-	VFMADD231PD  Y11, Y12, Y2
-	VBROADCASTSD 48(R8), Y7
-	VMULPD       Y4, Y7, Y4
-	VMULPD       Y8, Y7, Y8
-	VBROADCASTSD 56(R8), Y7
-	VFMADD231PD  Y5, Y7, Y4
-	VFMADD231PD  Y9, Y7, Y8
-	VFMADD231PD  Y6, Y4, Y1
-	VFMADD231PD  Y11, Y8, Y0
-	INCQ         SI
+	MOVQ         DI, R8
+	SHLQ         $0x07, R8
+	LEAQ         (AX)(R8*1), R8
+	MOVQ         DI, R9
+	SHLQ         $0x06, R9
+	LEAQ         (DX)(R9*1), R9
+	VMOVUPD      38080(R8), Y5
+	VMOVUPD      38112(R8), Y9
+	VMOVUPD      38144(R8), Y6
+	VMOVUPD      38176(R8), Y10
+	VMULPD       Y5, Y5, Y7
+	VMULPD       Y9, Y9, Y11
+	VFMADD231PD  Y6, Y6, Y7
+	VFMADD231PD  Y10, Y10, Y11
+	VMOVUPD      x3ff0000000000000<>+0(SB), Y8
+	VDIVPD       Y7, Y8, Y7
+	VDIVPD       Y11, Y8, Y12
+	VBROADCASTSD 32(R9), Y8
+	VMULPD       Y5, Y8, Y11
+	VMULPD       Y9, Y8, Y13
+	VBROADCASTSD 40(R9), Y8
+	VFMADD231PD  Y6, Y8, Y11
+	VFMADD231PD  Y10, Y8, Y13
+	VFMADD231PD  Y7, Y11, Y1
+	VFMADD231PD  Y12, Y13, Y2
+	VBROADCASTSD 48(R9), Y8
+	VMULPD       Y5, Y8, Y5
+	VMULPD       Y9, Y8, Y9
+	VBROADCASTSD 56(R9), Y8
+	VFMADD231PD  Y6, Y8, Y5
+	VFMADD231PD  Y10, Y8, Y9
+	VFMADD231PD  Y7, Y5, Y3
+	VFMADD231PD  Y12, Y9, Y4
+	INCQ         DI
 
 test2:
-	CMPQ    SI, $+7
-	JLT     loop1
-	VANDPD  x7fffffffffffffff<>+0(SB), Y3, Y3
-	VANDPD  x7fffffffffffffff<>+0(SB), Y2, Y2
-	VANDPD  x7fffffffffffffff<>+0(SB), Y1, Y5
-	VANDPD  x7fffffffffffffff<>+0(SB), Y0, Y4
-	VMAXPD  Y5, Y3, Y1
-	VMAXPD  Y4, Y2, Y0
-	VMAXPD  Y3, Y5, Y3
-	VMAXPD  Y2, Y4, Y2
-	VORPD   Y3, Y1, Y1
-	VORPD   Y2, Y0, Y0
-	VMULPD  (DX), Y1, Y1
-	VMULPD  32(DX), Y0, Y0
-	VMOVUPD Y1, Y2
-	VMOVUPD Y0, Y3
-	VMULPD  19456(AX), Y2, Y0
-	VMULPD  19488(AX), Y3, Y1
-	VMULPD  (BX), Y0, Y0
-	VMULPD  32(BX), Y1, Y1
-	MOVQ    err+32(FP), AX
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	MOVQ    share+40(FP), AX
-	VMOVUPD Y2, (AX)
-	VMOVUPD Y3, 32(AX)
+	CMPQ        DI, $+7
+	JLT         loop1
+	IMUL3Q      $0x00000440, CX, DX
+	LEAQ        -1088(AX)(DX*1), DX
+	SHLQ        $0x06, CX
+	LEAQ        (DX)(CX*1), DX
+	LEAQ        (AX)(CX*1), CX
+	VANDPD      x7fffffffffffffff<>+0(SB), Y1, Y1
+	VANDPD      x7fffffffffffffff<>+0(SB), Y3, Y3
+	VMAXPD      Y3, Y1, Y5
+	VMAXPD      Y1, Y3, Y1
+	VORPD       Y1, Y5, Y1
+	VMOVUPD     19520(AX), Y3
+	VMULPD      19456(AX), Y1, Y5
+	VMULPD      19712(AX), Y5, Y5
+	VMULPD      (DX), Y1, Y1
+	CMPQ        SI, $+0
+	JEQ         else3
+	VCMPPD      $0x1e, (BX), Y5, Y6
+	VMULPD      Y1, Y1, Y1
+	VMULPD      Y0, Y0, Y7
+	VMOVUPD     (AX), Y8
+	VMULPD      (AX), Y8, Y8
+	VMOVUPD     64(AX), Y9
+	VFMADD231PD 64(AX), Y9, Y8
+	VMULPD      Y8, Y7, Y7
+	VCMPPD      $0x1e, Y7, Y1, Y1
+	VORPD       Y6, Y1, Y1
+	VBLENDVPD   Y1, x0000000000000000<>+0(SB), Y3, Y3
+
+else3:
+	VCMPPD      $0x04, x0000000000000000<>+0(SB), Y3, Y1
+	VMOVUPD     19648(AX), Y6
+	VBLENDVPD   Y1, Y5, Y6, Y6
+	VMOVUPD     Y6, 19648(AX)
+	VMOVUPD     19520(AX), Y1
+	VADDPD      19584(AX), Y1, Y1
+	VMOVUPD     19520(AX), Y5
+	VSUBPD      Y3, Y5, Y5
+	VMOVUPD     Y3, 18368(CX)
+	VMOVUPD     Y1, 19584(AX)
+	VMOVUPD     Y5, 19520(AX)
+	VANDPD      x7fffffffffffffff<>+0(SB), Y2, Y1
+	VANDPD      x7fffffffffffffff<>+0(SB), Y4, Y2
+	VMAXPD      Y2, Y1, Y3
+	VMAXPD      Y1, Y2, Y1
+	VORPD       Y1, Y3, Y1
+	VMOVUPD     19552(AX), Y2
+	VMULPD      19488(AX), Y1, Y3
+	VMULPD      19744(AX), Y3, Y3
+	VMULPD      32(DX), Y1, Y1
+	CMPQ        SI, $+0
+	JEQ         else5
+	VCMPPD      $0x1e, 32(BX), Y3, Y4
+	VMULPD      Y1, Y1, Y1
+	VMULPD      Y0, Y0, Y0
+	VMOVUPD     32(AX), Y5
+	VMULPD      32(AX), Y5, Y5
+	VMOVUPD     96(AX), Y6
+	VFMADD231PD 96(AX), Y6, Y5
+	VMULPD      Y5, Y0, Y0
+	VCMPPD      $0x1e, Y0, Y1, Y0
+	VORPD       Y4, Y0, Y0
+	VBLENDVPD   Y0, x0000000000000000<>+0(SB), Y2, Y2
+
+else5:
+	VCMPPD    $0x04, x0000000000000000<>+0(SB), Y2, Y0
+	VMOVUPD   19680(AX), Y1
+	VBLENDVPD Y0, Y3, Y1, Y1
+	VMOVUPD   Y1, 19680(AX)
+	VMOVUPD   19552(AX), Y0
+	VADDPD    19616(AX), Y0, Y0
+	VMOVUPD   19552(AX), Y1
+	VSUBPD    Y2, Y1, Y1
+	VMOVUPD   Y2, 18400(CX)
+	VMOVUPD   Y0, 19616(AX)
+	VMOVUPD   Y1, 19552(AX)
 	VZEROUPPER
 	RET
 
@@ -933,60 +1458,137 @@ DATA x7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
 DATA x7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL x7fffffffffffffff<>(SB), RODATA|NOPTR, $32
 
-// func sampleErrorAVX512(p *projection, poles *[7]pole, subdiagonal *vec, weight *vec, err *vec, share *vec)
+// func judgeAVX512(p *projection, m int, poles *[7]pole, tolerance *vec, relative float64, room bool)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sampleErrorAVX512(SB), NOSPLIT, $0-48
+TEXT ·judgeAVX512(SB), NOSPLIT, $0-41
 	MOVQ         p+0(FP), AX
-	MOVQ         poles+8(FP), CX
-	MOVQ         subdiagonal+16(FP), DX
-	MOVQ         weight+24(FP), BX
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	MOVQ         m+8(FP), CX
+	MOVQ         poles+16(FP), DX
+	MOVQ         tolerance+24(FP), BX
+	VBROADCASTSD relative+32(FP), Z0
+	MOVBQZX      room+40(FP), SI
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	MOVQ         $+0, SI
+	VBROADCASTSD x0000000000000000<>+0(SB), Z2
+	MOVQ         $+0, DI
 	JMP          test2
 
 loop1:
-	MOVQ         SI, DI
-	SHLQ         $0x07, DI
-	LEAQ         (AX)(DI*1), DI
-	MOVQ         SI, R8
-	SHLQ         $0x06, R8
-	LEAQ         (CX)(R8*1), R8
-	VMOVUPD      37824(DI), Z2
-	VMOVUPD      37888(DI), Z3
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VMULPD       Z2, Z2, Z5
-	VFMADD231PD  Z3, Z3, Z5
-	VDIVPD       Z5, Z4, Z4
-	VBROADCASTSD 32(R8), Z5
-	VMULPD       Z2, Z5, Z5
-	VBROADCASTSD 40(R8), Z6
-	VFMADD231PD  Z3, Z6, Z5
-	VFMADD231PD  Z4, Z5, Z0
-	VBROADCASTSD 48(R8), Z5
-	VMULPD       Z2, Z5, Z2
-	VBROADCASTSD 56(R8), Z5
-	VFMADD231PD  Z3, Z5, Z2
-	VFMADD231PD  Z4, Z2, Z1
-	INCQ         SI
+	MOVQ         DI, R8
+	SHLQ         $0x07, R8
+	LEAQ         (AX)(R8*1), R8
+	MOVQ         DI, R9
+	SHLQ         $0x06, R9
+	LEAQ         (DX)(R9*1), R9
+	VMOVUPD      38080(R8), Z3
+	VMOVUPD      38144(R8), Z4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z5
+	VMULPD       Z3, Z3, Z6
+	VFMADD231PD  Z4, Z4, Z6
+	VDIVPD       Z6, Z5, Z5
+	VBROADCASTSD 32(R9), Z6
+	VMULPD       Z3, Z6, Z6
+	VBROADCASTSD 40(R9), Z7
+	VFMADD231PD  Z4, Z7, Z6
+	VFMADD231PD  Z5, Z6, Z1
+	VBROADCASTSD 48(R9), Z6
+	VMULPD       Z3, Z6, Z3
+	VBROADCASTSD 56(R9), Z6
+	VFMADD231PD  Z4, Z6, Z3
+	VFMADD231PD  Z5, Z3, Z2
+	INCQ         DI
 
 test2:
-	CMPQ         SI, $+7
+	CMPQ         DI, $+7
 	JLT          loop1
-	VBROADCASTSD x7fffffffffffffff<>+0(SB), Z2
-	VANDPD       Z2, Z0, Z0
-	VBROADCASTSD x7fffffffffffffff<>+0(SB), Z2
-	VANDPD       Z2, Z1, Z1
-	VMAXPD       Z1, Z0, Z2
-	VMAXPD       Z0, Z1, Z0
-	VORPD        Z0, Z2, Z0
-	VMULPD       (DX), Z0, Z0
-	VMOVUPD      Z0, Z1
-	VMULPD       19456(AX), Z1, Z0
-	VMULPD       (BX), Z0, Z0
-	MOVQ         err+32(FP), AX
-	VMOVUPD      Z0, (AX)
-	MOVQ         share+40(FP), AX
+	IMUL3Q       $0x00000440, CX, DX
+	LEAQ         -1088(AX)(DX*1), DX
+	SHLQ         $0x06, CX
+	LEAQ         (DX)(CX*1), DX
+	LEAQ         (AX)(CX*1), CX
+	VBROADCASTSD x7fffffffffffffff<>+0(SB), Z3
+	VANDPD       Z3, Z1, Z1
+	VBROADCASTSD x7fffffffffffffff<>+0(SB), Z3
+	VANDPD       Z3, Z2, Z2
+	VMAXPD       Z2, Z1, Z3
+	VMAXPD       Z1, Z2, Z1
+	VORPD        Z1, Z3, Z1
+	VMOVUPD      19520(AX), Z2
+	VMULPD       19456(AX), Z1, Z3
+	VMULPD       19712(AX), Z3, Z3
+	VMULPD       (DX), Z1, Z1
+	CMPQ         SI, $+0
+	JEQ          else3
+	VCMPPD       $0x1e, (BX), Z3, K1
+	VMULPD       Z1, Z1, Z1
+	VMULPD       Z0, Z0, Z0
+	VMOVUPD      (AX), Z4
+	VMULPD       (AX), Z4, Z4
+	VMOVUPD      64(AX), Z5
+	VFMADD231PD  64(AX), Z5, Z4
+	VMULPD       Z4, Z0, Z0
+	VCMPPD       $0x1e, Z0, Z1, K2
+	KORW         K1, K2, K1
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBLENDMPD    Z0, Z2, K1, Z2
+
+else3:
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VCMPPD       $0x04, Z0, Z2, K1
+	VMOVUPD      19648(AX), Z0
+	VBLENDMPD    Z3, Z0, K1, Z0
+	VMOVUPD      Z0, 19648(AX)
+	VMOVUPD      19520(AX), Z0
+	VADDPD       19584(AX), Z0, Z0
+	VMOVUPD      19520(AX), Z1
+	VSUBPD       Z2, Z1, Z1
+	VMOVUPD      Z2, 18368(CX)
+	VMOVUPD      Z0, 19584(AX)
+	VMOVUPD      Z1, 19520(AX)
+	VZEROUPPER
+	RET
+
+// func limitAVX2(headroom *vec, to float64, last *vec, polynomial *vec)
+// Requires: AVX
+TEXT ·limitAVX2(SB), NOSPLIT, $0-32
+	MOVQ         headroom+0(FP), AX
+	VBROADCASTSD to+8(FP), Y0
+	MOVQ         last+16(FP), CX
+	MOVQ         polynomial+24(FP), DX
+	VMOVUPD      (CX), Y1
+	VMOVUPD      32(CX), Y2
+	VCMPPD       $0x04, x0000000000000000<>+0(SB), Y1, Y1
+	VCMPPD       $0x04, x0000000000000000<>+0(SB), Y2, Y3
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y4
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y2, Y2
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y4, Y4
+	VANDPD       Y1, Y2, Y1
+	VANDPD       Y3, Y4, Y3
+	VMOVUPD      (AX), Y2
+	VMOVUPD      32(AX), Y4
+	VBLENDVPD    Y1, Y0, Y2, Y2
+	VBLENDVPD    Y3, Y0, Y4, Y4
+	VMOVUPD      Y2, (AX)
+	VMOVUPD      Y4, 32(AX)
+	VZEROUPPER
+	RET
+
+// func limitAVX512(headroom *vec, to float64, last *vec, polynomial *vec)
+// Requires: AVX, AVX512F
+TEXT ·limitAVX512(SB), NOSPLIT, $0-32
+	MOVQ         headroom+0(FP), AX
+	VBROADCASTSD to+8(FP), Z0
+	MOVQ         last+16(FP), CX
+	MOVQ         polynomial+24(FP), DX
+	VBROADCASTSD x0000000000000000<>+0(SB), Z1
+	VMOVUPD      (CX), Z2
+	VCMPPD       $0x04, Z1, Z2, K1
+	VBROADCASTSD x0000000000000000<>+0(SB), Z1
+	VMOVUPD      (DX), Z2
+	VCMPPD       $0x11, Z1, Z2, K2
+	KANDW        K1, K2, K1
+	VMOVUPD      (AX), Z1
+	VBLENDMPD    Z0, Z1, K1, Z1
 	VMOVUPD      Z1, (AX)
 	VZEROUPPER
 	RET

@@ -4,14 +4,15 @@
 
 package krylov
 
-// project sets products[j] = Σ metric·w·basis[j], and negated[j] to its negative.
-func project(products []vec, negated []vec, basis [][]vec, w []vec, metric []vec) {
-	projectGo(products, negated, basis, w, metric)
+// begin opens a space on b in every lane.
+func (s *Space) begin(b []vec) {
+	s.beginGo(b)
 }
 
-// invert gives 0 for a norm of 0, so that a zero vector stays one.
-func invert(inverse *vec, norm *vec) {
-	invertGo(inverse, norm)
+// orthogonalise makes one pass of classical Gram–Schmidt, and fills column m of Hm.
+// Neither the products nor their estimates rely on orthogonality.
+func (s *Space) orthogonalise(m int) {
+	s.orthogonaliseGo(m)
 }
 
 // sumPoles sets y = β Σ Re weight·(Hm − σ)⁻¹ e₁. Hyman's method solves each system
@@ -36,8 +37,14 @@ func (p *projection) extend(m int, poles []pole) {
 	p.extendGo(m, poles)
 }
 
-// sampleError uses that the error is a known function of A times β Vm[m], and takes
-// the largest of a few values of that function. weight is the error norm of Vm[m].
-func (p *projection) sampleError(poles *[7]pole, subdiagonal *vec, weight vec) (err vec, share vec) {
-	return p.sampleErrorGo(poles, subdiagonal, weight)
+// judge estimates the error in the space of size m, and closes the lanes that are
+// content or have no room. The error is a known function of A times β Vm[m], and the
+// largest of a few values of that function stands for it. A NaN closes its lane.
+func (p *projection) judge(m int, poles *[7]pole, tolerance *vec, relative float64, room bool) {
+	p.judgeGo(m, poles, tolerance, relative, room)
+}
+
+// limit sets the headroom of the lanes whose last polynomial this is, and is negative.
+func limit(headroom *vec, to float64, last *vec, polynomial *vec) {
+	limitGo(headroom, to, last, polynomial)
 }

@@ -1,6 +1,7 @@
 package krylov
 
 import (
+	"math"
 	"testing"
 	"unsafe"
 
@@ -8,26 +9,34 @@ import (
 	"github.com/exp4/exp4/internal/phi"
 )
 
+func positive(x []vec) []vec {
+	for _, v := range lanestest.Addresses(lanestest.Moderate(x)) {
+		for l := range v {
+			v[l] = math.Abs(v[l])
+		}
+	}
+	return x
+}
+
 func TestKernelsMatchGo(t *testing.T) {
 	const n = 20
 	for name, call := range map[string]func(s *Space, m int){
-		"project":  func(s *Space, m int) { project(s.mixed[:m], s.coordinates[:m], s.vm, s.vm[m], s.operator.Metric) },
-		"invert":   func(s *Space, m int) { invert(&s.beta, &s.mixed[m-1]) },
-		"sumPoles": func(s *Space, m int) { s.sumPoles(s.phiHm[0][:m], &s.poles[m%3]) },
-		"image":    func(s *Space, m int) { s.image(s.mixed[:m]) },
-		"extend":   func(s *Space, m int) { s.extend(m, s.poles[m%3][:]) },
-		"sampleError": func(s *Space, m int) {
-			s.mixed[0], s.mixed[1] = s.sampleError(&s.poles[m%3], &s.hm[0][1], s.mixed[2])
-		},
+		"begin":         func(s *Space, _ int) { s.begin(s.vm[1]) },
+		"orthogonalise": func(s *Space, m int) { s.orthogonalise(m) },
+		"limit":         func(s *Space, _ int) { limit(&s.beta, 2, &s.last[0], &s.mixed[0]) },
+		"sumPoles":      func(s *Space, m int) { s.sumPoles(s.phiHm[0][:m], &s.poles[m%3]) },
+		"image":         func(s *Space, m int) { s.image(s.mixed[:m]) },
+		"extend":        func(s *Space, m int) { s.extend(m, s.poles[m%3][:]) },
+		"judge":         func(s *Space, m int) { s.judge(m, &s.poles[m%3], &s.mixed[0], 1e-3, m%4 != 0) },
 	} {
 		lanestest.Compare(t, name, func(source lanestest.Source) (func(), []*vec) {
-			s, m := NewSpace(&phi.Operator{Metric: source.Vecs(n)}), 1+source.IntN(phi.MaxSize)
+			s, m := NewSpace(&phi.Operator{Metric: positive(source.Vecs(n)), ErrorMetric: positive(source.Vecs(n))}), 1+source.IntN(phi.MaxSize)
 			all := unsafe.Slice(&s.hm[0][0], unsafe.Sizeof(*s.projection)/unsafe.Sizeof(vec{}))
 			copy(all, source.Vecs(len(all)))
 			for i := range s.vm {
-				s.vm[i] = source.Vecs(n)
+				s.vm[i] = lanestest.Moderate(source.Vecs(n))
 			}
-			return func() { call(s, m) }, lanestest.Addresses(all)
+			return func() { call(s, m) }, lanestest.Addresses(all, s.vm[0], s.vm[m])
 		})
 	}
 }

@@ -37,7 +37,10 @@ func (p *projection) sumPolesGo(y []vec, poles *[phi.Poles]pole) {
 		p.remainder[k].re, p.remainder[k].im = zero, zero
 	}
 	for i := len(y) - 1; i >= 0; i-- {
-		y[i] = zero
+		row, later := y[i:], p.series[i:] // y is free until the end
+		for j := range row {
+			row[j] = p.hm[i+j][i]
+		}
 		for k := range poles {
 			x, rest := &p.series[i][k], &p.remainder[k]
 			inverse, last := &p.inverse[i], &p.last[i]
@@ -45,8 +48,8 @@ func (p *projection) sumPolesGo(y []vec, poles *[phi.Poles]pole) {
 				x.re[l], x.im[l] = rest.re[l]*inverse[l]+last[l], rest.im[l]*inverse[l]
 			}
 			re, im := shifted(x, &poles[k].shift)
-			for j := len(y) - 1; j >= i; j-- {
-				h, xj := &p.hm[j][i], &p.series[j][k]
+			for j := range row {
+				h, xj := &row[j], &later[j][k]
 				for l := range lanes.Width {
 					entry := h[l]
 					re[l] -= entry * xj.re[l]
@@ -55,6 +58,9 @@ func (p *projection) sumPolesGo(y []vec, poles *[phi.Poles]pole) {
 			}
 			rest.re, rest.im = re, im
 		}
+	}
+	for i := range y {
+		y[i] = zero
 	}
 	for k := range poles {
 		var byRe, byIm vec

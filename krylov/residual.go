@@ -40,19 +40,12 @@ func (p *projection) extendGo(m int, poles []pole) {
 	}
 }
 
-// estimate is for φ(thirds·hA/3) b in the space of size m. It gives the error's
-// norm, and its share of b in the inner product.
-func (s *Space) estimate(m, thirds int) (err, share vec) {
-	poles := &s.poles[thirds-1]
-	s.extend(m, poles[:])
-	return s.sampleError(poles, &s.hm[m-1][m], lanes.Norm(s.vm[m], s.operator.ErrorMetric))
-}
-
-// sampleErrorGo uses that the error is a known function of A times β Vm[m], and takes
-// the largest of a few values of that function. weight is the error norm of Vm[m].
+// judgeGo estimates the error in the space of size m, and closes the lanes that are
+// content or have no room. The error is a known function of A times β Vm[m], and the
+// largest of a few values of that function stands for it. A NaN closes its lane.
 //
-//lanes:kernel sampleError
-func (p *projection) sampleErrorGo(poles *[phi.Poles]pole, subdiagonal *vec, weight vec) (err, share vec) {
+//lanes:kernel judge
+func (p *projection) judgeGo(m int, poles *[phi.Poles]pole, tolerance *vec, relative float64, room bool) {
 	var first, second vec
 	for k := range poles {
 		rest, e := &p.remainder[k], &poles[k].errors
@@ -63,11 +56,20 @@ func (p *projection) sampleErrorGo(poles *[phi.Poles]pole, subdiagonal *vec, wei
 			second[l] += (e[1].re*re + e[1].im*im) * scale
 		}
 	}
+	subdiagonal, last, top := &p.hm[m-1][m], &p.last[m-1], &p.hm[0]
 	for l := range lanes.Width {
-		share[l] = max(math.Abs(first[l]), math.Abs(second[l])) * subdiagonal[l]
-		err[l] = p.beta[l] * share[l] * weight[l]
+		factor, closing := max(math.Abs(first[l]), math.Abs(second[l])), p.open[l]
+		err, share := p.beta[l]*factor*p.weight[l], factor*subdiagonal[l]
+		if room {
+			if err > tolerance[l] || share*share > relative*relative*(top[0][l]*top[0][l]+top[1][l]*top[1][l]) {
+				closing = 0
+			}
+		}
+		if closing != 0 {
+			p.err[l] = err
+		}
+		last[l], p.size[l], p.open[l] = closing, p.size[l]+p.open[l], p.open[l]-closing
 	}
-	return err, share
 }
 
 // Headroom is the factor by which h could grow, up to most, before the space
@@ -77,13 +79,20 @@ func (s *Space) Headroom(most float64) vec {
 	headroom := lanes.Splat(most)
 	for m := 1; m <= s.largest; m++ {
 		s.extend(m, s.probes[:])
-		for l, size := range &s.size {
-			for probe := phi.Probes - 1; probe >= 0 && size == m; probe-- {
-				if s.remainder[probe].re[l] < 0 {
-					headroom[l] = phi.Headroom(probe)
-				}
-			}
+		for probe := phi.Probes - 1; probe >= 0; probe-- {
+			limit(&headroom, phi.Headroom(probe), &s.last[m-1], &s.remainder[probe].re)
 		}
 	}
 	return headroom
+}
+
+// limitGo sets the headroom of the lanes whose last polynomial this is, and is negative.
+//
+//lanes:kernel limit
+func limitGo(headroom *vec, to float64, last, polynomial *vec) {
+	for l := range lanes.Width {
+		if last[l] != 0 && polynomial[l] < 0 {
+			headroom[l] = to
+		}
+	}
 }

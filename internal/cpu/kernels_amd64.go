@@ -217,6 +217,25 @@ func parityAVX2(a []vec, entries []int32, sign *vec)
 //go:noescape
 func parityAVX512(a []vec, entries []int32, sign *vec)
 
+// unshift turns the work's solution with A − shift into factor times that with I − A/shift.
+func (a *linearisation) unshift(dst []vec, factor *vec) {
+	if lanes.Active == lanes.AVX2 {
+		unshiftAVX2(a, dst, factor)
+		return
+	}
+	if lanes.Active == lanes.AVX512 {
+		unshiftAVX512(a, dst, factor)
+		return
+	}
+	a.unshiftGo(dst, factor)
+}
+
+//go:noescape
+func unshiftAVX2(a *linearisation, dst []vec, factor *vec)
+
+//go:noescape
+func unshiftAVX512(a *linearisation, dst []vec, factor *vec)
+
 // react sets q = k·(forward − reverse) for the rows whose molecules fit their slots.
 func (c *chemistry) react(reactions []reaction, derivatives bool) {
 	if lanes.Active == lanes.AVX2 {
@@ -445,6 +464,7 @@ func _() {
 	_ = x[unsafe.Offsetof(linearisation{}.omegaByDensity)-240]
 	_ = x[unsafe.Offsetof(linearisation{}.omegaByT)-216]
 	_ = x[unsafe.Offsetof(linearisation{}.omegaByTotal)-264]
+	_ = x[unsafe.Offsetof(linearisation{}.shift)-152]
 	_ = x[unsafe.Offsetof(linearisation{}.structure)-0]
 	_ = x[unsafe.Offsetof(linearisation{}.weights)-288]
 	_ = x[unsafe.Offsetof(linearisation{}.work)-128]

@@ -3224,6 +3224,66 @@ test2:
 	VZEROUPPER
 	RET
 
+// func unshiftAVX2(a *linearisation, dst []vec, factor *vec)
+// Requires: AVX
+TEXT ·unshiftAVX2(SB), NOSPLIT, $0-40
+	MOVQ    a+0(FP), AX
+	MOVQ    dst_base+8(FP), CX
+	MOVQ    factor+32(FP), DX
+	VMOVUPD 152(AX), Y0
+	VMOVUPD 184(AX), Y1
+	VXORPD  x8000000000000000<>+0(SB), Y0, Y0
+	VXORPD  x8000000000000000<>+0(SB), Y1, Y1
+	VMULPD  (DX), Y0, Y0
+	VMULPD  32(DX), Y1, Y1
+	MOVQ    128(AX), AX
+	MOVQ    dst_len+16(FP), DX
+	MOVQ    $+0, BX
+	JMP     test2
+
+loop1:
+	MOVQ    BX, SI
+	SHLQ    $0x06, SI
+	VMULPD  (AX)(SI*1), Y0, Y2
+	VMULPD  32(AX)(SI*1), Y1, Y3
+	VMOVUPD Y2, (CX)(SI*1)
+	VMOVUPD Y3, 32(CX)(SI*1)
+	INCQ    BX
+
+test2:
+	CMPQ BX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func unshiftAVX512(a *linearisation, dst []vec, factor *vec)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·unshiftAVX512(SB), NOSPLIT, $0-40
+	MOVQ         a+0(FP), AX
+	MOVQ         dst_base+8(FP), CX
+	MOVQ         factor+32(FP), DX
+	VBROADCASTSD x8000000000000000<>+0(SB), Z0
+	VMOVUPD      152(AX), Z1
+	VXORPD       Z0, Z1, Z0
+	VMULPD       (DX), Z0, Z0
+	MOVQ         128(AX), AX
+	MOVQ         dst_len+16(FP), DX
+	MOVQ         $+0, BX
+	JMP          test2
+
+loop1:
+	MOVQ    BX, SI
+	SHLQ    $0x06, SI
+	VMULPD  (AX)(SI*1), Z0, Z1
+	VMOVUPD Z1, (CX)(SI*1)
+	INCQ    BX
+
+test2:
+	CMPQ BX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
 // func reactAVX2(c *chemistry, reactions []reaction, derivatives bool)
 // Requires: AVX, CMOV, FMA3
 TEXT ·reactAVX2(SB), NOSPLIT, $0-33
@@ -3411,7 +3471,7 @@ else5:
 	IMUL3Q       $0x00000180, R11, R11
 	MOVLQSX      28(CX)(R8*1), R12
 	CMPQ         R12, $+2
-	JNE          else13
+	JNE          case14
 	VMULPD       (BX)(R11*1), Y4, Y8
 	VMULPD       32(BX)(R11*1), Y5, Y11
 	VMULPD       (BX)(R10*1), Y4, Y4
@@ -3420,20 +3480,18 @@ else5:
 	VMOVUPD      Y11, 32(R9)
 	VMOVUPD      Y4, 64(R9)
 	VMOVUPD      Y5, 96(R9)
-	JMP          end14
+	JMP          end13
 
-else13:
-	MOVLQSX 28(CX)(R8*1), R12
+case14:
 	CMPQ    R12, $+1
-	JNE     else15
+	JNE     case15
 	VMOVUPD Y4, (R9)
 	VMOVUPD Y5, 32(R9)
-	JMP     end16
+	JMP     end13
 
-else15:
-	MOVLQSX 28(CX)(R8*1), R12
+case15:
 	CMPQ    R12, $+3
-	JNE     else17
+	JNE     case16
 	MOVLQSX 24(CX)(R8*1), R12
 	IMUL3Q  $0x00000180, R12, R12
 	VMOVUPD (BX)(R12*1), Y8
@@ -3460,10 +3518,10 @@ else15:
 	VMOVUPD Y14, 96(R9)
 	VMOVUPD Y4, 128(R9)
 	VMOVUPD Y5, 160(R9)
+	JMP     end13
 
-else17:
-end16:
-end14:
+case16:
+end13:
 	MOVQ    688(AX), R9
 	MOVLQSX 64(CX)(R8*1), R10
 	SHLQ    $0x06, R10
@@ -3474,7 +3532,7 @@ end14:
 	IMUL3Q  $0x00000180, R11, R11
 	MOVLQSX 60(CX)(R8*1), R12
 	CMPQ    R12, $+2
-	JNE     else19
+	JNE     case18
 	VMULPD  (BX)(R11*1), Y6, Y4
 	VMULPD  32(BX)(R11*1), Y7, Y5
 	VMULPD  (BX)(R10*1), Y6, Y6
@@ -3483,20 +3541,18 @@ end14:
 	VMOVUPD Y5, 32(R9)
 	VMOVUPD Y6, 64(R9)
 	VMOVUPD Y7, 96(R9)
-	JMP     end20
+	JMP     end17
 
-else19:
-	MOVLQSX 60(CX)(R8*1), R12
+case18:
 	CMPQ    R12, $+1
-	JNE     else21
+	JNE     case19
 	VMOVUPD Y6, (R9)
 	VMOVUPD Y7, 32(R9)
-	JMP     end22
+	JMP     end17
 
-else21:
-	MOVLQSX 60(CX)(R8*1), R12
+case19:
 	CMPQ    R12, $+3
-	JNE     else23
+	JNE     case20
 	MOVLQSX 56(CX)(R8*1), R12
 	IMUL3Q  $0x00000180, R12, R12
 	VMOVUPD (BX)(R12*1), Y4
@@ -3523,23 +3579,23 @@ else21:
 	VMOVUPD Y12, 96(R9)
 	VMOVUPD Y6, 128(R9)
 	VMOVUPD Y7, 160(R9)
+	JMP     end17
 
-else23:
-end22:
-end20:
+case20:
+end17:
 	VMOVUPD x0000000000000000<>+0(SB), Y4
 	VMOVUPD x0000000000000000<>+0(SB), Y5
 	MOVBQZX 80(CX)(R8*1), R9
 	CMPQ    R9, $+0
-	JEQ     else25
+	JEQ     else21
 	MOVLQSX 60(CX)(R8*1), R9
 	MOVLQSX 28(CX)(R8*1), R10
 	CMPQ    R9, R10
 	CMOVQLT R10, R9
 	MOVQ    $+0, R10
-	JMP     test28
+	JMP     test24
 
-loop27:
+loop23:
 	LEAQ    48(CX)(R8*1), R11
 	MOVLQSX (R11)(R10*4), R11
 	IMUL3Q  $0x00000180, R11, R11
@@ -3554,11 +3610,11 @@ loop27:
 	VADDPD  Y7, Y5, Y5
 	INCQ    R10
 
-test28:
+test24:
 	CMPQ R10, R9
-	JLT  loop27
+	JLT  loop23
 
-else25:
+else21:
 	MOVQ         424(AX), R9
 	MOVQ         8(CX)(R8*1), R10
 	SHLQ         $0x06, R10
@@ -3600,7 +3656,7 @@ else25:
 	VMOVUPD      Y5, 32(R11)
 	MOVLQSX      88(CX)(R8*1), R9
 	CMPQ         R9, $-1
-	JEQ          else29
+	JEQ          else25
 	MOVQ         592(AX), R9
 	MOVLQSX      88(CX)(R8*1), R8
 	SHLQ         $0x06, R8
@@ -3610,7 +3666,7 @@ else25:
 	VMOVUPD      Y0, (R8)
 	VMOVUPD      Y1, 32(R8)
 
-else29:
+else25:
 else11:
 	INCQ DI
 
@@ -3776,24 +3832,22 @@ else5:
 	IMUL3Q       $0x00000180, R11, R11
 	MOVLQSX      28(CX)(R8*1), R12
 	CMPQ         R12, $+2
-	JNE          else13
+	JNE          case14
 	VMULPD       (BX)(R11*1), Z2, Z4
 	VMULPD       (BX)(R10*1), Z2, Z2
 	VMOVUPD      Z4, (R9)
 	VMOVUPD      Z2, 64(R9)
-	JMP          end14
+	JMP          end13
 
-else13:
-	MOVLQSX 28(CX)(R8*1), R12
+case14:
 	CMPQ    R12, $+1
-	JNE     else15
+	JNE     case15
 	VMOVUPD Z2, (R9)
-	JMP     end16
+	JMP     end13
 
-else15:
-	MOVLQSX 28(CX)(R8*1), R12
+case15:
 	CMPQ    R12, $+3
-	JNE     else17
+	JNE     case16
 	MOVLQSX 24(CX)(R8*1), R12
 	IMUL3Q  $0x00000180, R12, R12
 	VMOVUPD (BX)(R12*1), Z4
@@ -3808,10 +3862,10 @@ else15:
 	VMOVUPD Z4, (R9)
 	VMOVUPD Z6, 64(R9)
 	VMOVUPD Z2, 128(R9)
+	JMP     end13
 
-else17:
-end16:
-end14:
+case16:
+end13:
 	MOVQ    688(AX), R9
 	MOVLQSX 64(CX)(R8*1), R10
 	SHLQ    $0x06, R10
@@ -3822,24 +3876,22 @@ end14:
 	IMUL3Q  $0x00000180, R11, R11
 	MOVLQSX 60(CX)(R8*1), R12
 	CMPQ    R12, $+2
-	JNE     else19
+	JNE     case18
 	VMULPD  (BX)(R11*1), Z3, Z2
 	VMULPD  (BX)(R10*1), Z3, Z3
 	VMOVUPD Z2, (R9)
 	VMOVUPD Z3, 64(R9)
-	JMP     end20
+	JMP     end17
 
-else19:
-	MOVLQSX 60(CX)(R8*1), R12
+case18:
 	CMPQ    R12, $+1
-	JNE     else21
+	JNE     case19
 	VMOVUPD Z3, (R9)
-	JMP     end22
+	JMP     end17
 
-else21:
-	MOVLQSX 60(CX)(R8*1), R12
+case19:
 	CMPQ    R12, $+3
-	JNE     else23
+	JNE     case20
 	MOVLQSX 56(CX)(R8*1), R12
 	IMUL3Q  $0x00000180, R12, R12
 	VMOVUPD (BX)(R12*1), Z2
@@ -3854,22 +3906,22 @@ else21:
 	VMOVUPD Z2, (R9)
 	VMOVUPD Z4, 64(R9)
 	VMOVUPD Z3, 128(R9)
+	JMP     end17
 
-else23:
-end22:
-end20:
+case20:
+end17:
 	VBROADCASTSD x0000000000000000<>+0(SB), Z2
 	MOVBQZX      80(CX)(R8*1), R9
 	CMPQ         R9, $+0
-	JEQ          else25
+	JEQ          else21
 	MOVLQSX      60(CX)(R8*1), R9
 	MOVLQSX      28(CX)(R8*1), R10
 	CMPQ         R9, R10
 	CMOVQLT      R10, R9
 	MOVQ         $+0, R10
-	JMP          test28
+	JMP          test24
 
-loop27:
+loop23:
 	LEAQ    48(CX)(R8*1), R11
 	MOVLQSX (R11)(R10*4), R11
 	IMUL3Q  $0x00000180, R11, R11
@@ -3881,11 +3933,11 @@ loop27:
 	VADDPD  Z3, Z2, Z2
 	INCQ    R10
 
-test28:
+test24:
 	CMPQ R10, R9
-	JLT  loop27
+	JLT  loop23
 
-else25:
+else21:
 	MOVQ         424(AX), R9
 	MOVQ         8(CX)(R8*1), R10
 	SHLQ         $0x06, R10
@@ -3915,7 +3967,7 @@ else25:
 	VMOVUPD      Z2, (R11)
 	MOVLQSX      88(CX)(R8*1), R9
 	CMPQ         R9, $-1
-	JEQ          else29
+	JEQ          else25
 	MOVQ         592(AX), R9
 	MOVLQSX      88(CX)(R8*1), R8
 	SHLQ         $0x06, R8
@@ -3923,7 +3975,7 @@ else25:
 	VSUBPD       Z1, Z0, Z0
 	VMOVUPD      Z0, (R8)
 
-else29:
+else25:
 else11:
 	INCQ DI
 

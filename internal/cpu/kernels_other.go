@@ -62,6 +62,11 @@ func parity(a []vec, entries []int32) (sign vec) {
 	return parityGo(a, entries)
 }
 
+// unshift turns the work's solution with A − shift into factor times that with I − A/shift.
+func (a *linearisation) unshift(dst []vec, factor *vec) {
+	a.unshiftGo(dst, factor)
+}
+
 // react sets q = k·(forward − reverse) for the rows whose molecules fit their slots.
 func (c *chemistry) react(reactions []reaction, derivatives bool) {
 	c.reactGo(reactions, derivatives)

@@ -73,6 +73,7 @@ func TestKernelsMatchGo(t *testing.T) {
 			s.linear.directHeating(&r.chemistry, s.y0, s.f0, r.settings.Driven)
 		},
 		"subtractAt": func(s *stepper, _ *reactor, _ bool) { subtractAt(s.linear.invA, s.linear.pivots, s.y0[0]) },
+		"unshift":    func(s *stepper, _ *reactor, _ bool) { s.linear.unshift(s.y1, &s.y0[0]) },
 		"parity":     func(s *stepper, _ *reactor, _ bool) { s.y1[0] = parity(s.linear.invA, s.linear.pivots) },
 		"setMetrics": func(s *stepper, _ *reactor, flag bool) { s.weigh(s.y1, flag) },
 	} {
@@ -81,6 +82,7 @@ func TestKernelsMatchGo(t *testing.T) {
 			s, flag := newStepper(p, newStructure(p, settings.Driven), settings), source.IntN(2) == 0
 			s.scatteredStates(source)
 			s.linearise()
+			s.linear.shift = s.y0[1]
 			for k := range p.Species { // or a reaction with no net change would give only rounding
 				x := vecsOf(&s.reactor.species[k].inverseAffinity)
 				lanes.ScaleTo(x, lanes.Splat(1.01), x)

@@ -140,13 +140,14 @@ func (r *reaction) energy(all []species) (change vec) {
 func (s *side) differentiate(partials []vec, all []species, factor vec) {
 	to := partials[s.partial:]
 	a, b := &all[s.species[0]].concentration, &all[s.species[1]].concentration
-	if s.count == 2 {
+	switch s.count {
+	case 2:
 		for l := range lanes.Width {
 			to[0][l], to[1][l] = factor[l]*b[l], factor[l]*a[l]
 		}
-	} else if s.count == 1 {
+	case 1:
 		to[0] = factor
-	} else if s.count == 3 {
+	case 3:
 		c := &all[s.species[2]].concentration
 		for l := range lanes.Width {
 			to[0][l], to[1][l], to[2][l] = b[l]*c[l]*factor[l], a[l]*c[l]*factor[l], a[l]*b[l]*factor[l]

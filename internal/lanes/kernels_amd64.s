@@ -534,31 +534,29 @@ TEXT ·applyAVX2(SB), NOSPLIT, $0-56
 	MOVQ dst_base+8(FP), CX
 	MOVQ x_base+32(FP), DX
 	MOVQ 24(AX), BX
-	MOVQ 8(AX), SI
+	MOVQ (AX), SI
+	MOVQ 8(AX), AX
 	MOVQ $+0, DI
 	JMP  test2
 
 loop1:
-	MOVQ    (AX), R8
-	IMUL3Q  $0x0000000c, DI, R9
-	LEAQ    (R8)(R9*1), R8
+	IMUL3Q  $0x0000000c, DI, R8
 	VMOVUPD x0000000000000000<>+0(SB), Y0
 	VMOVUPD x0000000000000000<>+0(SB), Y1
 	VMOVUPD x0000000000000000<>+0(SB), Y2
 	VMOVUPD x0000000000000000<>+0(SB), Y3
-	MOVLQSX 4(R8), R9
-	MOVLQSX 8(R8), R10
+	MOVLQSX 4(SI)(R8*1), R9
+	MOVLQSX 8(SI)(R8*1), R10
 	JMP     test4
 
 loop3:
 	MOVQ         R9, R11
 	SHLQ         $0x04, R11
-	LEAQ         (BX)(R11*1), R11
-	VBROADCASTSD (R11), Y4
-	VBROADCASTSD 16(R11), Y5
-	MOVQ         8(R11), R12
+	VBROADCASTSD (BX)(R11*1), Y4
+	VBROADCASTSD 16(BX)(R11*1), Y5
+	MOVQ         8(BX)(R11*1), R12
 	SHLQ         $0x06, R12
-	MOVQ         24(R11), R11
+	MOVQ         24(BX)(R11*1), R11
 	SHLQ         $0x06, R11
 	VFMADD231PD  (DX)(R12*1), Y4, Y0
 	VFMADD231PD  32(DX)(R12*1), Y4, Y1
@@ -567,10 +565,8 @@ loop3:
 	LEAQ         2(R9), R9
 
 test4:
-	LEAQ         -1(R10), R11
-	CMPQ         R9, R11
+	CMPQ         R9, R10
 	JLT          loop3
-	LEAQ         -1(R10), R10
 	CMPQ         R9, R10
 	JNE          else5
 	SHLQ         $0x04, R9
@@ -581,7 +577,7 @@ test4:
 	VFMADD231PD  32(DX)(R9*1), Y4, Y1
 
 else5:
-	MOVLQSX (R8), R8
+	MOVLQSX (SI)(R8*1), R8
 	SHLQ    $0x06, R8
 	VADDPD  Y2, Y0, Y0
 	VADDPD  Y3, Y1, Y1
@@ -590,7 +586,7 @@ else5:
 	INCQ    DI
 
 test2:
-	CMPQ DI, SI
+	CMPQ DI, AX
 	JLT  loop1
 	VZEROUPPER
 	RET
@@ -602,39 +598,35 @@ TEXT ·applyAVX512(SB), NOSPLIT, $0-56
 	MOVQ dst_base+8(FP), CX
 	MOVQ x_base+32(FP), DX
 	MOVQ 24(AX), BX
-	MOVQ 8(AX), SI
+	MOVQ (AX), SI
+	MOVQ 8(AX), AX
 	MOVQ $+0, DI
 	JMP  test2
 
 loop1:
-	MOVQ         (AX), R8
-	IMUL3Q       $0x0000000c, DI, R9
-	LEAQ         (R8)(R9*1), R8
+	IMUL3Q       $0x0000000c, DI, R8
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	MOVLQSX      4(R8), R9
-	MOVLQSX      8(R8), R10
+	MOVLQSX      4(SI)(R8*1), R9
+	MOVLQSX      8(SI)(R8*1), R10
 	JMP          test4
 
 loop3:
 	MOVQ         R9, R11
 	SHLQ         $0x04, R11
-	LEAQ         (BX)(R11*1), R11
-	VBROADCASTSD (R11), Z2
-	VBROADCASTSD 16(R11), Z3
-	MOVQ         8(R11), R12
+	VBROADCASTSD (BX)(R11*1), Z2
+	VBROADCASTSD 16(BX)(R11*1), Z3
+	MOVQ         8(BX)(R11*1), R12
 	SHLQ         $0x06, R12
-	MOVQ         24(R11), R11
+	MOVQ         24(BX)(R11*1), R11
 	SHLQ         $0x06, R11
 	VFMADD231PD  (DX)(R12*1), Z2, Z0
 	VFMADD231PD  (DX)(R11*1), Z3, Z1
 	LEAQ         2(R9), R9
 
 test4:
-	LEAQ         -1(R10), R11
-	CMPQ         R9, R11
+	CMPQ         R9, R10
 	JLT          loop3
-	LEAQ         -1(R10), R10
 	CMPQ         R9, R10
 	JNE          else5
 	SHLQ         $0x04, R9
@@ -644,14 +636,14 @@ test4:
 	VFMADD231PD  (DX)(R9*1), Z2, Z0
 
 else5:
-	MOVLQSX (R8), R8
+	MOVLQSX (SI)(R8*1), R8
 	SHLQ    $0x06, R8
 	VADDPD  Z1, Z0, Z0
 	VMOVUPD Z0, (CX)(R8*1)
 	INCQ    DI
 
 test2:
-	CMPQ DI, SI
+	CMPQ DI, AX
 	JLT  loop1
 	VZEROUPPER
 	RET

@@ -3,7 +3,7 @@
 //
 // A function marked //lanes:kernel, here or elsewhere, is plain Go that the
 // generator translates to assembly. Call it by the name in the mark. The assembly
-// checks no bounds: every slice must be as long as the first.
+// checks no bounds: the caller gives slices that are long enough.
 package lanes
 
 import "math"

@@ -17,7 +17,7 @@ type Term struct {
 	Index  int
 }
 
-type span struct{ target, first, end int32 }
+type span struct{ target, first, last int32 }
 
 // NewSums prepares dst[i] = Σ lists[i].
 func NewSums(lists [][]Term) *Sums {
@@ -35,7 +35,7 @@ func NewSums(lists [][]Term) *Sums {
 		sum := &s.sums[i]
 		sum.first = int32(len(s.terms))
 		s.terms = append(s.terms, lists[sum.target]...)
-		sum.end = int32(len(s.terms))
+		sum.last = int32(len(s.terms) - 1)
 	}
 	return s
 }
@@ -44,14 +44,13 @@ func NewSums(lists [][]Term) *Sums {
 //
 //lanes:kernel Apply
 func (s *Sums) apply(dst, x []Vec) {
-	terms := s.terms
-	for i := range s.sums {
-		sum := &s.sums[i]
+	terms, sums := s.terms, s.sums
+	for i := range sums {
+		sum := &sums[i]
 		var even, odd Vec
-		j, last := int(sum.first), int(sum.end)-1
+		j, last := int(sum.first), int(sum.last)
 		for ; j < last; j += 2 {
-			pair := terms[j : j+2]
-			a, b, u, v := pair[0].Weight, pair[1].Weight, &x[pair[0].Index], &x[pair[1].Index]
+			a, b, u, v := terms[j].Weight, terms[j+1].Weight, &x[terms[j].Index], &x[terms[j+1].Index]
 			for l := range Width {
 				even[l] += a * u[l]
 				odd[l] += b * v[l]

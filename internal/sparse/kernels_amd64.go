@@ -5,24 +5,62 @@ package sparse
 import "unsafe"
 import "github.com/exp4/exp4/internal/lanes"
 
-// eliminate factors one row, after those before it.
-func (lu *LU) eliminate(a []lanes.Vec, work []lanes.Vec, row *Row) {
+// spread copies the rows of some turns to work, each entry to the place of its column.
+func (f *factoring) spread(turns []turn) {
 	if lanes.Active == lanes.AVX2 {
-		eliminateAVX2(lu, a, work, row)
+		spreadAVX2(f, turns)
 		return
 	}
 	if lanes.Active == lanes.AVX512 {
-		eliminateAVX512(lu, a, work, row)
+		spreadAVX512(f, turns)
 		return
 	}
-	lu.eliminateGo(a, work, row)
+	f.spreadGo(turns)
 }
 
 //go:noescape
-func eliminateAVX2(lu *LU, a []lanes.Vec, work []lanes.Vec, row *Row)
+func spreadAVX2(f *factoring, turns []turn)
 
 //go:noescape
-func eliminateAVX512(lu *LU, a []lanes.Vec, work []lanes.Vec, row *Row)
+func spreadAVX512(f *factoring, turns []turn)
+
+// finish stores a row of U.
+func (f *factoring) finish(t *turn) {
+	if lanes.Active == lanes.AVX2 {
+		finishAVX2(f, t)
+		return
+	}
+	if lanes.Active == lanes.AVX512 {
+		finishAVX512(f, t)
+		return
+	}
+	f.finishGo(t)
+}
+
+//go:noescape
+func finishAVX2(f *factoring, t *turn)
+
+//go:noescape
+func finishAVX512(f *factoring, t *turn)
+
+// eliminate does some updates.
+func (f *factoring) eliminate(updates []update) {
+	if lanes.Active == lanes.AVX2 {
+		eliminateAVX2(f, updates)
+		return
+	}
+	if lanes.Active == lanes.AVX512 {
+		eliminateAVX512(f, updates)
+		return
+	}
+	f.eliminateGo(updates)
+}
+
+//go:noescape
+func eliminateAVX2(f *factoring, updates []update)
+
+//go:noescape
+func eliminateAVX512(f *factoring, updates []update)
 
 // Solve overwrites x with the solution of L U x = x, from the result of Factor.
 func (lu *LU) Solve(a []lanes.Vec, x []lanes.Vec) {
@@ -91,6 +129,17 @@ func _() {
 	_ = x[unsafe.Offsetof(Row{}.Lower)-0]
 	_ = x[unsafe.Offsetof(Row{}.LowerEnd)-4]
 	_ = x[unsafe.Offsetof(Row{}.Pivot)-8]
-	_ = x[unsafe.Offsetof(Row{}.run)-16]
-	_ = x[unsafe.Sizeof(*new(Row))-20]
+	_ = x[unsafe.Offsetof(factoring{}.a)-0]
+	_ = x[unsafe.Offsetof(factoring{}.columns)-48]
+	_ = x[unsafe.Offsetof(factoring{}.work)-24]
+	_ = x[unsafe.Offsetof(turn{}.row)-0]
+	_ = x[unsafe.Offsetof(turn{}.work)-16]
+	_ = x[unsafe.Offsetof(update{}.end)-16]
+	_ = x[unsafe.Offsetof(update{}.entry)-4]
+	_ = x[unsafe.Offsetof(update{}.pivot)-12]
+	_ = x[unsafe.Offsetof(update{}.rows)-8]
+	_ = x[unsafe.Offsetof(update{}.work)-0]
+	_ = x[unsafe.Sizeof(*new(Row))-16]
+	_ = x[unsafe.Sizeof(*new(turn))-32]
+	_ = x[unsafe.Sizeof(*new(update))-20]
 }

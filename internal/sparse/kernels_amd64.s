@@ -2,254 +2,192 @@
 
 #include "textflag.h"
 
-// func eliminateAVX2(lu *LU, a []lanes.Vec, work []lanes.Vec, row *Row)
-// Requires: AVX, CMOV, FMA3
-TEXT ·eliminateAVX2(SB), NOSPLIT, $0-64
-	MOVQ    lu+0(FP), AX
-	MOVQ    a_base+8(FP), CX
-	MOVQ    work_base+32(FP), DX
-	MOVQ    row+56(FP), BX
-	MOVQ    72(AX), SI
-	MOVLQSX (BX), DI
-	MOVLQSX 4(BX), R8
-	SUBQ    DI, R8
-	LEAQ    (SI)(DI*4), SI
-	MOVLQSX (BX), DI
-	SHLQ    $0x06, DI
-	LEAQ    (CX)(DI*1), DI
-	MOVQ    $+0, R9
-	JMP     test2
+// func spreadAVX2(f *factoring, turns []turn)
+// Requires: AVX
+TEXT ·spreadAVX2(SB), NOSPLIT, $0-32
+	MOVQ f+0(FP), AX
+	MOVQ turns_base+8(FP), CX
+	MOVQ (AX), DX
+	MOVQ 24(AX), BX
+	MOVQ 48(AX), AX
+	MOVQ turns_len+16(FP), SI
+	MOVQ $+0, DI
+	JMP  test2
 
 loop1:
-	MOVLQSX (SI)(R9*4), R10
-	MOVQ    R9, R11
-	SHLQ    $0x06, R11
-	SHLQ    $0x06, R10
-	VMOVUPD (DI)(R11*1), Y0
-	VMOVUPD Y0, (DX)(R10*1)
-	VMOVUPD 32(DI)(R11*1), Y0
-	VMOVUPD Y0, 32(DX)(R10*1)
-	INCQ    R9
-
-test2:
-	CMPQ    R9, R8
-	JLT     loop1
-	MOVQ    72(AX), SI
-	MOVLQSX 8(BX), DI
-	MOVLQSX 12(BX), R8
-	SUBQ    DI, R8
-	LEAQ    (SI)(DI*4), SI
-	MOVLQSX 8(BX), DI
-	SHLQ    $0x06, DI
-	LEAQ    (CX)(DI*1), DI
-	MOVQ    $+0, R9
+	MOVQ    DI, R8
+	SHLQ    $0x05, R8
+	MOVLQSX 16(CX)(R8*1), R9
+	SHLQ    $0x06, R9
+	LEAQ    (BX)(R9*1), R9
+	MOVLQSX (CX)(R8*1), R10
+	MOVLQSX 4(CX)(R8*1), R11
+	SUBQ    R10, R11
+	LEAQ    (AX)(R10*4), R10
+	MOVLQSX (CX)(R8*1), R12
+	SHLQ    $0x06, R12
+	LEAQ    (DX)(R12*1), R12
+	MOVQ    $+0, R13
 	JMP     test4
 
 loop3:
-	MOVLQSX (SI)(R9*4), R10
-	MOVQ    R9, R11
-	SHLQ    $0x06, R11
-	SHLQ    $0x06, R10
-	VMOVUPD (DI)(R11*1), Y0
-	VMOVUPD Y0, (DX)(R10*1)
-	VMOVUPD 32(DI)(R11*1), Y0
-	VMOVUPD Y0, 32(DX)(R10*1)
-	INCQ    R9
+	MOVLQSX (R10)(R13*4), R14
+	MOVQ    R13, R15
+	SHLQ    $0x06, R15
+	SHLQ    $0x06, R14
+	VMOVUPD (R12)(R15*1), Y0
+	VMOVUPD Y0, (R9)(R14*1)
+	VMOVUPD 32(R12)(R15*1), Y0
+	VMOVUPD Y0, 32(R9)(R14*1)
+	INCQ    R13
 
 test4:
-	CMPQ    R9, R8
+	CMPQ    R13, R11
 	JLT     loop3
-	MOVLQSX (BX), SI
+	MOVLQSX 8(CX)(R8*1), R10
+	MOVLQSX 12(CX)(R8*1), R11
+	SUBQ    R10, R11
+	LEAQ    (AX)(R10*4), R10
+	MOVLQSX 8(CX)(R8*1), R8
+	SHLQ    $0x06, R8
+	LEAQ    (DX)(R8*1), R8
+	MOVQ    $+0, R12
 	JMP     test6
 
 loop5:
-	MOVQ         24(AX), DI
-	MOVQ         72(AX), R8
-	MOVQ         SI, R9
-	MOVLQSX      (R8)(R9*4), R8
-	IMUL3Q       $0x00000014, R8, R8
-	LEAQ         (DI)(R8*1), DI
-	MOVLQSX      16(DI), R8
-	MOVLQSX      4(BX), R9
-	SUBQ         SI, R9
-	CMPQ         R8, R9
-	CMOVQGT      R9, R8
-	CMPQ         R8, $+4
-	JLT          else7
-	MOVQ         SI, R8
-	MOVQ         72(AX), R9
-	MOVLQSX      8(DI), R10
-	MOVLQSX      12(DI), R11
-	SUBQ         R10, R11
-	LEAQ         (R9)(R10*4), R9
-	MOVLQSX      (R9), R10
-	SHLQ         $0x06, R10
-	MOVLQSX      4(R9), R12
-	SHLQ         $0x06, R12
-	MOVLQSX      8(R9), R13
-	SHLQ         $0x06, R13
-	MOVLQSX      12(R9), R14
-	SHLQ         $0x06, R14
-	VMOVUPD      (DX)(R10*1), Y0
-	VMOVUPD      32(DX)(R10*1), Y1
-	VMOVUPD      (DX)(R12*1), Y2
-	VMOVUPD      32(DX)(R12*1), Y3
-	VMOVUPD      (DX)(R13*1), Y4
-	VMOVUPD      32(DX)(R13*1), Y5
-	VMOVUPD      (DX)(R14*1), Y6
-	VMOVUPD      32(DX)(R14*1), Y7
-	MOVLQSX      8(DI), DI
-	SHLQ         $0x06, DI
-	LEAQ         (CX)(DI*1), DI
-	MOVQ         R11, R10
-	SHLQ         $0x06, R10
-	LEAQ         (DI)(R10*1), R10
-	MOVQ         R11, R12
-	SHLQ         $0x06, R12
-	LEAQ         -64(R10)(R12*1), R12
-	MOVQ         R11, R13
-	SHLQ         $0x06, R13
-	LEAQ         -128(R12)(R13*1), R13
-	VMULPD       (DI), Y0, Y0
-	VMULPD       32(DI), Y1, Y1
-	VFNMADD231PD 64(DI), Y0, Y2
-	VFNMADD231PD 96(DI), Y1, Y3
-	VMULPD       (R10), Y2, Y2
-	VMULPD       32(R10), Y3, Y3
-	VFNMADD231PD 128(DI), Y0, Y4
-	VFNMADD231PD 160(DI), Y1, Y5
-	VFNMADD231PD 64(R10), Y2, Y4
-	VFNMADD231PD 96(R10), Y3, Y5
-	VMULPD       (R12), Y4, Y4
-	VMULPD       32(R12), Y5, Y5
-	VFNMADD231PD 192(DI), Y0, Y6
-	VFNMADD231PD 224(DI), Y1, Y7
-	VFNMADD231PD 128(R10), Y2, Y6
-	VFNMADD231PD 160(R10), Y3, Y7
-	VFNMADD231PD 64(R12), Y4, Y6
-	VFNMADD231PD 96(R12), Y5, Y7
-	VMULPD       (R13), Y6, Y6
-	VMULPD       32(R13), Y7, Y7
-	SHLQ         $0x06, R8
-	VMOVUPD      Y0, (CX)(R8*1)
-	VMOVUPD      Y1, 32(CX)(R8*1)
-	VMOVUPD      Y2, 64(CX)(R8*1)
-	VMOVUPD      Y3, 96(CX)(R8*1)
-	VMOVUPD      Y4, 128(CX)(R8*1)
-	VMOVUPD      Y5, 160(CX)(R8*1)
-	VMOVUPD      Y6, 192(CX)(R8*1)
-	VMOVUPD      Y7, 224(CX)(R8*1)
-	LEAQ         16(R9), R8
-	MOVQ         $+0, R9
-	JMP          test10
+	MOVLQSX (R10)(R12*4), R13
+	MOVQ    R12, R14
+	SHLQ    $0x06, R14
+	SHLQ    $0x06, R13
+	VMOVUPD (R8)(R14*1), Y0
+	VMOVUPD Y0, (R9)(R13*1)
+	VMOVUPD 32(R8)(R14*1), Y0
+	VMOVUPD Y0, 32(R9)(R13*1)
+	INCQ    R12
 
-loop9:
-	MOVLQSX      (R8)(R9*4), R14
-	SHLQ         $0x06, R14
-	MOVQ         R9, R15
-	SHLQ         $0x06, R15
-	VMOVUPD      (DX)(R14*1), Y8
-	VMOVUPD      32(DX)(R14*1), Y9
-	VFNMADD231PD 256(DI)(R15*1), Y0, Y8
-	VFNMADD231PD 288(DI)(R15*1), Y1, Y9
-	VFNMADD231PD 192(R10)(R15*1), Y2, Y8
-	VFNMADD231PD 224(R10)(R15*1), Y3, Y9
-	VFNMADD231PD 128(R12)(R15*1), Y4, Y8
-	VFNMADD231PD 160(R12)(R15*1), Y5, Y9
-	VFNMADD231PD 64(R13)(R15*1), Y6, Y8
-	VFNMADD231PD 96(R13)(R15*1), Y7, Y9
-	VMOVUPD      Y8, (DX)(R14*1)
-	VMOVUPD      Y9, 32(DX)(R14*1)
-	INCQ         R9
-
-test10:
-	LEAQ -4(R11), R14
-	CMPQ R9, R14
-	JLT  loop9
-	LEAQ 4(SI), SI
-	JMP  end8
-
-else7:
-	MOVQ    SI, R8
-	MOVQ    72(AX), R9
-	MOVLQSX (R9)(R8*4), R9
-	SHLQ    $0x06, R9
-	MOVLQSX 8(DI), R10
-	SHLQ    $0x06, R10
-	VMOVUPD (DX)(R9*1), Y0
-	VMOVUPD 32(DX)(R9*1), Y1
-	VMULPD  (CX)(R10*1), Y0, Y0
-	VMULPD  32(CX)(R10*1), Y1, Y1
-	SHLQ    $0x06, R8
-	VMOVUPD Y0, (CX)(R8*1)
-	VMOVUPD Y1, 32(CX)(R8*1)
-	MOVLQSX 8(DI), R8
-	SHLQ    $0x06, R8
-	LEAQ    64(CX)(R8*1), R8
-	MOVQ    72(AX), R9
-	MOVLQSX 8(DI), R10
-	MOVLQSX 12(DI), DI
-	LEAQ    1(R10), R11
-	SUBQ    R11, DI
-	LEAQ    4(R9)(R10*4), R9
-	MOVQ    $+0, R10
-	JMP     test12
-
-loop11:
-	MOVLQSX      (R9)(R10*4), R11
-	SHLQ         $0x06, R11
-	MOVQ         R10, R12
-	SHLQ         $0x06, R12
-	VMOVUPD      (DX)(R11*1), Y2
-	VMOVUPD      32(DX)(R11*1), Y3
-	VFNMADD231PD (R8)(R12*1), Y0, Y2
-	VFNMADD231PD 32(R8)(R12*1), Y1, Y3
-	VMOVUPD      Y2, (DX)(R11*1)
-	VMOVUPD      Y3, 32(DX)(R11*1)
-	INCQ         R10
-
-test12:
-	CMPQ R10, DI
-	JLT  loop11
-	ADDQ $+1, SI
-
-end8:
 test6:
-	MOVLQSX 4(BX), DI
-	CMPQ    SI, DI
-	JLT     loop5
-	MOVLQSX 8(BX), SI
+	CMPQ R12, R11
+	JLT  loop5
+	INCQ DI
+
+test2:
+	CMPQ DI, SI
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func spreadAVX512(f *factoring, turns []turn)
+// Requires: AVX, AVX512F
+TEXT ·spreadAVX512(SB), NOSPLIT, $0-32
+	MOVQ f+0(FP), AX
+	MOVQ turns_base+8(FP), CX
+	MOVQ (AX), DX
+	MOVQ 24(AX), BX
+	MOVQ 48(AX), AX
+	MOVQ turns_len+16(FP), SI
+	MOVQ $+0, DI
+	JMP  test2
+
+loop1:
+	MOVQ    DI, R8
+	SHLQ    $0x05, R8
+	MOVLQSX 16(CX)(R8*1), R9
+	SHLQ    $0x06, R9
+	LEAQ    (BX)(R9*1), R9
+	MOVLQSX (CX)(R8*1), R10
+	MOVLQSX 4(CX)(R8*1), R11
+	SUBQ    R10, R11
+	LEAQ    (AX)(R10*4), R10
+	MOVLQSX (CX)(R8*1), R12
+	SHLQ    $0x06, R12
+	LEAQ    (DX)(R12*1), R12
+	MOVQ    $+0, R13
+	JMP     test4
+
+loop3:
+	MOVLQSX (R10)(R13*4), R14
+	MOVQ    R13, R15
+	SHLQ    $0x06, R15
+	SHLQ    $0x06, R14
+	VMOVUPD (R12)(R15*1), Z0
+	VMOVUPD Z0, (R9)(R14*1)
+	INCQ    R13
+
+test4:
+	CMPQ    R13, R11
+	JLT     loop3
+	MOVLQSX 8(CX)(R8*1), R10
+	MOVLQSX 12(CX)(R8*1), R11
+	SUBQ    R10, R11
+	LEAQ    (AX)(R10*4), R10
+	MOVLQSX 8(CX)(R8*1), R8
+	SHLQ    $0x06, R8
+	LEAQ    (DX)(R8*1), R8
+	MOVQ    $+0, R12
+	JMP     test6
+
+loop5:
+	MOVLQSX (R10)(R12*4), R13
+	MOVQ    R12, R14
+	SHLQ    $0x06, R14
+	SHLQ    $0x06, R13
+	VMOVUPD (R8)(R14*1), Z0
+	VMOVUPD Z0, (R9)(R13*1)
+	INCQ    R12
+
+test6:
+	CMPQ R12, R11
+	JLT  loop5
+	INCQ DI
+
+test2:
+	CMPQ DI, SI
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func finishAVX2(f *factoring, t *turn)
+// Requires: AVX
+TEXT ·finishAVX2(SB), NOSPLIT, $0-16
+	MOVQ    f+0(FP), AX
+	MOVQ    t+8(FP), CX
+	MOVQ    (AX), DX
+	MOVQ    24(AX), BX
+	MOVLQSX 16(CX), SI
 	SHLQ    $0x06, SI
-	LEAQ    (CX)(SI*1), SI
-	MOVQ    72(AX), AX
-	MOVLQSX 8(BX), DI
-	MOVLQSX 12(BX), R8
+	LEAQ    (BX)(SI*1), BX
+	MOVQ    48(AX), AX
+	MOVLQSX 8(CX), SI
+	SHLQ    $0x06, SI
+	LEAQ    (DX)(SI*1), SI
+	MOVLQSX 8(CX), DI
+	MOVLQSX 12(CX), R8
 	SUBQ    DI, R8
 	LEAQ    (AX)(DI*4), AX
 	MOVQ    $+0, DI
-	JMP     test14
+	JMP     test2
 
-loop13:
+loop1:
 	MOVLQSX (AX)(DI*4), R9
 	SHLQ    $0x06, R9
 	MOVQ    DI, R10
 	SHLQ    $0x06, R10
-	VMOVUPD (DX)(R9*1), Y0
+	VMOVUPD (BX)(R9*1), Y0
 	VMOVUPD Y0, (SI)(R10*1)
-	VMOVUPD 32(DX)(R9*1), Y0
+	VMOVUPD 32(BX)(R9*1), Y0
 	VMOVUPD Y0, 32(SI)(R10*1)
 	INCQ    DI
 
-test14:
+test2:
 	CMPQ    DI, R8
-	JLT     loop13
-	MOVLQSX 8(BX), AX
+	JLT     loop1
+	MOVLQSX 8(CX), AX
 	SHLQ    $0x06, AX
 	VMOVUPD x3ff0000000000000<>+0(SB), Y1
-	VDIVPD  (CX)(AX*1), Y1, Y0
-	VDIVPD  32(CX)(AX*1), Y1, Y1
-	VMOVUPD Y0, (CX)(AX*1)
-	VMOVUPD Y1, 32(CX)(AX*1)
+	VDIVPD  (DX)(AX*1), Y1, Y0
+	VDIVPD  32(DX)(AX*1), Y1, Y1
+	VMOVUPD Y0, (DX)(AX*1)
+	VMOVUPD Y1, 32(DX)(AX*1)
 	VZEROUPPER
 	RET
 
@@ -259,216 +197,397 @@ DATA x3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
 DATA x3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
 GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func eliminateAVX512(lu *LU, a []lanes.Vec, work []lanes.Vec, row *Row)
-// Requires: AVX, AVX512F, CMOV
-TEXT ·eliminateAVX512(SB), NOSPLIT, $0-64
-	MOVQ    lu+0(FP), AX
-	MOVQ    a_base+8(FP), CX
-	MOVQ    work_base+32(FP), DX
-	MOVQ    row+56(FP), BX
-	MOVQ    72(AX), SI
-	MOVLQSX (BX), DI
-	MOVLQSX 4(BX), R8
-	SUBQ    DI, R8
-	LEAQ    (SI)(DI*4), SI
-	MOVLQSX (BX), DI
-	SHLQ    $0x06, DI
-	LEAQ    (CX)(DI*1), DI
-	MOVQ    $+0, R9
-	JMP     test2
-
-loop1:
-	MOVLQSX (SI)(R9*4), R10
-	MOVQ    R9, R11
-	SHLQ    $0x06, R11
-	SHLQ    $0x06, R10
-	VMOVUPD (DI)(R11*1), Z0
-	VMOVUPD Z0, (DX)(R10*1)
-	INCQ    R9
-
-test2:
-	CMPQ    R9, R8
-	JLT     loop1
-	MOVQ    72(AX), SI
-	MOVLQSX 8(BX), DI
-	MOVLQSX 12(BX), R8
-	SUBQ    DI, R8
-	LEAQ    (SI)(DI*4), SI
-	MOVLQSX 8(BX), DI
-	SHLQ    $0x06, DI
-	LEAQ    (CX)(DI*1), DI
-	MOVQ    $+0, R9
-	JMP     test4
-
-loop3:
-	MOVLQSX (SI)(R9*4), R10
-	MOVQ    R9, R11
-	SHLQ    $0x06, R11
-	SHLQ    $0x06, R10
-	VMOVUPD (DI)(R11*1), Z0
-	VMOVUPD Z0, (DX)(R10*1)
-	INCQ    R9
-
-test4:
-	CMPQ    R9, R8
-	JLT     loop3
-	MOVLQSX (BX), SI
-	JMP     test6
-
-loop5:
-	MOVQ         24(AX), DI
-	MOVQ         72(AX), R8
-	MOVQ         SI, R9
-	MOVLQSX      (R8)(R9*4), R8
-	IMUL3Q       $0x00000014, R8, R8
-	LEAQ         (DI)(R8*1), DI
-	MOVLQSX      16(DI), R8
-	MOVLQSX      4(BX), R9
-	SUBQ         SI, R9
-	CMPQ         R8, R9
-	CMOVQGT      R9, R8
-	CMPQ         R8, $+4
-	JLT          else7
-	MOVQ         SI, R8
-	MOVQ         72(AX), R9
-	MOVLQSX      8(DI), R10
-	MOVLQSX      12(DI), R11
-	SUBQ         R10, R11
-	LEAQ         (R9)(R10*4), R9
-	MOVLQSX      (R9), R10
-	SHLQ         $0x06, R10
-	MOVLQSX      4(R9), R12
-	SHLQ         $0x06, R12
-	MOVLQSX      8(R9), R13
-	SHLQ         $0x06, R13
-	MOVLQSX      12(R9), R14
-	SHLQ         $0x06, R14
-	VMOVUPD      (DX)(R10*1), Z0
-	VMOVUPD      (DX)(R12*1), Z1
-	VMOVUPD      (DX)(R13*1), Z2
-	VMOVUPD      (DX)(R14*1), Z3
-	MOVLQSX      8(DI), DI
-	SHLQ         $0x06, DI
-	LEAQ         (CX)(DI*1), DI
-	MOVQ         R11, R10
-	SHLQ         $0x06, R10
-	LEAQ         (DI)(R10*1), R10
-	MOVQ         R11, R12
-	SHLQ         $0x06, R12
-	LEAQ         -64(R10)(R12*1), R12
-	MOVQ         R11, R13
-	SHLQ         $0x06, R13
-	LEAQ         -128(R12)(R13*1), R13
-	VMULPD       (DI), Z0, Z0
-	VFNMADD231PD 64(DI), Z0, Z1
-	VMULPD       (R10), Z1, Z1
-	VFNMADD231PD 128(DI), Z0, Z2
-	VFNMADD231PD 64(R10), Z1, Z2
-	VMULPD       (R12), Z2, Z2
-	VFNMADD231PD 192(DI), Z0, Z3
-	VFNMADD231PD 128(R10), Z1, Z3
-	VFNMADD231PD 64(R12), Z2, Z3
-	VMULPD       (R13), Z3, Z3
-	SHLQ         $0x06, R8
-	VMOVUPD      Z0, (CX)(R8*1)
-	VMOVUPD      Z1, 64(CX)(R8*1)
-	VMOVUPD      Z2, 128(CX)(R8*1)
-	VMOVUPD      Z3, 192(CX)(R8*1)
-	LEAQ         16(R9), R8
-	MOVQ         $+0, R9
-	JMP          test10
-
-loop9:
-	MOVLQSX      (R8)(R9*4), R14
-	SHLQ         $0x06, R14
-	MOVQ         R9, R15
-	SHLQ         $0x06, R15
-	VMOVUPD      (DX)(R14*1), Z4
-	VFNMADD231PD 256(DI)(R15*1), Z0, Z4
-	VFNMADD231PD 192(R10)(R15*1), Z1, Z4
-	VFNMADD231PD 128(R12)(R15*1), Z2, Z4
-	VFNMADD231PD 64(R13)(R15*1), Z3, Z4
-	VMOVUPD      Z4, (DX)(R14*1)
-	INCQ         R9
-
-test10:
-	LEAQ -4(R11), R14
-	CMPQ R9, R14
-	JLT  loop9
-	LEAQ 4(SI), SI
-	JMP  end8
-
-else7:
-	MOVQ    SI, R8
-	MOVQ    72(AX), R9
-	MOVLQSX (R9)(R8*4), R9
-	SHLQ    $0x06, R9
-	MOVLQSX 8(DI), R10
-	SHLQ    $0x06, R10
-	VMOVUPD (DX)(R9*1), Z0
-	VMULPD  (CX)(R10*1), Z0, Z0
-	SHLQ    $0x06, R8
-	VMOVUPD Z0, (CX)(R8*1)
-	MOVLQSX 8(DI), R8
-	SHLQ    $0x06, R8
-	LEAQ    64(CX)(R8*1), R8
-	MOVQ    72(AX), R9
-	MOVLQSX 8(DI), R10
-	MOVLQSX 12(DI), DI
-	LEAQ    1(R10), R11
-	SUBQ    R11, DI
-	LEAQ    4(R9)(R10*4), R9
-	MOVQ    $+0, R10
-	JMP     test12
-
-loop11:
-	MOVLQSX      (R9)(R10*4), R11
-	SHLQ         $0x06, R11
-	MOVQ         R10, R12
-	SHLQ         $0x06, R12
-	VMOVUPD      (DX)(R11*1), Z1
-	VFNMADD231PD (R8)(R12*1), Z0, Z1
-	VMOVUPD      Z1, (DX)(R11*1)
-	INCQ         R10
-
-test12:
-	CMPQ R10, DI
-	JLT  loop11
-	ADDQ $+1, SI
-
-end8:
-test6:
-	MOVLQSX 4(BX), DI
-	CMPQ    SI, DI
-	JLT     loop5
-	MOVLQSX 8(BX), SI
+// func finishAVX512(f *factoring, t *turn)
+// Requires: AVX, AVX512F
+TEXT ·finishAVX512(SB), NOSPLIT, $0-16
+	MOVQ    f+0(FP), AX
+	MOVQ    t+8(FP), CX
+	MOVQ    (AX), DX
+	MOVQ    24(AX), BX
+	MOVLQSX 16(CX), SI
 	SHLQ    $0x06, SI
-	LEAQ    (CX)(SI*1), SI
-	MOVQ    72(AX), AX
-	MOVLQSX 8(BX), DI
-	MOVLQSX 12(BX), R8
+	LEAQ    (BX)(SI*1), BX
+	MOVQ    48(AX), AX
+	MOVLQSX 8(CX), SI
+	SHLQ    $0x06, SI
+	LEAQ    (DX)(SI*1), SI
+	MOVLQSX 8(CX), DI
+	MOVLQSX 12(CX), R8
 	SUBQ    DI, R8
 	LEAQ    (AX)(DI*4), AX
 	MOVQ    $+0, DI
-	JMP     test14
+	JMP     test2
 
-loop13:
+loop1:
 	MOVLQSX (AX)(DI*4), R9
 	SHLQ    $0x06, R9
 	MOVQ    DI, R10
 	SHLQ    $0x06, R10
-	VMOVUPD (DX)(R9*1), Z0
+	VMOVUPD (BX)(R9*1), Z0
 	VMOVUPD Z0, (SI)(R10*1)
 	INCQ    DI
 
-test14:
+test2:
 	CMPQ         DI, R8
-	JLT          loop13
-	MOVLQSX      8(BX), AX
+	JLT          loop1
+	MOVLQSX      8(CX), AX
 	SHLQ         $0x06, AX
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
-	VDIVPD       (CX)(AX*1), Z0, Z0
-	VMOVUPD      Z0, (CX)(AX*1)
+	VDIVPD       (DX)(AX*1), Z0, Z0
+	VMOVUPD      Z0, (DX)(AX*1)
+	VZEROUPPER
+	RET
+
+// func eliminateAVX2(f *factoring, updates []update)
+// Requires: AVX, FMA3
+TEXT ·eliminateAVX2(SB), NOSPLIT, $0-32
+	MOVQ f+0(FP), AX
+	MOVQ updates_base+8(FP), CX
+	MOVQ updates_len+16(FP), DX
+	MOVQ $+0, BX
+	JMP  test2
+
+loop1:
+	IMUL3Q  $0x00000014, BX, SI
+	MOVQ    24(AX), DI
+	MOVLQSX (CX)(SI*1), R8
+	SHLQ    $0x06, R8
+	LEAQ    (DI)(R8*1), DI
+	MOVQ    (AX), R8
+	MOVLQSX 4(CX)(SI*1), R9
+	SHLQ    $0x06, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVQ    (AX), R9
+	MOVLQSX 12(CX)(SI*1), R10
+	SHLQ    $0x06, R10
+	LEAQ    (R9)(R10*1), R9
+	MOVQ    48(AX), R10
+	MOVLQSX 12(CX)(SI*1), R11
+	MOVLQSX 16(CX)(SI*1), R12
+	SUBQ    R11, R12
+	LEAQ    (R10)(R11*4), R10
+	MOVLQSX 8(CX)(SI*1), SI
+	CMPQ    SI, $+1
+	JNE     case4
+	MOVLQSX (R10), SI
+	SHLQ    $0x06, SI
+	VMOVUPD (DI)(SI*1), Y0
+	VMOVUPD 32(DI)(SI*1), Y1
+	VMULPD  (R9), Y0, Y0
+	VMULPD  32(R9), Y1, Y1
+	VMOVUPD Y0, (R8)
+	VMOVUPD Y1, 32(R8)
+	MOVQ    $+1, SI
+	JMP     test6
+
+loop5:
+	MOVLQSX      (R10)(SI*4), R8
+	SHLQ         $0x06, R8
+	MOVQ         SI, R11
+	SHLQ         $0x06, R11
+	VMOVUPD      (DI)(R8*1), Y2
+	VMOVUPD      32(DI)(R8*1), Y3
+	VFNMADD231PD (R9)(R11*1), Y0, Y2
+	VFNMADD231PD 32(R9)(R11*1), Y1, Y3
+	VMOVUPD      Y2, (DI)(R8*1)
+	VMOVUPD      Y3, 32(DI)(R8*1)
+	ADDQ         $+1, SI
+
+test6:
+	CMPQ SI, R12
+	JLT  loop5
+	JMP  end3
+
+case4:
+	CMPQ         SI, $+2
+	JNE          case7
+	MOVLQSX      (R10), SI
+	SHLQ         $0x06, SI
+	MOVLQSX      4(R10), R11
+	SHLQ         $0x06, R11
+	MOVQ         R12, R13
+	SHLQ         $0x06, R13
+	LEAQ         (R9)(R13*1), R13
+	VMOVUPD      (DI)(SI*1), Y0
+	VMOVUPD      32(DI)(SI*1), Y1
+	VMOVUPD      (DI)(R11*1), Y2
+	VMOVUPD      32(DI)(R11*1), Y3
+	VMULPD       (R9), Y0, Y0
+	VMULPD       32(R9), Y1, Y1
+	VFNMADD231PD 64(R9), Y0, Y2
+	VFNMADD231PD 96(R9), Y1, Y3
+	VMULPD       (R13), Y2, Y2
+	VMULPD       32(R13), Y3, Y3
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
+	VMOVUPD      Y2, 64(R8)
+	VMOVUPD      Y3, 96(R8)
+	MOVQ         $+2, SI
+	JMP          test9
+
+loop8:
+	MOVLQSX      (R10)(SI*4), R8
+	SHLQ         $0x06, R8
+	MOVQ         SI, R11
+	SHLQ         $0x06, R11
+	VMOVUPD      (DI)(R8*1), Y4
+	VMOVUPD      32(DI)(R8*1), Y5
+	VFNMADD231PD (R9)(R11*1), Y0, Y4
+	VFNMADD231PD 32(R9)(R11*1), Y1, Y5
+	VFNMADD231PD -64(R13)(R11*1), Y2, Y4
+	VFNMADD231PD -32(R13)(R11*1), Y3, Y5
+	VMOVUPD      Y4, (DI)(R8*1)
+	VMOVUPD      Y5, 32(DI)(R8*1)
+	ADDQ         $+1, SI
+
+test9:
+	CMPQ SI, R12
+	JLT  loop8
+	JMP  end3
+
+case7:
+	MOVLQSX      (R10), SI
+	SHLQ         $0x06, SI
+	MOVLQSX      4(R10), R11
+	SHLQ         $0x06, R11
+	MOVLQSX      8(R10), R13
+	SHLQ         $0x06, R13
+	MOVLQSX      12(R10), R14
+	SHLQ         $0x06, R14
+	VMOVUPD      (DI)(SI*1), Y0
+	VMOVUPD      32(DI)(SI*1), Y1
+	VMOVUPD      (DI)(R11*1), Y2
+	VMOVUPD      32(DI)(R11*1), Y3
+	VMOVUPD      (DI)(R13*1), Y4
+	VMOVUPD      32(DI)(R13*1), Y5
+	VMOVUPD      (DI)(R14*1), Y6
+	VMOVUPD      32(DI)(R14*1), Y7
+	MOVQ         R12, SI
+	SHLQ         $0x06, SI
+	LEAQ         (R9)(SI*1), SI
+	MOVQ         R12, R11
+	SHLQ         $0x06, R11
+	LEAQ         -64(SI)(R11*1), R11
+	MOVQ         R12, R13
+	SHLQ         $0x06, R13
+	LEAQ         -128(R11)(R13*1), R13
+	VMULPD       (R9), Y0, Y0
+	VMULPD       32(R9), Y1, Y1
+	VFNMADD231PD 64(R9), Y0, Y2
+	VFNMADD231PD 96(R9), Y1, Y3
+	VMULPD       (SI), Y2, Y2
+	VMULPD       32(SI), Y3, Y3
+	VFNMADD231PD 128(R9), Y0, Y4
+	VFNMADD231PD 160(R9), Y1, Y5
+	VFNMADD231PD 64(SI), Y2, Y4
+	VFNMADD231PD 96(SI), Y3, Y5
+	VMULPD       (R11), Y4, Y4
+	VMULPD       32(R11), Y5, Y5
+	VFNMADD231PD 192(R9), Y0, Y6
+	VFNMADD231PD 224(R9), Y1, Y7
+	VFNMADD231PD 128(SI), Y2, Y6
+	VFNMADD231PD 160(SI), Y3, Y7
+	VFNMADD231PD 64(R11), Y4, Y6
+	VFNMADD231PD 96(R11), Y5, Y7
+	VMULPD       (R13), Y6, Y6
+	VMULPD       32(R13), Y7, Y7
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
+	VMOVUPD      Y2, 64(R8)
+	VMOVUPD      Y3, 96(R8)
+	VMOVUPD      Y4, 128(R8)
+	VMOVUPD      Y5, 160(R8)
+	VMOVUPD      Y6, 192(R8)
+	VMOVUPD      Y7, 224(R8)
+	MOVQ         $+4, R8
+	JMP          test12
+
+loop11:
+	MOVLQSX      (R10)(R8*4), R14
+	SHLQ         $0x06, R14
+	MOVQ         R8, R15
+	SHLQ         $0x06, R15
+	VMOVUPD      (DI)(R14*1), Y8
+	VMOVUPD      32(DI)(R14*1), Y9
+	VFNMADD231PD (R9)(R15*1), Y0, Y8
+	VFNMADD231PD 32(R9)(R15*1), Y1, Y9
+	VFNMADD231PD -64(SI)(R15*1), Y2, Y8
+	VFNMADD231PD -32(SI)(R15*1), Y3, Y9
+	VFNMADD231PD -128(R11)(R15*1), Y4, Y8
+	VFNMADD231PD -96(R11)(R15*1), Y5, Y9
+	VFNMADD231PD -192(R13)(R15*1), Y6, Y8
+	VFNMADD231PD -160(R13)(R15*1), Y7, Y9
+	VMOVUPD      Y8, (DI)(R14*1)
+	VMOVUPD      Y9, 32(DI)(R14*1)
+	ADDQ         $+1, R8
+
+test12:
+	CMPQ R8, R12
+	JLT  loop11
+	JMP  end3
+
+end3:
+	INCQ BX
+
+test2:
+	CMPQ BX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func eliminateAVX512(f *factoring, updates []update)
+// Requires: AVX, AVX512F
+TEXT ·eliminateAVX512(SB), NOSPLIT, $0-32
+	MOVQ f+0(FP), AX
+	MOVQ updates_base+8(FP), CX
+	MOVQ updates_len+16(FP), DX
+	MOVQ $+0, BX
+	JMP  test2
+
+loop1:
+	IMUL3Q  $0x00000014, BX, SI
+	MOVQ    24(AX), DI
+	MOVLQSX (CX)(SI*1), R8
+	SHLQ    $0x06, R8
+	LEAQ    (DI)(R8*1), DI
+	MOVQ    (AX), R8
+	MOVLQSX 4(CX)(SI*1), R9
+	SHLQ    $0x06, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVQ    (AX), R9
+	MOVLQSX 12(CX)(SI*1), R10
+	SHLQ    $0x06, R10
+	LEAQ    (R9)(R10*1), R9
+	MOVQ    48(AX), R10
+	MOVLQSX 12(CX)(SI*1), R11
+	MOVLQSX 16(CX)(SI*1), R12
+	SUBQ    R11, R12
+	LEAQ    (R10)(R11*4), R10
+	MOVLQSX 8(CX)(SI*1), SI
+	CMPQ    SI, $+1
+	JNE     case4
+	MOVLQSX (R10), SI
+	SHLQ    $0x06, SI
+	VMOVUPD (DI)(SI*1), Z0
+	VMULPD  (R9), Z0, Z0
+	VMOVUPD Z0, (R8)
+	MOVQ    $+1, SI
+	JMP     test6
+
+loop5:
+	MOVLQSX      (R10)(SI*4), R8
+	SHLQ         $0x06, R8
+	MOVQ         SI, R11
+	SHLQ         $0x06, R11
+	VMOVUPD      (DI)(R8*1), Z1
+	VFNMADD231PD (R9)(R11*1), Z0, Z1
+	VMOVUPD      Z1, (DI)(R8*1)
+	ADDQ         $+1, SI
+
+test6:
+	CMPQ SI, R12
+	JLT  loop5
+	JMP  end3
+
+case4:
+	CMPQ         SI, $+2
+	JNE          case7
+	MOVLQSX      (R10), SI
+	SHLQ         $0x06, SI
+	MOVLQSX      4(R10), R11
+	SHLQ         $0x06, R11
+	MOVQ         R12, R13
+	SHLQ         $0x06, R13
+	LEAQ         (R9)(R13*1), R13
+	VMOVUPD      (DI)(SI*1), Z0
+	VMOVUPD      (DI)(R11*1), Z1
+	VMULPD       (R9), Z0, Z0
+	VFNMADD231PD 64(R9), Z0, Z1
+	VMULPD       (R13), Z1, Z1
+	VMOVUPD      Z0, (R8)
+	VMOVUPD      Z1, 64(R8)
+	MOVQ         $+2, SI
+	JMP          test9
+
+loop8:
+	MOVLQSX      (R10)(SI*4), R8
+	SHLQ         $0x06, R8
+	MOVQ         SI, R11
+	SHLQ         $0x06, R11
+	VMOVUPD      (DI)(R8*1), Z2
+	VFNMADD231PD (R9)(R11*1), Z0, Z2
+	VFNMADD231PD -64(R13)(R11*1), Z1, Z2
+	VMOVUPD      Z2, (DI)(R8*1)
+	ADDQ         $+1, SI
+
+test9:
+	CMPQ SI, R12
+	JLT  loop8
+	JMP  end3
+
+case7:
+	MOVLQSX      (R10), SI
+	SHLQ         $0x06, SI
+	MOVLQSX      4(R10), R11
+	SHLQ         $0x06, R11
+	MOVLQSX      8(R10), R13
+	SHLQ         $0x06, R13
+	MOVLQSX      12(R10), R14
+	SHLQ         $0x06, R14
+	VMOVUPD      (DI)(SI*1), Z0
+	VMOVUPD      (DI)(R11*1), Z1
+	VMOVUPD      (DI)(R13*1), Z2
+	VMOVUPD      (DI)(R14*1), Z3
+	MOVQ         R12, SI
+	SHLQ         $0x06, SI
+	LEAQ         (R9)(SI*1), SI
+	MOVQ         R12, R11
+	SHLQ         $0x06, R11
+	LEAQ         -64(SI)(R11*1), R11
+	MOVQ         R12, R13
+	SHLQ         $0x06, R13
+	LEAQ         -128(R11)(R13*1), R13
+	VMULPD       (R9), Z0, Z0
+	VFNMADD231PD 64(R9), Z0, Z1
+	VMULPD       (SI), Z1, Z1
+	VFNMADD231PD 128(R9), Z0, Z2
+	VFNMADD231PD 64(SI), Z1, Z2
+	VMULPD       (R11), Z2, Z2
+	VFNMADD231PD 192(R9), Z0, Z3
+	VFNMADD231PD 128(SI), Z1, Z3
+	VFNMADD231PD 64(R11), Z2, Z3
+	VMULPD       (R13), Z3, Z3
+	VMOVUPD      Z0, (R8)
+	VMOVUPD      Z1, 64(R8)
+	VMOVUPD      Z2, 128(R8)
+	VMOVUPD      Z3, 192(R8)
+	MOVQ         $+4, R8
+	JMP          test12
+
+loop11:
+	MOVLQSX      (R10)(R8*4), R14
+	SHLQ         $0x06, R14
+	MOVQ         R8, R15
+	SHLQ         $0x06, R15
+	VMOVUPD      (DI)(R14*1), Z4
+	VFNMADD231PD (R9)(R15*1), Z0, Z4
+	VFNMADD231PD -64(SI)(R15*1), Z1, Z4
+	VFNMADD231PD -128(R11)(R15*1), Z2, Z4
+	VFNMADD231PD -192(R13)(R15*1), Z3, Z4
+	VMOVUPD      Z4, (DI)(R14*1)
+	ADDQ         $+1, R8
+
+test12:
+	CMPQ R8, R12
+	JLT  loop11
+	JMP  end3
+
+end3:
+	INCQ BX
+
+test2:
+	CMPQ BX, DX
+	JLT  loop1
 	VZEROUPPER
 	RET
 
@@ -487,7 +606,8 @@ TEXT ·solveAVX2(SB), NOSPLIT, $0-56
 loop1:
 	MOVLQSX      (SI)(R8*4), R9
 	MOVQ         24(AX), R10
-	IMUL3Q       $0x00000014, R9, R11
+	MOVQ         R9, R11
+	SHLQ         $0x04, R11
 	LEAQ         (R10)(R11*1), R10
 	MOVQ         R9, R11
 	SHLQ         $0x06, R11
@@ -522,11 +642,9 @@ else5:
 loop7:
 	MOVQ         R11, R12
 	SHLQ         $0x06, R12
-	MOVQ         R11, R13
-	MOVLQSX      (BX)(R13*4), R13
+	MOVLQSX      (BX)(R11*4), R13
 	SHLQ         $0x06, R13
-	MOVQ         R11, R14
-	MOVLQSX      4(BX)(R14*4), R14
+	MOVLQSX      4(BX)(R11*4), R14
 	SHLQ         $0x06, R14
 	VMOVUPD      (DX)(R13*1), Y4
 	VMOVUPD      32(DX)(R13*1), Y5
@@ -570,13 +688,11 @@ test2:
 loop9:
 	MOVQ         24(AX), DI
 	MOVQ         48(AX), R8
-	MOVQ         SI, R9
-	MOVLQSX      (R8)(R9*4), R8
-	IMUL3Q       $0x00000014, R8, R8
+	MOVLQSX      (R8)(SI*4), R8
+	SHLQ         $0x04, R8
 	LEAQ         (DI)(R8*1), DI
 	MOVQ         48(AX), R8
-	MOVQ         SI, R9
-	MOVLQSX      (R8)(R9*4), R8
+	MOVLQSX      (R8)(SI*4), R8
 	SHLQ         $0x06, R8
 	MOVLQSX      12(DI), R9
 	MOVLQSX      8(DI), R10
@@ -610,11 +726,9 @@ else13:
 loop15:
 	MOVQ         R9, R11
 	SHLQ         $0x06, R11
-	MOVQ         R9, R12
-	MOVLQSX      (BX)(R12*4), R12
+	MOVLQSX      (BX)(R9*4), R12
 	SHLQ         $0x06, R12
-	MOVQ         R9, R13
-	MOVLQSX      -4(BX)(R13*4), R13
+	MOVLQSX      -4(BX)(R9*4), R13
 	SHLQ         $0x06, R13
 	VMOVUPD      (DX)(R12*1), Y4
 	VMOVUPD      32(DX)(R12*1), Y5
@@ -678,7 +792,8 @@ TEXT ·solveAVX512(SB), NOSPLIT, $0-56
 loop1:
 	MOVLQSX      (SI)(R8*4), R9
 	MOVQ         24(AX), R10
-	IMUL3Q       $0x00000014, R9, R11
+	MOVQ         R9, R11
+	SHLQ         $0x04, R11
 	LEAQ         (R10)(R11*1), R10
 	MOVQ         R9, R11
 	SHLQ         $0x06, R11
@@ -709,11 +824,9 @@ else5:
 loop7:
 	MOVQ         R11, R12
 	SHLQ         $0x06, R12
-	MOVQ         R11, R13
-	MOVLQSX      (BX)(R13*4), R13
+	MOVLQSX      (BX)(R11*4), R13
 	SHLQ         $0x06, R13
-	MOVQ         R11, R14
-	MOVLQSX      4(BX)(R14*4), R14
+	MOVLQSX      4(BX)(R11*4), R14
 	SHLQ         $0x06, R14
 	VMOVUPD      (DX)(R13*1), Z2
 	VFNMADD231PD (CX)(R12*1), Z2, Z0
@@ -748,13 +861,11 @@ test2:
 loop9:
 	MOVQ         24(AX), DI
 	MOVQ         48(AX), R8
-	MOVQ         SI, R9
-	MOVLQSX      (R8)(R9*4), R8
-	IMUL3Q       $0x00000014, R8, R8
+	MOVLQSX      (R8)(SI*4), R8
+	SHLQ         $0x04, R8
 	LEAQ         (DI)(R8*1), DI
 	MOVQ         48(AX), R8
-	MOVQ         SI, R9
-	MOVLQSX      (R8)(R9*4), R8
+	MOVLQSX      (R8)(SI*4), R8
 	SHLQ         $0x06, R8
 	MOVLQSX      12(DI), R9
 	MOVLQSX      8(DI), R10
@@ -784,11 +895,9 @@ else13:
 loop15:
 	MOVQ         R9, R11
 	SHLQ         $0x06, R11
-	MOVQ         R9, R12
-	MOVLQSX      (BX)(R12*4), R12
+	MOVLQSX      (BX)(R9*4), R12
 	SHLQ         $0x06, R12
-	MOVQ         R9, R13
-	MOVLQSX      -4(BX)(R13*4), R13
+	MOVLQSX      -4(BX)(R9*4), R13
 	SHLQ         $0x06, R13
 	VMOVUPD      (DX)(R12*1), Z2
 	VFNMADD231PD (CX)(R11*1), Z2, Z0
@@ -829,7 +938,7 @@ TEXT ·setRowAVX2(SB), NOSPLIT, $0-64
 	MOVQ    unknown+32(FP), DX
 	MOVQ    x_base+40(FP), BX
 	MOVQ    24(AX), SI
-	IMUL3Q  $0x00000014, DX, DX
+	SHLQ    $0x04, DX
 	LEAQ    (SI)(DX*1), DX
 	MOVLQSX (DX), SI
 	SHLQ    $0x06, SI
@@ -892,7 +1001,7 @@ TEXT ·setRowAVX512(SB), NOSPLIT, $0-64
 	MOVQ    unknown+32(FP), DX
 	MOVQ    x_base+40(FP), BX
 	MOVQ    24(AX), SI
-	IMUL3Q  $0x00000014, DX, DX
+	SHLQ    $0x04, DX
 	LEAQ    (SI)(DX*1), DX
 	MOVLQSX (DX), SI
 	SHLQ    $0x06, SI
@@ -956,7 +1065,8 @@ TEXT ·addRowsAVX2(SB), NOSPLIT, $0-80
 
 loop1:
 	MOVQ    24(AX), R8
-	IMUL3Q  $0x00000014, DI, R9
+	MOVQ    DI, R9
+	SHLQ    $0x04, R9
 	LEAQ    (R8)(R9*1), R8
 	MOVQ    72(AX), R9
 	MOVLQSX (R8), R10
@@ -1041,7 +1151,8 @@ TEXT ·addRowsAVX512(SB), NOSPLIT, $0-80
 
 loop1:
 	MOVQ    24(AX), R8
-	IMUL3Q  $0x00000014, DI, R9
+	MOVQ    DI, R9
+	SHLQ    $0x04, R9
 	LEAQ    (R8)(R9*1), R8
 	MOVQ    72(AX), R9
 	MOVLQSX (R8), R10

@@ -6,9 +6,19 @@ package sparse
 
 import "github.com/exp4/exp4/internal/lanes"
 
-// eliminate factors one row, after those before it.
-func (lu *LU) eliminate(a []lanes.Vec, work []lanes.Vec, row *Row) {
-	lu.eliminateGo(a, work, row)
+// spread copies the rows of some turns to work, each entry to the place of its column.
+func (f *factoring) spread(turns []turn) {
+	f.spreadGo(turns)
+}
+
+// finish stores a row of U.
+func (f *factoring) finish(t *turn) {
+	f.finishGo(t)
+}
+
+// eliminate does some updates.
+func (f *factoring) eliminate(updates []update) {
+	f.eliminateGo(updates)
 }
 
 // Solve overwrites x with the solution of L U x = x, from the result of Factor.

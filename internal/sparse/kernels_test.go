@@ -9,7 +9,7 @@ import (
 
 func TestKernelsMatchGo(t *testing.T) {
 	for name, call := range map[string]func(lu *LU, a, x, weights []lanes.Vec){
-		"Factor":  func(lu *LU, a, x, _ []lanes.Vec) { lu.Factor(a, x) },
+		"Factor":  func(lu *LU, a, _, _ []lanes.Vec) { lu.Factor(a, make([]lanes.Vec, lu.WorkSize())) },
 		"Solve":   func(lu *LU, a, x, _ []lanes.Vec) { lu.Solve(a, x) },
 		"SetRow":  func(lu *LU, a, x, _ []lanes.Vec) { lu.SetRow(a, len(x)/2, x) },
 		"AddRows": func(lu *LU, a, x, weights []lanes.Vec) { lu.AddRows(x, weights, a) },
@@ -21,14 +21,7 @@ func TestKernelsMatchGo(t *testing.T) {
 				graph.Add(s.IntN(n), s.IntN(n))
 			}
 			lu := NewLU(graph.Eliminate(s.IntN(4)))
-			a, x, weights := s.Vecs(len(lu.Entries)), s.Vecs(len(lu.Rows)), s.Vecs(n)
-			for i := range a {
-				for l, value := range a[i] {
-					if value == 1e200 { // it would swamp the pivots, and leave only rounding
-						a[i][l] = 1
-					}
-				}
-			}
+			a, x, weights := lanestest.Moderate(s.Vecs(len(lu.Entries))), s.Vecs(len(lu.Rows)), s.Vecs(n)
 			for _, row := range lu.Rows {
 				for l := range lanes.Width {
 					a[row.Pivot][l] += 100

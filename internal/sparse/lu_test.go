@@ -71,7 +71,7 @@ func (p *problem) factor() {
 			p.lu[slot][l] = a.At(row, column)
 		}
 	})
-	p.Factor(p.lu, slices.Repeat([]lanes.Vec{lanes.Splat(math.NaN())}, len(p.Order)))
+	p.Factor(p.lu, slices.Repeat([]lanes.Vec{lanes.Splat(math.NaN())}, p.WorkSize()))
 }
 
 func TestFactorsRebuildTheMatrix(t *testing.T) {
@@ -136,7 +136,7 @@ func TestZeroPivotSpoilsOnlyItsLane(t *testing.T) {
 	p := NewLU(NewGraph(1).Eliminate(1))
 	a := []lanes.Vec{lanes.Splat(2), lanes.Splat(2), lanes.Splat(1), lanes.Splat(3)} // L, then U
 	a[p.Rows[0].Pivot][5] = 0
-	p.Factor(a, make([]lanes.Vec, 2))
+	p.Factor(a, make([]lanes.Vec, p.WorkSize()))
 	x := []lanes.Vec{lanes.Splat(4), lanes.Splat(8)}
 	p.Solve(a, x)
 	for l, first := range x[0] {

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -35,6 +36,23 @@ func (t *translator) eachPart(lane types.Object, body ast.Stmt) {
 	if width/t.lanes == 2 {
 		t.runs = append(t.runs, run{first, len(t.function().Nodes)})
 	}
+}
+
+// forLoop knows that a counter which only the last clause changes is fixed within the body.
+func (t *translator) forLoop(s *ast.ForStmt) {
+	t.statement(s.Init)
+	t.loop(func(again string) { t.branch(s.Cond, true, again) }, func() {
+		outer := maps.Clone(t.scope)
+		for name, v := range outer {
+			if n, ok := v.(integer); ok && !t.assigns(s.Body, name) {
+				n.tenure = fixed
+				t.scope[name] = n
+			}
+		}
+		t.statement(s.Body)
+		t.scope = outer
+		t.statement(s.Post)
+	})
 }
 
 func (t *translator) rangeLoop(s *ast.RangeStmt) {
@@ -89,6 +107,24 @@ func (t *translator) conditional(s *ast.IfStmt) {
 	t.Label(end)
 }
 
+// choice is a switch on an integer, with one value in each case and any default last.
+func (t *translator) choice(s *ast.SwitchStmt) {
+	tag, end := t.snapshot(t.integer(s.Tag), false).(integer), t.newLabel("end")
+	for _, statement := range s.Body.List {
+		clause, next := statement.(*ast.CaseClause), t.newLabel("case")
+		if len(clause.List) > 1 {
+			panic("a case can have only one value")
+		}
+		for _, e := range clause.List {
+			t.jump(token.NEQ, tag, t.integer(e), next)
+		}
+		t.block(clause.Body)
+		t.JMP(operand.LabelRef(end))
+		t.Label(next)
+	}
+	t.Label(end)
+}
+
 func (t *translator) varies(condition ast.Expr) bool {
 	e, ok := ast.Unparen(condition).(*ast.BinaryExpr)
 	return isSignbit(condition) || ok && (isVector(t.TypeOf(e.X)) || t.varies(e.X))
@@ -116,16 +152,16 @@ var opposites = map[token.Token]token.Token{
 
 // branch jumps if a bool, or a comparison of integers, has the given outcome.
 func (t *translator) branch(condition ast.Expr, outcome bool, label string) {
-	op, a, b := token.NEQ, integer{}, integer{}
-	if e, ok := ast.Unparen(condition).(*ast.BinaryExpr); ok {
-		op, a, b = e.Op, t.integer(e.X), t.integer(e.Y)
-	} else {
-		a = t.integer(condition)
+	e, ok := ast.Unparen(condition).(*ast.BinaryExpr)
+	if !ok {
+		t.jump(map[bool]token.Token{true: token.NEQ, false: token.EQL}[outcome], t.integer(condition), integer{}, label)
+		return
 	}
+	op := e.Op
 	if !outcome {
 		op = opposites[op]
 	}
-	t.jump(op, a, b, label)
+	t.jump(op, t.integer(e.X), t.integer(e.Y), label)
 }
 
 func (t *translator) jump(op token.Token, a, b integer, label string) {

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -41,8 +42,12 @@ func main() {
 	for _, name := range []string{"Exp", "Log"} {
 		p.functions["math."+name] = p.functions[elementary+"."+name]
 	}
-	for _, pkg := range p.load(os.Args[1], os.Args[2:]...) {
-		if kernels := p.kernels(pkg); len(kernels) > 0 {
+	loaded, found := p.load(os.Args[1], os.Args[2:]...), map[*packages.Package][]kernel{}
+	for _, pkg := range loaded {
+		found[pkg] = p.kernels(pkg)
+	}
+	for pkg, kernels := range found {
+		if len(kernels) > 0 {
 			u := newUnit(p, pkg.Types)
 			write(pkg, "kernels_amd64.s", u.assemble(kernels))
 			write(pkg, "kernels_amd64.go", u.dispatchers(kernels, targets))
@@ -70,23 +75,41 @@ func (p *program) load(dir string, patterns ...string) []*packages.Package {
 }
 
 func (p *program) index(node ast.Node) bool {
-	var changed []ast.Expr
-	switch node := node.(type) {
-	case *ast.FuncDecl:
-		if function, ok := p.Uses[node.Name].(*types.Func); ok {
-			p.functions[function.FullName()] = node
+	if f, ok := node.(*ast.FuncDecl); ok {
+		if function, ok := p.Uses[f.Name].(*types.Func); ok {
+			p.functions[function.FullName()] = f
 		}
-	case *ast.AssignStmt:
-		changed = node.Lhs
-	case *ast.IncDecStmt:
-		changed = []ast.Expr{node.X}
 	}
-	for _, target := range changed {
-		if name, ok := target.(*ast.Ident); ok && p.Uses[name] != nil && p.Uses[name].Pos() != name.Pos() {
-			p.assigned[p.Uses[name]] = true
-		}
+	for _, name := range p.changedBy(node) {
+		p.assigned[name] = true
 	}
 	return true
+}
+
+// changedBy lists the variables that a statement assigns to, other than by defining them.
+func (p *program) changedBy(node ast.Node) (changed []types.Object) {
+	var left []ast.Expr
+	switch node := node.(type) {
+	case *ast.AssignStmt:
+		left = node.Lhs
+	case *ast.IncDecStmt:
+		left = []ast.Expr{node.X}
+	}
+	for _, target := range left {
+		if name, ok := target.(*ast.Ident); ok && p.Uses[name] != nil && p.Uses[name].Pos() != name.Pos() {
+			changed = append(changed, p.Uses[name])
+		}
+	}
+	return changed
+}
+
+func (p *program) assigns(block ast.Node, name types.Object) bool {
+	for node := range ast.Preorder(block) {
+		if slices.Contains(p.changedBy(node), name) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *program) kernels(pkg *packages.Package) (kernels []kernel) {
@@ -95,6 +118,7 @@ func (p *program) kernels(pkg *packages.Package) (kernels []kernel) {
 			if f, ok := declaration.(*ast.FuncDecl); ok && f.Doc != nil {
 				if name, ok := strings.CutPrefix(f.Doc.List[len(f.Doc.List)-1].Text, directive); ok {
 					kernels = append(kernels, kernel{f, name, p.Uses[f.Name].Type().(*types.Signature)})
+					p.functions[pkg.PkgPath+"."+name] = f // so that other kernels can call it
 				}
 			}
 		}

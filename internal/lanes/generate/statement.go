@@ -41,6 +41,9 @@ func translate(u *unit, to target, k kernel) {
 	arguments := k.arguments()
 	inputs := len(arguments) - k.signature.Results().Len()
 	for _, v := range arguments[:inputs] {
+		if v.Name() == "g" {
+			panic("the assembler takes the name g for a register")
+		}
 		t.define(v, t.parameter(v))
 	}
 	for _, v := range arguments[inputs:] {
@@ -126,9 +129,10 @@ func (t *translator) statement(s ast.Stmt) {
 		t.ADDQ(immediate(map[token.Token]int64{token.INC: 1, token.DEC: -1}[s.Tok]), t.locate(s.X).(integer).register)
 	case *ast.IfStmt:
 		t.conditional(s)
+	case *ast.SwitchStmt:
+		t.choice(s)
 	case *ast.ForStmt:
-		t.statement(s.Init)
-		t.loop(func(again string) { t.branch(s.Cond, true, again) }, func() { t.block([]ast.Stmt{s.Body, s.Post}) })
+		t.forLoop(s)
 	case *ast.RangeStmt:
 		t.rangeLoop(s)
 	default:

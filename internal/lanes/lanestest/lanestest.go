@@ -10,7 +10,10 @@ import (
 	"github.com/exp4/exp4/internal/lanes"
 )
 
-const trials = 40
+const (
+	trials = 40
+	huge   = 1e200 // its square overflows
+)
 
 // Source gives the same numbers for every instruction set.
 type Source struct{ *rand.Rand }
@@ -19,7 +22,7 @@ type Source struct{ *rand.Rand }
 func NewSource(seed uint64) Source { return Source{rand.New(rand.NewPCG(seed, 0))} }
 
 // edges has the value that Spoil puts in each lane. The first lane is left alone.
-var edges = lanes.Vec{1: 0, 2: 3e-320, 3: -1e-3, 4: 1e200, 5: math.Inf(1), 6: math.Inf(-1), 7: math.NaN()}
+var edges = lanes.Vec{1: 0, 2: 3e-320, 3: -1e-3, 4: huge, 5: math.Inf(1), 6: math.Inf(-1), 7: math.NaN()}
 
 // Vecs gives numbers of either sign and many sizes, with edge values among them.
 func (s Source) Vecs(n int) []lanes.Vec {
@@ -43,6 +46,19 @@ func (s Source) Spoil(x []*lanes.Vec, share float64) {
 			}
 		}
 	}
+}
+
+// Moderate takes the huge values out of x. In a long computation they swamp all
+// else, and leave results that are only rounding.
+func Moderate(x []lanes.Vec) []lanes.Vec {
+	for _, v := range Addresses(x) {
+		for l := range v {
+			if v[l] == huge {
+				v[l] = 1
+			}
+		}
+	}
+	return x
 }
 
 // Addresses lists the entries of some vectors.

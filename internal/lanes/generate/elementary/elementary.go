@@ -5,7 +5,7 @@ import "math"
 
 const bias = 1023
 
-// Exp has a relative error below (1 + |x|/30)·1e-15 from −708 to 709.4, which is of
+// Exp has a relative error below (1.2 + |x|/30)·1e-15 from −708 to 709.4, which is of
 // the order of what the rounding of x causes. It reaches 0 and +Inf slightly before
 // math.Exp does.
 func Exp(x float64) float64 {
