@@ -76,7 +76,7 @@ func cutKeyword(text string, anywhere bool) (before, keyword, after string) {
 // Text after an END is in a section of the kind noSection.
 func splitSections(b *builder, file source, first string) ([]section, bool) {
 	sections := []section{{keyword: first}}
-	at := place{file: file.path}
+	at, listed := place{file: file.path}, 0
 	for text := range strings.Lines(file.text) {
 		at.line++
 		text, _, _ = strings.Cut(strings.TrimSuffix(text, "\n"), "!")
@@ -86,6 +86,11 @@ func splitSections(b *builder, file source, first string) ([]section, bool) {
 			}
 			current := &sections[len(sections)-1]
 			before, keyword, after := cutKeyword(text, current.isList())
+			if current.isList() {
+				if listed += len(strings.Fields(before)); listed > maxListedWords {
+					return nil, b.stop(at, "%v", errLongLists)
+				}
+			}
 			if strings.TrimSpace(before) != "" {
 				current.lines = append(current.lines, line{at, before})
 			}
@@ -119,8 +124,11 @@ func readChemkin(b *builder, file source, thermoPath string) {
 		b.refuse(place{file: file.path}, "not a mechanism: CHEMKIN needs ELEMENTS and SPECIES sections, and YAML needs \"phases\"")
 		return
 	}
-	readChemkinThermo(b, sections, thermoPath)
-	readChemkinReactions(b, sections)
+	// Input past a limit is found before the slow work on any entry or reaction.
+	if reactions, ok := splitReactions(b, sections); ok {
+		readChemkinThermo(b, sections, thermoPath)
+		readChemkinReactions(b, reactions)
+	}
 }
 
 // readDeclarations reads the elements and species, and judges the text between sections.

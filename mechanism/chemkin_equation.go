@@ -38,9 +38,6 @@ type token struct {
 
 // parse returns an equation, and whether it emits a photon.
 func (p *equationParser) parse(at place, text string) (eq equation, emits bool, err error) {
-	if len(text) > maxEquationLength {
-		return eq, false, errLongEquation
-	}
 	tokens := p.tokenize(text)
 	if tokens == nil {
 		err = p.explain()

@@ -132,9 +132,6 @@ func (c *chemkinReaction) plog(order float64) Plog {
 	for p := range slices.Chunk(c.keywords["PLOG"], 4) {
 		entries = append(entries, PlogLevel{p[0] * c.units.Factor(units.Pressure), []Arrhenius{c.arrhenius(p[1:], order)}})
 	}
-	if len(entries) > maxRateParameters {
-		c.reject(errManyParameters.Error())
-	}
 	return newPlog(entries)
 }
 

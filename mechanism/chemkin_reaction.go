@@ -55,7 +55,8 @@ func isReactionLine(l line) bool {
 	return equals < slash && len(strings.Fields(l.text[equals:slash])) > 3
 }
 
-// joinContinued joins, in place, each line that ends in & to the next.
+// joinContinued joins, in place, each line that ends in & to the next. It leaves off once
+// a line is too long for a reaction.
 func joinContinued(lines []line) []line {
 	joined := lines[:0]
 	for len(lines) > 0 {
@@ -63,63 +64,80 @@ func joinContinued(lines []line) []line {
 		at := lines[0].at
 		for ; len(lines) > 1 && endsWithAmpersand(lines[0]); lines = lines[1:] {
 			text.WriteString(strings.TrimSuffix(strings.TrimSpace(lines[0].text), "&"))
-			text.WriteByte(' ')
+			if text.WriteByte(' '); text.Len() > maxReactionLength {
+				return append(joined, line{at, text.String()})
+			}
 		}
 		joined, lines = append(joined, line{at, text.String() + lines[0].text}), lines[1:]
 	}
 	return joined
 }
 
-func tooManyReactions(b *builder, sections []section) bool {
-	count := 0
-	for _, s := range sections {
-		for _, l := range s.lines {
-			if s.keyword == reactionsSection && isReactionLine(l) {
-				if count++; count > maxReactions {
-					return !b.stop(l.at, "%v", errManyReactions)
-				}
-			}
-		}
-	}
-	return false
+// reactionList is a REACTIONS section, with the lines of each reaction.
+type reactionList struct {
+	options   line
+	reactions [][]line
 }
 
-func readChemkinReactions(b *builder, sections []section) {
-	if tooManyReactions(b, sections) {
-		return
-	}
-	parser := newEquationParser(b)
+// splitReactions groups the lines of the REACTIONS sections, and holds them to the limits.
+func splitReactions(b *builder, sections []section) (lists []reactionList, ok bool) {
+	count := 0
 	for _, s := range sections {
 		if s.keyword != reactionsSection {
 			continue
 		}
+		list := reactionList{options: s.options}
+		for lines := joinContinued(s.lines); len(lines) > 0; {
+			end, err := reactionEnd(lines)
+			if count++; count > maxReactions {
+				err = errManyReactions
+			}
+			if err != nil {
+				return nil, b.stop(lines[0].at, "%v", err)
+			}
+			list.reactions, lines = append(list.reactions, lines[:end]), lines[end:]
+		}
+		lists = append(lists, list)
+	}
+	return lists, true
+}
+
+// reactionEnd counts the lines of the first reaction, or names the limit that they are past.
+func reactionEnd(lines []line) (end int, err error) {
+	length, pressures := 0, 0
+	for ; end < len(lines); end++ {
+		l := lines[end]
+		if end > 0 && (isReactionLine(l) || hasRateParameters(l)) {
+			break
+		}
+		if length += len(l.text); length > maxReactionLength {
+			return 0, errLongReaction
+		}
+		if pressures += strings.Count(strings.ToUpper(l.text), "PLOG"); pressures > maxRateParameters {
+			return 0, errManyParameters
+		}
+	}
+	if len(lines[0].text) > maxEquationLength {
+		if text, _, _ := cutRateParameters(lines[0]); len(text) > maxEquationLength {
+			return 0, errLongEquation
+		}
+	}
+	return end, nil
+}
+
+func readChemkinReactions(b *builder, lists []reactionList) {
+	parser := newEquationParser(b)
+	for _, list := range lists {
 		system := units.Chemkin()
-		setUnits(b, &system, s.options)
-		for lines := joinContinued(s.lines); len(lines) > 0 && !b.stopped; {
-			end := reactionEnd(lines)
-			if end == 0 {
-				b.stop(lines[0].at, "%v", errLongReaction)
+		setUnits(b, &system, list.options)
+		for _, lines := range list.reactions {
+			if b.stopped {
 				return
 			}
 			c := chemkinReaction{builder: b, units: system, keywords: map[string][]float64{}}
-			c.read(parser, lines[0], lines[1:end])
-			lines = lines[end:]
+			c.read(parser, lines[0], lines[1:])
 		}
 	}
-}
-
-// reactionEnd counts the lines of the first reaction. It returns 0 if they are too long.
-func reactionEnd(lines []line) int {
-	length := 0
-	for i, l := range lines {
-		if i > 0 && (isReactionLine(l) || hasRateParameters(l)) {
-			return i
-		}
-		if length += len(l.text); length > maxReactionLength {
-			return 0
-		}
-	}
-	return len(lines)
 }
 
 // cutRateParameters splits a reaction's line into its equation and A, b and Ea.

@@ -53,7 +53,7 @@ func defaultTemperatures(s section) []float64 {
 
 // thermoEntries splits the THERMO sections into entries. A section without default
 // temperatures keeps the last ones seen, which are returned as well.
-func thermoEntries(sections []section, defaults []float64) (entries []*thermoEntry, _ []float64) {
+func thermoEntries(b *builder, sections []section, defaults []float64) (entries []*thermoEntry, _ []float64) {
 	for _, s := range sections {
 		if s.keyword != thermoSection {
 			continue
@@ -68,6 +68,9 @@ func thermoEntries(sections []section, defaults []float64) (entries []*thermoEnt
 				e.extended = append(e.extended, l)
 			case e != nil && isThermoBody(l.text):
 				e.body = append(e.body, l)
+			case len(entries) == maxThermoEntries:
+				b.stop(l.at, "%v", errManyEntries)
+				return nil, nil
 			default:
 				e = &thermoEntry{header: l, defaults: defaults}
 				entries = append(entries, e)
@@ -102,9 +105,12 @@ func readChemkinThermo(b *builder, sections []section, thermoPath string) {
 		if !ok {
 			return
 		}
-		library, defaults = thermoEntries(separate, nil)
+		library, defaults = thermoEntries(b, separate, nil)
 	}
-	embedded, _ := thermoEntries(sections, defaults)
+	embedded, _ := thermoEntries(b, sections, defaults)
+	if b.stopped {
+		return
+	}
 	if len(embedded) == 0 && thermoPath == "" {
 		b.refuse(b.declaredAt[0], "the file has no thermo data for %s or any other species; name a thermo file (--thermo)",
 			quote(b.m.Species[0].Name))

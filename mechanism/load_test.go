@@ -186,11 +186,14 @@ func TestLimits(t *testing.T) {
 	bomb := "phases: []\na: &a0 [" + strings.Repeat("1, ", 5000) + "]\nb: [" + strings.Repeat("*a0, ", 5000) + "]"
 	for want, text := range map[string]string{
 		"32 MiB":                           strings.Repeat("!", maxBytes+1),
-		"1000000 lines":                    strings.Repeat("\n", maxLines+1),
+		"500000 lines":                     strings.Repeat("\n", maxLines+1),
 		"line is longer":                   strings.Repeat("!", maxLineLength+1),
 		"more sections":                    strings.Repeat("END\n", maxSections+1),
 		"more elements":                    "ELEM " + numbered("X%d/1/ ", maxElements+1),
 		"more species":                     "SPEC\n" + numbered("S%d\n", maxSpecies+1),
+		"more words in the lists":          "ELEM\n" + strings.Repeat("H H\n", maxListedWords),
+		"more thermo entries":              "ELEM H\nSPEC H\nTHERMO\n" + strings.Repeat("H\n", maxThermoEntries+1),
+		"lines are longer than":            chemkinWith(t, strings.Repeat("H+H+&\n", maxReactionLength/4)+"H=H 1 0 0"),
 		"more reactions":                   chemkinWith(t, strings.Repeat("H=H 1 0 0\n", maxReactions+1)),
 		"equation is longer":               chemkinWith(t, strings.Repeat("H+", maxEquationLength)+"H=H 1 0 0"),
 		"reaction's lines":                 chemkinWith(t, "H=H 1 0 0\n"+strings.Repeat("H/1/\n", maxReactionLength)),
@@ -198,8 +201,8 @@ func TestLimits(t *testing.T) {
 		"more reactions than":              "phases:\n" + strings.Repeat("- equation:\n", maxReactions+1),
 		"nesting":                          "phases: " + strings.Repeat("[", 1000),
 		"nesting is deeper":                "phases: &a [*a]",
-		"values than the limit":            "phases: [\n" + strings.Repeat("1,1,1,1,\n", maxYAMLValues/4+1),
-		"values than the limit of 3000000": bomb,
+		"values than the limit":            "phases: [\n" + strings.Repeat("1,1,1,1,1,1,1,1,\n", maxYAMLValues/8+1),
+		"values than the limit of 2000000": bomb,
 		"more YAML aliases":                "a: &a 1\nphases: [" + strings.Repeat("*a,", maxYAMLAliases+1) + "]",
 	} {
 		checkRefused(t, saved(t, "mech", text), Options{}, want)

@@ -72,20 +72,23 @@ func leastShare(rates []Arrhenius) (T, share float64) {
 	return T, share
 }
 
-// netShare is Σk/Σ|k|, worked out in logarithms so that no term underflows.
+// netShare is Σk/Σ|k|, with the exponentials scaled so that they do not all underflow.
 func netShare(rates []Arrhenius, T float64) float64 {
-	logK := func(r Arrhenius) float64 { return math.Log(math.Abs(r.A)) + r.B*math.Log(T) - r.Ta/T }
+	logT := math.Log(T)
+	logK := func(r Arrhenius) float64 { return r.B*logT - r.Ta/T }
 	largest := math.Inf(-1)
 	for _, r := range rates {
-		largest = max(largest, logK(r))
+		if r.A != 0 {
+			largest = max(largest, logK(r))
+		}
 	}
 	if !finite(largest) {
 		return 0
 	}
 	var net, gross float64
 	for _, r := range rates {
-		k := math.Exp(logK(r) - largest)
-		net, gross = net+math.Copysign(k, r.A), gross+k
+		k := r.A * math.Exp(min(logK(r)-largest, 0))
+		net, gross = net+k, gross+math.Abs(k)
 	}
 	return net / gross
 }
