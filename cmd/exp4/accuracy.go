@@ -170,7 +170,6 @@ func (s study) compare(ctx context.Context, tolerances []float64, exact exp4.Bat
 func (s study) optionsAt(rtol float64) exp4.Options {
 	o := s.options
 	o.RTol, o.ATol = rtol, units.Tidy(rtol*o.ATol/o.RTol)
-	o.Progress = s.progress.add
 	return o
 }
 
@@ -191,15 +190,21 @@ func (s study) tightRun(ctx context.Context, tightest float64) (exp4.Batch, erro
 
 // advance times a copy of the rows on a solver of its own, once that is warm.
 func (s study) advance(ctx context.Context, o exp4.Options) (end exp4.Batch, results exp4.Results, seconds float64, err error) {
+	warm := false
+	o.Progress = func(finished int) {
+		if warm {
+			s.progress.add(finished)
+		}
+	}
 	solver, err := exp4.NewSolver(s.mech, o)
 	if err != nil {
 		return end, results, 0, err
 	}
 	defer func() { _ = solver.Close() }()
-	if _, err := solver.Advance(ctx, repeat(s.rows.Batch, warmUpSystems), s.dt); err != nil {
+	if _, err := solver.Advance(ctx, warmUpBatch(solver, s.rows.Batch, s.rows.Len()), warmUpTime); err != nil {
 		return end, results, 0, err
 	}
-	end = repeat(s.rows.Batch, s.rows.Len())
+	end, warm = repeat(s.rows.Batch, s.rows.Len()), true
 	start := time.Now()
 	results, err = solver.Advance(ctx, end, s.dt)
 	return end, results, time.Since(start).Seconds(), err

@@ -1,16 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"math"
-	"time"
 
 	"github.com/spf13/pflag"
 
 	"github.com/exp4/exp4"
-	"github.com/exp4/exp4/internal/table"
-	"github.com/exp4/exp4/internal/units"
 )
 
 var benchCommand = command{
@@ -30,7 +28,7 @@ without parsing or kernel compilation. Every repeated row is integrated anew, at
 		defineStates(flags, &c.states)
 		flags.Var(timeValue(&c.dt), "dt", "time advance by this step")
 		c.ignition.define(flags, "")
-		flags.Var(countValue(&c.count), "count", "systems to time (default: enough for a second or more)")
+		flags.Var(countValue(&c.count), "count", "systems to time (default: enough to fill the device for a second or more)")
 		c.outputs.define(flags)
 		c.mechanism.define(flags)
 		c.solver.define(flags)
@@ -84,14 +82,14 @@ func (c *bench) run(ctx context.Context, files *files, operands []string) error 
 		return err
 	}
 	defer j.close()
-	t := timer{job: j, rows: rows, perCall: maxHeldRows(m) / rows.Len() * rows.Len()}
-	t.solve = func(b exp4.Batch) (exp4.Results, error) {
+	t := timer{job: j, rows: rows, perCall: maxHeldRows(m) / rows.Len() * rows.Len(), until: cmp.Or(c.dt, c.ignition.until)}
+	t.solve = func(b exp4.Batch, until float64) (exp4.Results, error) {
 		if c.dt > 0 {
-			return j.solver.Advance(ctx, b, c.dt)
+			return j.solver.Advance(ctx, b, until)
 		}
-		return j.solver.Ignite(ctx, b, definition, c.ignition.until)
+		return j.solver.Ignite(ctx, b, definition, until)
 	}
-	seconds, err := t.measure(c.count)
+	seconds, err := t.measure(c.count, fillingSystems(j.solver, options.Threads))
 	if err != nil {
 		return err
 	}
@@ -101,61 +99,4 @@ func (c *bench) run(ctx context.Context, files *files, operands []string) error 
 		return err
 	}
 	return j.finish(nil)
-}
-
-// timer times a solver call on a table's rows, repeated.
-type timer struct {
-	*job
-	rows    *table.States
-	perCall int // a multiple of the rows
-	solve   func(exp4.Batch) (exp4.Results, error)
-}
-
-// measure times count systems, or with 0 as many whole tables as take a second.
-func (t timer) measure(count int) (seconds float64, err error) {
-	if _, err := t.solve(repeat(t.rows.Batch, warmUpSystems)); err != nil {
-		return 0, err
-	}
-	if count > 0 {
-		return t.time(count)
-	}
-	const goal, margin, fastestGrowth = 1.0, 1.3, 64
-	for copies := 1.0; ; copies = math.Ceil(copies * min(margin*goal/seconds, fastestGrowth)) {
-		count = int(min(copies*float64(t.rows.Len()), units.MaxCount))
-		if seconds, err = t.time(count); err != nil || seconds >= goal || count == units.MaxCount {
-			return seconds, err
-		}
-	}
-}
-
-// time leaves the tally with this run alone.
-func (t timer) time(count int) (float64, error) {
-	t.restart()
-	var spent time.Duration
-	for done := 0; done < count; done += t.perCall {
-		batch := repeat(t.rows.Batch, min(t.perCall, count-done))
-		start := time.Now()
-		results, err := t.solve(batch)
-		spent += time.Since(start)
-		if err != nil {
-			return 0, err
-		}
-		t.count(t.rows, results)
-	}
-	return spent.Seconds(), nil
-}
-
-// warmUpSystems are solved before any timing, which compiles a GPU's kernel.
-const warmUpSystems = 1
-
-// repeat copies the rows of b, in turn, into a new batch of n systems.
-func repeat(b exp4.Batch, n int) exp4.Batch {
-	tile := func(values []float64) []float64 {
-		tiled := make([]float64, len(values)/b.Len()*n)
-		for rest := tiled; len(rest) > 0; {
-			rest = rest[copy(rest, values):]
-		}
-		return tiled
-	}
-	return exp4.Batch{T: tile(b.T), P: tile(b.P), Y: tile(b.Y)}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -73,11 +74,18 @@ func (c *reactorRun) run(ctx context.Context, files *files, operands []string) e
 	if err != nil {
 		return err
 	}
+	unchosen := strings.EqualFold(options.Device, "auto")
+	if unchosen {
+		options.Device = "cpu"
+	}
 	j, err := startJob(files, m, source, options, &c.outputs)
 	if err != nil {
 		return err
 	}
 	defer j.close()
+	if unchosen {
+		say("using %s, since one system takes less time there than compiling a GPU kernel", j.solver.Device())
+	}
 	var path trajectory
 	writer := table.NewWriter(j.out, slices.Concat([]string{"t", "T", "P"}, speciesColumns(m, "Y_")))
 	err = c.follow(ctx, j, func(t, temperature, pressure float64, y []float64) error {
