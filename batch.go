@@ -41,7 +41,7 @@ func (b Batch) validate(species int) error {
 
 func validateState(temperature, pressure float64, y []float64) error {
 	if !positive(temperature) || !positive(pressure) {
-		return fmt.Errorf("T = %g and P = %g must be positive and finite", temperature, pressure)
+		return fmt.Errorf("the temperature %g K and the pressure %g Pa must be positive and finite", temperature, pressure)
 	}
 	sum := 0.0
 	for k, fraction := range y {

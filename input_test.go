@@ -50,10 +50,10 @@ func TestBadStatesAreRefusedBeforeAnyIsAdvanced(t *testing.T) {
 	r := rig{t, processor, methods[0]}
 	s, nan := r.solver(loadMechanism(t, "h2o2.yaml", ""), Options{}), math.NaN()
 	for cause, spoil := range map[string]func(b *Batch){
-		"system 12: T = 0":                  func(b *Batch) { b.T[1] = 0 },
-		"system 12: T = NaN":                func(b *Batch) { b.T[1] = nan },
-		"P = -1 must be positive":           func(b *Batch) { b.P[1] = -1 },
-		"P = +Inf must be positive":         func(b *Batch) { b.P[1] = math.Inf(1) },
+		"system 12: the temperature 0 K":    func(b *Batch) { b.T[1] = 0 },
+		"system 12: the temperature NaN K":  func(b *Batch) { b.T[1] = nan },
+		"pressure -1 Pa must be positive":   func(b *Batch) { b.P[1] = -1 },
+		"pressure +Inf Pa must be positive": func(b *Batch) { b.P[1] = math.Inf(1) },
 		"system 12: mass fraction 3 is -2e": func(b *Batch) { b.Y[12] = 2 * LowestFraction },
 		"add up to NaN":                     func(b *Batch) { b.Y[12] = nan },
 		"add up to +Inf":                    func(b *Batch) { b.Y[12] = math.Inf(1) },

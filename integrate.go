@@ -32,13 +32,13 @@ func (s *Solver) integrate(ctx context.Context, b Batch, model job.Job, reported
 			whole.Diagnostics = make([]job.Diagnostics, b.Len())
 		}
 	}
-	for from, to := 0, 0; from < b.Len(); from = to {
-		to = partEnd(whole.Logged, from, min(b.Len(), from+s.mostDriven(whole.Until)))
+	for from := 0; from < b.Len(); {
+		to := partEnd(whole.Logged, from, min(b.Len(), from+s.mostDriven(whole.Until)))
 		part := whole.Slice(from, to)
 		if err := s.integratePart(ctx, &part, b.Offset+from); err != nil {
 			return Results{}, nil, err
 		}
-		whole.Worst = whole.Worst.Worse(part.Worst)
+		whole.Worst, from = whole.Worst.Worse(part.Worst), to
 	}
 	return s.results(&whole), whole.Findings, nil
 }
