@@ -1,11 +1,12 @@
 package mechanism
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -31,18 +32,11 @@ func (y *yamlReader) parse(file source) node {
 		y.stop(at, "%v", err)
 		return node{}
 	}
-	var document yaml.Node
-	limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
-		if depth > maxYAMLDepth {
-			return errDeepYAML
-		}
-		return nil
-	}))
-	if err := yaml.Load(bytes.Map(printable, []byte(file.text)), &document, yaml.WithPlugin(limits)); err != nil {
-		y.refuseSyntax(at, err)
+	document, ok := y.loadDocument(file)
+	if !ok {
 		return node{}
 	}
-	top := &document
+	top := document
 	if top.Kind == yaml.DocumentNode && len(top.Content) == 1 {
 		top = top.Content[0]
 	}
@@ -54,6 +48,34 @@ func (y *yamlReader) parse(file source) node {
 		return node{}
 	}
 	return node{report: &y.report, file: file.path, units: new(units.SI())}.child("the file", top)
+}
+
+// loadDocument parses the one document of a file, which only empty ones may follow.
+func (y *yamlReader) loadDocument(file source) (document *yaml.Node, ok bool) {
+	limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
+		if depth > maxYAMLDepth {
+			return errDeepYAML
+		}
+		return nil
+	}))
+	// The parser knows only the older directive, and scalars are interpreted here, not by it.
+	text := strings.Replace(file.text, "%YAML 1.2", "%YAML 1.1", 1)
+	loader, err := yaml.NewLoader(strings.NewReader(strings.Map(printable, text)), yaml.WithPlugin(limits))
+	document = new(yaml.Node)
+	if err == nil {
+		err = loader.Load(document)
+	}
+	for err == nil {
+		var next yaml.Node
+		if err = loader.Load(&next); err == nil && slices.ContainsFunc(next.Content, func(n *yaml.Node) bool { return n.Tag != "!!null" }) {
+			return nil, y.refuse(place{file.path, next.Line}, "a second YAML document starts here; remove the ---")
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		y.refuseSyntax(place{file: file.path}, err)
+		return nil, false
+	}
+	return document, true
 }
 
 // printable replaces the characters that YAML forbids or takes for the end of a line.

@@ -22,7 +22,7 @@ type colliderRule int
 const (
 	multiplies   colliderRule = iota // none or + M
 	enclosed                         // (+M) or (+X)
-	pressureOnly                     // none, or an M that has no effect
+	pressureOnly                     // none, or a (+M) that has no effect
 )
 
 func lookUpRateForm(name string) (rateForm, bool) {
@@ -55,6 +55,8 @@ func (y yamlReaction) readRate(r *Reaction, eq equation) {
 		y.entry.fail("%s has a third body in brackets, which needs \"type: falloff\"", y.entry.key)
 	case form.colliders == pressureOnly && collider.name != "" && collider.name != anySpecies:
 		y.entry.fail("%s cannot have a named third body with the type %s", y.entry.key, kind.text())
+	case form.colliders == pressureOnly && collider.name != "" && !collider.enclosed:
+		y.entry.fail("%s cannot have + M with the type %s, whose rate holds the effect of pressure", y.entry.key, kind.text())
 	case strings.HasPrefix(kind.text(), "three-body") && collider.name == "" && !sharesSpecies(r):
 		kind.fail("%s has no third body", y.entry.key)
 	default:

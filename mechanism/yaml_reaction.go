@@ -65,6 +65,7 @@ func (y *yamlReader) readReactions() {
 	if y.phase.get("explicit-third-body-duplicates").text() == "modify-efficiency" {
 		y.excludeNamedColliders()
 	}
+	y.applyMultipliers()
 }
 
 // yamlReaction is a reaction's entry, with the phase's rules for undeclared species.

@@ -59,6 +59,29 @@ func TestYAMLPhaseOptions(t *testing.T) {
 	checkAlike(t, "own element", isotope.Species[0].Weight, 20.015)
 }
 
+func TestYAMLDocumentMarks(t *testing.T) {
+	want := mustLoad(t, editedForms(t), Options{})
+	marked := "%YAML 1.2\n---\n" + contents(t, "testdata/forms.yaml") + "...\n---\n# nothing\n"
+	checkAlike(t, "marked", mustLoad(t, saved(t, "m.yaml", marked), Options{}).Reactions, want.Reactions)
+}
+
+// As in Cantera 3.2, a reaction's own multiplier replaces the default.
+func TestYAMLRateMultipliers(t *testing.T) {
+	const list = "reactions: [other-reactions]"
+	plain := mustLoad(t, editedForms(t), Options{Phase: "extras"}).Reactions
+	r := mustLoad(t, editedForms(t, list, list+"\n  rate-multipliers: {'0': 3, default: 10, 2: 0}"), Options{Phase: "extras"}).Reactions
+	checkAlike(t, "own", r[0].Rate.(Arrhenius).A, 3e15)
+	checkAlike(t, "default", r[1].Rate.(Arrhenius).A, 5e9)
+	checkAlike(t, "zero", r[2].Rate, Arrhenius{})
+	want := plain[3].Rate.(LinearBurke)
+	reference := want.Reference.(Falloff)
+	reference.Low.A, reference.High.A = 6.1e15, 4.4e10
+	want.Reference = reference
+	want.Colliders[1].Rate = Plog{{10132.5, []Arrhenius{{4e12, -1.6, 0}}}, {10132500, []Arrhenius{{3e15, -1.6, 0}}}}
+	want.Colliders[2].Rate.(Chebyshev).Coefficients[0][0] = 8.2
+	checkAlike(t, "pressure-dependent", r[3].Rate, want)
+}
+
 func TestYAMLRefusals(t *testing.T) {
 	const first = "[1.1e+14, 0, 15400]"
 	for _, c := range []struct{ old, new, want string }{
@@ -80,6 +103,10 @@ func TestYAMLRefusals(t *testing.T) {
 		{"H + O2 <=> O + OH", "H + O2 <=> O + CH", `undeclared species "CH"`},
 		{"H + O2 <=> O + OH", "H + O2 <=> O + O", "element H is out of balance"},
 		{"H + O2 <=> O + OH", "H + O2 (+M) <=> O + OH (+M)", "type: falloff"},
+		{"\nisotopes:", "\n---\nisotopes:", ":48: a second YAML document"},
+		{"kinetics: gas", "kinetics: gas\n  rate-multipliers: {'99': 2}", `"99" is neither`},
+		{"kinetics: gas", "kinetics: gas\n  rate-multipliers: {default: -1}", "must not be negative"},
+		{"H + O2 <=> O + OH", "H + O2 + M <=> O + OH + M\n  type: Chebyshev", "cannot have + M"},
 		{"H2O: 3.5", "AR: 3.5", `undeclared species "AR"`},
 		{"Troe: {A: 0.58", "troe: {A: 0.58", `is it "Troe"?`},
 		{"efficiencies: {H2O: 3.5", "efficiency: {H2O: 3.5", `is it "efficiencies"?`},
