@@ -71,7 +71,7 @@ func splitLine(text []byte, separator rune) []string {
 	if isComment && !namesColumn {
 		text = rest
 	}
-	cells, err := newCellReader(bytes.Trim(text, " "), separator).Read()
+	cells, err := newCellReader(trimSpaces(text, separator), separator).Read()
 	if err != nil {
 		return nil
 	}
@@ -81,8 +81,25 @@ func splitLine(text []byte, separator rune) []string {
 	for len(cells) > 0 && cells[len(cells)-1] == "" {
 		cells = cells[:len(cells)-1]
 	}
+	if separator == ' ' {
+		return joinUnits(cells)
+	}
 	return cells
 }
+
+// joinUnits makes one heading of "T" and "[K]", which a space has parted.
+func joinUnits(words []string) (headings []string) {
+	for _, word := range words {
+		if last := len(headings) - 1; last >= 0 && loneUnit.MatchString(word) && !strings.Contains(headings[last], " ") {
+			headings[last] += " " + word
+		} else {
+			headings = append(headings, word)
+		}
+	}
+	return headings
+}
+
+var loneUnit = regexp.MustCompile(`^(?:\[[^\[\]]*\]|\([^()]*\))$`)
 
 // refuseDataAbove keeps rows from being lost as a title, as in a sorted file.
 func (s *source) refuseDataAbove(above [][]byte, width int) error {

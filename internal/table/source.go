@@ -87,7 +87,7 @@ func (s *source) nextRow() ([]byte, int, error) {
 			text, err = s.joinQuoted(text)
 		}
 		if err != nil || !isEmpty(text) {
-			return bytes.Trim(text, " "), start, err
+			return trimSpaces(text, s.separator), start, err
 		}
 	}
 }
@@ -116,7 +116,23 @@ const quoteRule = "a cell that holds a quote must be quoted as a whole, with tha
 
 func oddQuotes(text []byte) bool { return bytes.Count(text, []byte{'"'})%2 == 1 }
 
-func isEmpty(text []byte) bool { return len(bytes.TrimLeft(text, ",;\t \"\u00a0")) == 0 }
+func isEmpty(text []byte) bool { return len(bytes.TrimLeft(text, ",;\t \"\u00a0\x1a")) == 0 }
+
+// trimSpaces drops the spaces that a CSV reader would trip over: those around a row, and
+// those between a quoted cell and a separator.
+func trimSpaces(row []byte, separator rune) []byte {
+	row = bytes.Trim(row, " ")
+	if separator == ' ' || !bytes.Contains(row, []byte(`" `)) && !bytes.Contains(row, []byte(` "`)) {
+		return row
+	}
+	parts := bytes.Split(row, []byte{'"'})
+	for i := 0; i < len(parts); i += 2 { // outside the quotes
+		if bytes.ContainsRune(parts[i], separator) {
+			parts[i] = bytes.Trim(parts[i], " ")
+		}
+	}
+	return bytes.Join(parts, []byte{'"'})
+}
 
 // newCellReader splits rows into cells.
 func newCellReader(rows []byte, separator rune) *csv.Reader {

@@ -79,6 +79,10 @@ func savedForms() map[string]string {
 		"words":          strings.Replace(clean, "T,P", "Temperature/K,PRESSURE", 1),
 		"units":          "T [K],P (bar),Y_H2 [%],Y_O2 (-),x\n1000.5,1.1,25,0.75,0.5\n1200,2,12.5,0.875,b\n",
 		"quoted":         "\"Y_O2\", \"x\",\"T\",P,Y_H2\n\"0.75\", \"0.5\",1000.5,110000,.25\n0.875,b,1200,2e5,0.125\n",
+		"padded quotes":  strings.NewReplacer(",", `" , "`, "\n", "\" \n \"").Replace(`"`+clean) + `"`,
+		"tabs, padded":   strings.NewReplacer(",", "\" \t \"", "\n", "\"\n\"").Replace(`"`+clean) + `"`,
+		"spaced units":   "T [K]  P (bar)  Y_H2  Y_O2 [-]  x\n1000.5  1.1  0.25  0.75  0.5\n1200  2  0.125  0.875  b\n",
+		"DOS end mark":   clean + "\x1a",
 		"Fortran":        "T,P,Y_H2,Y_O2,x\n1.0005D+03,1.1d5,2.5-001,+0.75,0.5\n1200.,2E5,0.125,0.875,b\n",
 	}
 }

@@ -42,6 +42,7 @@ func (k Kind) parseItem(item string, room int) ([]float64, error) {
 		return nil, errors.New("a range is start:stop:step")
 	}
 	var numbers [3]float64
+	var scaled [3]bool
 	for i, part := range parts {
 		x, unit, err := k.split(part)
 		if err != nil {
@@ -50,7 +51,11 @@ func (k Kind) parseItem(item string, room int) ([]float64, error) {
 		if i == 2 {
 			unit.origin = 0 // a step is a difference
 		}
-		numbers[i] = unit.ToSI(x)
+		numbers[i], scaled[i] = unit.ToSI(x), unit != Unit{}
+	}
+	// 100:500:100kPa would be the one value 100 Pa.
+	if span := numbers[1] - numbers[0]; scaled == [3]bool{2: true} && span > 0 && numbers[2] > span {
+		return nil, fmt.Errorf("only the step of %.60q has a unit, and bare numbers are SI; write it after each number", item)
 	}
 	return expand(numbers[0], numbers[1], numbers[2], room)
 }

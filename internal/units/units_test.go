@@ -38,6 +38,7 @@ func TestParseGridRefuses(t *testing.T) {
 		"1:2":               "start:stop:step",
 		"2:1:1":             "reversed",
 		"2:1:-1":            "reversed",
+		"100:500:100kPa":    "after each number",
 		"1:2:0":             "must be positive",
 		"1:1e300:1e-300":    "limit",
 		"1:6e5:1,1:6e5:1":   "limit",
