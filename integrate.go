@@ -24,6 +24,7 @@ func (s *Solver) integrate(ctx context.Context, b Batch, model job.Job, reported
 	whole := model
 	whole.States, whole.Outcomes, whole.Worst = b.states(), make([]job.Outcome, b.Len()), job.Flawless
 	if whole.Event.Kind != ignition.None {
+		whole.States = b.clipped().states() // no state is returned, so nothing needs conserving
 		whole.Findings = make([]ignition.Finding, b.Len())
 	}
 	if reported {

@@ -71,9 +71,12 @@ func (s *Solver) BatchSize() int { return s.device.BatchSize() }
 
 // Advance takes every system forward by dt seconds, in place. A system that
 // fails keeps its state. After an error, only some systems may have advanced.
+//
+// A system whose negative fractions grow past LowestFraction, or that fails with some, is
+// integrated again with them held constant. Options.Log gets only the first attempt.
 func (s *Solver) Advance(ctx context.Context, b Batch, dt float64) (results Results, err error) {
 	err = s.inTurn(b, func() error {
-		results, _, err = s.integrate(ctx, b, job.Job{Until: dt, Overwrite: true}, true)
+		results, err = s.advance(ctx, b, dt)
 		return err
 	})
 	return results, err
