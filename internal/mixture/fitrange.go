@@ -27,6 +27,9 @@ func span(s mechanism.Species) (low, high float64) {
 	return s.Thermo[0].TMin, s.Thermo[len(s.Thermo)-1].TMax
 }
 
+// slack, in K, spares a warning to a cell that starts at the end of a range and barely moves.
+const slack = 0.01
+
 // Check names the most plentiful species of a state whose fit does not cover
 // the temperature. It returns nil if there is none.
 func (r FitRange) Check(temperature float64, y []float64) error {
@@ -35,7 +38,7 @@ func (r FitRange) Check(temperature float64, y []float64) error {
 	}
 	found, most := -1, 0.0
 	for k, s := range r.mech.Species {
-		if low, high := span(s); (temperature < low || temperature > high) && y[k] > most {
+		if low, high := span(s); (temperature < low-slack || temperature > high+slack) && y[k] > most {
 			found, most = k, y[k]
 		}
 	}

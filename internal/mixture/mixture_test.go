@@ -137,7 +137,7 @@ func TestFitRange(t *testing.T) {
 	for _, c := range []struct {
 		temperature   float64
 		mixture, want string
-	}{{3000, "CH4", ""}, {4000, "O2", ""}, {4000, "O2:9,CH4:1", "CH4 (300 to 3000 K)"}, {250, "O2:1,N2:4", "N2 (300 to 5000 K)"}} {
+	}{{3000, "CH4", ""}, {299.9999, "N2", ""}, {4000, "O2", ""}, {4000, "O2:9,CH4:1", "CH4 (300 to 3000 K)"}, {250, "O2:1,N2:4", "N2 (300 to 5000 K)"}} {
 		err := fits.Check(c.temperature, mustParse(t, m, c.mixture))
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s at %g K gives %v, want %q", c.mixture, c.temperature, err, c.want)
