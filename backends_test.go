@@ -105,11 +105,6 @@ func skipIfShort(t *testing.T) {
 	}
 }
 
-// run is testing.T.Run for a rig.
-func (r rig) run(name string, test func(r rig)) {
-	r.Run(name, func(t *testing.T) { test(rig{t, r.backend, r.method}) })
-}
-
 func (r rig) isExp4() bool { return r.method.name == "exp4" }
 
 func (r rig) must(err error) {
