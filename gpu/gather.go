@@ -17,17 +17,30 @@ const (
 	mostSpelled = 200
 )
 
-// sum is Σ Value·in[Index] for a target.
+// sum is what a target gets.
 type sum struct {
-	target int32
-	terms  []kinetics.Term
+	target  int32
+	addends []addend
 }
 
-// round, addend and shortAddend are their namesakes in tables.cuh.
+func weightedSum(target int32, terms []kinetics.Term) sum {
+	s := sum{target, make([]addend, len(terms))}
+	for i, term := range terms {
+		s.addends[i] = addend{Weight: term.Value, Source: term.Index}
+	}
+	return s
+}
+
+// addend is Weight·in[Source] or, in a sweep, matrix[Entry]·in[Source].
+type addend struct {
+	Weight        float64
+	Source, Entry int32
+}
+
+// round and shortAddend are their namesakes in tables.cuh.
 type (
-	round       struct{ First, Depth, Group, _ int32 }
+	round       struct{ First, Depth, Group, Width int32 }
 	shortAddend struct{ Word uint32 }
-	addend      = kinetics.Term
 )
 
 // gather is a program for gather in program.cuh. In each round a lane takes one sum,
@@ -42,7 +55,8 @@ type gather struct {
 // newGather tries several lengths at which to share a sum, and keeps the best.
 func newGather(sums []sum, team int) (best gather) {
 	for i, longest := range []int{4, 6, 8, 10, 12, 16, 20, 24, 32} {
-		if g := arrange(sums, team, longest); i == 0 || g.cost() < best.cost() {
+		g := gather{team: team}
+		if g.arrange(sums, longest, addend{}); i == 0 || g.cost() < best.cost() {
 			best = g
 		}
 		if team == 1 {
@@ -68,43 +82,42 @@ type sharedSum struct {
 	group, depth int
 }
 
-func arrange(sums []sum, team, longest int) gather {
+// arrange appends rounds, with a zero in the places that are left over.
+func (g *gather) arrange(sums []sum, longest int, zero addend) {
+	team := g.team
 	waiting := make([]sharedSum, len(sums))
 	for i, s := range sums {
 		group := 1
-		for group < min(team, warp) && group*longest < len(s.terms) {
+		for group < min(team, warp) && group*longest < len(s.addends) {
 			group *= 2
 		}
-		waiting[i] = sharedSum{s, group, ceilDiv(len(s.terms), group)}
+		waiting[i] = sharedSum{s, group, ceilDiv(len(s.addends), group)}
 	}
 	if team > 1 {
 		// Falling group sizes keep every group aligned, and within a warp.
 		slices.SortStableFunc(waiting, func(a, b sharedSum) int { return cmp.Or(b.group-a.group, b.depth-a.depth) })
 	}
-	g := gather{team: team}
 	for len(waiting) > 0 {
 		count := 0
 		for lanes := 0; count < len(waiting) && lanes < team; count++ {
 			lanes += waiting[count].group
 		}
-		g.addRound(waiting[:count])
+		g.addRound(waiting[:count], zero)
 		waiting = waiting[count:]
 	}
-	return g
 }
 
-func (g *gather) addRound(sums []sharedSum) {
+func (g *gather) addRound(sums []sharedSum, zero addend) {
 	r := round{First: int32(len(g.addends) / g.team), Group: int32(sums[0].group)}
-	var padding addend // a zero times something that a real addend reads
 	for _, s := range sums {
 		if r.Depth = max(r.Depth, int32(s.depth)); s.depth > 0 {
-			padding.Index = s.terms[0].Index
+			zero.Source = s.addends[0].Source // which is sure to be set
 		}
 	}
-	addends, targets := slices.Repeat([]addend{padding}, int(r.Depth)*g.team), slices.Repeat([]uint32{noSum}, g.team)
+	addends, targets := slices.Repeat([]addend{zero}, int(r.Depth)*g.team), slices.Repeat([]uint32{noSum}, g.team)
 	lane := 0
 	for _, s := range sums {
-		for i, term := range s.terms {
+		for i, term := range s.addends {
 			addends[i/s.group*g.team+lane+i%s.group] = term
 		}
 		targets[lane] = uint32(s.target)
@@ -113,6 +126,7 @@ func (g *gather) addRound(sums []sharedSum) {
 			lane++
 		}
 	}
+	r.Width = int32(ceilDiv(lane, warp) * warp)
 	g.rounds, g.addends, g.targets = append(g.rounds, r), append(g.addends, addends...), append(g.targets, targets...)
 }
 
@@ -124,10 +138,10 @@ func spreadOverBanks(addends []addend, team int) {
 		for first := 0; first+banks <= team; first += banks {
 			var readers [banks][]int32
 			clashes := func(a addend) int {
-				if slices.Contains(readers[a.Index%banks], a.Index) {
+				if slices.Contains(readers[a.Source%banks], a.Source) {
 					return 0
 				}
-				return len(readers[a.Index%banks]) + 1
+				return len(readers[a.Source%banks]) + 1
 			}
 			for at := row + first; at < row+first+banks; at++ {
 				for later := at + team; later < min(len(addends), at+window*team); later += team {
@@ -136,7 +150,7 @@ func spreadOverBanks(addends []addend, team int) {
 					}
 				}
 				if a := addends[at]; clashes(a) > 0 {
-					readers[a.Index%banks] = append(readers[a.Index%banks], a.Index)
+					readers[a.Source%banks] = append(readers[a.Source%banks], a.Source)
 				}
 			}
 		}
@@ -165,11 +179,11 @@ func (g gather) tables(name string, unrolled bool) []table {
 
 func shorten(addends []addend) (short []shortAddend, exact bool) {
 	for _, a := range addends {
-		weight := math.Float64bits(a.Value)
-		if weight<<16 != 0 || 8*a.Index > math.MaxUint16 {
+		weight := math.Float64bits(a.Weight)
+		if weight<<16 != 0 || 8*a.Source > math.MaxUint16 {
 			return nil, false
 		}
-		short = append(short, shortAddend{uint32(weight>>32) | uint32(8*a.Index)})
+		short = append(short, shortAddend{uint32(weight>>32) | uint32(8*a.Source)})
 	}
 	return short, true
 }

@@ -90,7 +90,7 @@ func (t table) declaration() string {
 	case inConstantMemory:
 		return fmt.Sprintf("__constant__ const %s = %s;\n%s", array, literal(t.values), check)
 	case compiledIn:
-		return fmt.Sprintf("__device__ const %s = %s;\n%s", array, literal(t.values), check)
+		return fmt.Sprintf("__device__ constexpr %s = %s;\n%s", array, literal(t.values), check)
 	}
 	return fmt.Sprintf("extern \"C\" { __device__ %s; }\n%s", array, check)
 }

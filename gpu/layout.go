@@ -1,6 +1,9 @@
 package gpu
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/exp4/exp4/internal/cuda"
 	"github.com/exp4/exp4/internal/kinetics"
 )
@@ -11,49 +14,55 @@ const (
 	// the second, such a thread is still given unrolled code.
 	loneSpecies, loneRows         = 16, 100
 	unrolledSpecies, unrolledRows = 24, 160
-	// mostTile is the share of a dense inverse, in doubles, that a thread can hold.
-	mostTile = 72
-	// sparseTeam serves every mechanism that is too large for a dense inverse.
-	sparseTeam = 128
 
 	registersPerMultiprocessor = 1 << 16
 	// reservedShared is what the driver takes from each block's shared memory.
 	reservedShared = 1024
 )
 
+// longestTail is, by team, the largest dense inverse whose tiles fit in registers.
+var longestTail = map[int]int{1: 0, 32: 32, 64: 64, 128: 96, 256: 128}
+
 // Teams lists the numbers of threads that can share a system.
-func Teams() []int { return []int{1, 32, 64, 128, 256} }
+func Teams() []int { return slices.Sorted(maps.Keys(longestTail)) }
 
 // layout is how a system is spread over threads.
 type layout struct {
 	team     int
 	unknowns int
 	unrolled bool // the tables are compiled in, and the solver memory is the thread's own
-	dense    bool // the team holds a dense inverse in its registers
+	// tail is the number of unknowns, eliminated last, whose dense inverse the team holds
+	// in its registers.
+	tail int
 }
 
 // newLayout chooses the team by the mechanism's size, unless one is given.
 func newLayout(t *kinetics.Tables, driven bool, team int) layout {
 	l := layout{team: team, unknowns: t.StateSize(driven) + 1}
 	if team == 0 {
-		l.team = l.bestTeam(t)
+		l.team = bestTeam(t, l.unknowns)
 	}
 	l.unrolled = l.team == 1 && t.Species <= unrolledSpecies && len(t.Rows) <= unrolledRows
-	l.dense = l.team > 1 && l.holdsInverse()
+	l.tail = min(l.unknowns, longestTail[l.team])
 	return l
 }
 
-func (l layout) bestTeam(t *kinetics.Tables) int {
+func bestTeam(t *kinetics.Tables, unknowns int) int {
 	if t.Species <= loneSpecies && len(t.Rows) <= loneRows {
 		return 1
 	}
-	for _, l.team = range Teams()[1:] {
-		if l.holdsInverse() {
-			return l.team
+	teams := Teams()
+	for _, team := range teams {
+		// A short head costs less than a larger team.
+		if 4*unknowns <= 5*longestTail[team] {
+			return team
 		}
 	}
-	return sparseTeam
+	return teams[len(teams)-1]
 }
+
+// dense reports whether the whole matrix is in the tail.
+func (l layout) dense() bool { return l.tail == l.unknowns }
 
 // grid arranges a team's lanes over a dense matrix.
 func (l layout) grid() (rows, columns int) {
@@ -67,14 +76,7 @@ func (l layout) grid() (rows, columns int) {
 // tile is each lane's part of a dense matrix.
 func (l layout) tile() (rows, columns int) {
 	gridRows, gridColumns := l.grid()
-	return ceilDiv(l.unknowns, gridRows), ceilDiv(l.unknowns, gridColumns)
-}
-
-// holdsInverse reports whether a tile fits in registers, and its rows in one fold.
-func (l layout) holdsInverse() bool {
-	rows, columns := l.tile()
-	_, gridColumns := l.grid()
-	return rows*columns <= mostTile && rows <= gridColumns
+	return ceilDiv(l.tail, gridRows), ceilDiv(l.tail, gridColumns)
 }
 
 // block is the number of threads in a block: one team, or many of one thread.
@@ -97,7 +99,7 @@ func (l layout) place(solverBytes int, p cuda.Properties) placement {
 		return placement{0, 1}
 	}
 	registers := 128
-	if rows, columns := l.tile(); l.dense {
+	if rows, columns := l.tile(); l.tail > 0 {
 		registers = min(2*rows*columns+100, 256)
 	}
 	// Each of a multiprocessor's four schedulers has its own registers.

@@ -11,15 +11,16 @@ import (
 type matrix struct {
 	*kinetics.Jacobian
 	species int
-	// places gives each slot's entry. It is −1 for fill if the inverse is dense.
+	head    int // the unknowns that come before the dense tail
+	// places gives each slot's entry. It is −1 for fill if there is no head.
 	places  []int32
 	entries int
 }
 
-func newMatrix(t *kinetics.Tables, j *kinetics.Jacobian, dense bool) *matrix {
+func newMatrix(t *kinetics.Tables, j *kinetics.Jacobian, tail int) *matrix {
 	n, unknowns := t.Species, j.Size+1
 	border := unknowns - n
-	m := &matrix{Jacobian: j, species: n, places: make([]int32, len(j.Columns))}
+	m := &matrix{Jacobian: j, species: n, head: unknowns - tail, places: make([]int32, len(j.Columns))}
 	m.entries = m.placedByFormula()
 	m.eachSlot(func(slot, row, column int) {
 		place := -1
@@ -30,7 +31,7 @@ func newMatrix(t *kinetics.Tables, j *kinetics.Jacobian, dense bool) *matrix {
 			place = (column-n+1)*n + row
 		case column == row:
 			place = row
-		case !dense || !m.isFill(slot, row, column):
+		case m.head > 0 || !m.isFill(slot, row, column):
 			place = m.entries
 			m.entries++
 		}
@@ -62,44 +63,51 @@ func (m *matrix) placedByFormula() int {
 func (m *matrix) assembly() (sums []sum) {
 	m.eachSlot(func(slot, row, column int) {
 		if max(row, column) < m.species && m.places[slot] >= 0 {
-			sums = append(sums, sum{m.places[slot], m.Entries.Of(slot)})
+			sums = append(sums, weightedSum(m.places[slot], m.Entries.Of(slot)))
 		}
 	})
 	return sums
 }
 
-// tileOffsetUnit is what tileOffsets counts in, in bytes.
-func (m *matrix) tileOffsetUnit() int {
-	if 8*m.entries <= math.MaxUint16 {
-		return 1
-	}
-	return 8
-}
+// hasShortOffsets reports whether two of tileOffsets fit in a word.
+func (m *matrix) hasShortOffsets() bool { return 8*m.entries <= math.MaxUint16 }
 
-// tileOffsets gives, by pair of places in a tile and then by lane, where in invA their
-// entries are. After the last entry there is a zero.
+// tileOffsets gives, by place in a tile and then by lane, the byte in invA at which the
+// tail's entry is. After the last entry there is a zero. Without a head, the tail is in
+// the state's order.
 func (m *matrix) tileOffsets(l layout) []uint32 {
 	gridRows, gridColumns := l.grid()
 	rows, columns := l.tile()
-	offsets := make([]uint32, ceilDiv(rows*columns, 2)*l.team)
+	perWord := 1
+	if m.hasShortOffsets() {
+		perWord = 2
+	}
+	offsets := make([]uint32, ceilDiv(rows*columns, perWord)*l.team)
 	for i := range rows * columns {
 		for lane := range l.team {
-			row, column := i/columns*gridRows+lane/gridColumns, i%columns*gridColumns+lane%gridColumns
-			entry := m.entries
-			if max(row, column) < l.unknowns {
-				if slot := m.Slot(row, column); slot >= 0 && m.places[slot] >= 0 {
-					entry = int(m.places[slot])
-				}
-			}
-			offsets[i/2*l.team+lane] |= uint32(8*entry/m.tileOffsetUnit()) << (i % 2 * 16)
+			entry := m.tailEntry(i/columns*gridRows+lane/gridColumns, i%columns*gridColumns+lane%gridColumns)
+			offsets[i/perWord*l.team+lane] |= uint32(8*entry) << (i % perWord * 16)
 		}
 	}
 	return offsets
 }
 
+func (m *matrix) tailEntry(row, column int) int {
+	if m.head+max(row, column) >= len(m.Order) {
+		return m.entries
+	}
+	if m.head > 0 {
+		row, column = int(m.Order[m.head+row]), int(m.Order[m.head+column])
+	}
+	if slot := m.Slot(row, column); slot >= 0 && m.places[slot] >= 0 {
+		return int(m.places[slot])
+	}
+	return m.entries
+}
+
 func netProduction(t *kinetics.Tables) (sums []sum) {
 	for k := range t.Species {
-		sums = append(sums, sum{int32(k), t.Net.Of(k)})
+		sums = append(sums, weightedSum(int32(k), t.Net.Of(k)))
 	}
 	return sums
 }

@@ -16,36 +16,22 @@ type plan struct {
 
 	net, jacobian gather
 	// The stages of a sparse factorisation are followed by those of its two substitutions.
-	stages                      []stage
-	products                    []instruction
+	sweeps                      sweeps
 	forwardStage, backwardStage int
 }
 
 func newPlan(t *kinetics.Tables, s job.Settings, team int) *plan {
 	p := &plan{layout: newLayout(t, s.Driven, team), method: s.Method, tables: t}
-	p.matrix = newMatrix(t, t.NewJacobian(s.Driven), p.dense)
+	p.matrix = newMatrix(t, t.NewJacobian(s.Driven), p.tail)
 	p.net, p.jacobian = newGather(netProduction(t), p.team), newGather(p.matrix.assembly(), p.team)
-	if !p.dense {
-		p.forwardStage = p.addStages(p.matrix.factorisation(p.team))
-		p.backwardStage = p.addStages(p.matrix.substitution(true, p.team))
-		p.addStages(p.matrix.substitution(false, p.team))
+	p.sweeps = sweeps{gather{team: p.team}, []int32{0}}
+	if m := p.matrix; !p.dense() {
+		p.forwardStage = p.sweeps.add(m.factorisation(), m.entries)
+		p.backwardStage = p.sweeps.add(m.forwardSubstitution(), m.entries)
+		p.sweeps.add(m.backwardSubstitution(), m.entries)
 	}
 	p.memory = p.carve()
 	return p
-}
-
-func (p *plan) addStages(stages staged) (end int) {
-	for i := range stages {
-		p.addStage(stages[i].tasks())
-		stages[i] = sweepBuilder{}
-	}
-	return len(p.stages)
-}
-
-func (p *plan) addStage(tasks []task) {
-	s := pack(tasks, usefulLanes(tasks, p.team))
-	p.stages = append(p.stages, stage{First: int32(len(p.products)), Width: int32(s.width), Depth: int32(s.depth)})
-	p.products = append(p.products, s.instructions...)
 }
 
 // RequiredSolverSize is the size in bytes of the one allocation from which a system

@@ -48,7 +48,7 @@ func (s setup) layoutKind() string {
 		return "unrolled"
 	case l.team == 1:
 		return "lone"
-	case l.dense:
+	case l.dense():
 		return "dense"
 	}
 	return "sparse"

@@ -47,10 +47,8 @@ func (p *plan) source(v variant, where placement) (src cuda.Source, uploads []ta
 			{"INTERPOLATES", v.interpolates}, {"IN_SHARED", where.sharedBytes > 0}, {"RESIDENT_BLOCKS", where.resident},
 		}))
 
-	products := productTable("products", p.products)
 	var header strings.Builder
-	header.WriteString("using SweepProduct = " + products.element + ";\n")
-	for _, t := range append(p.kernelTables(), products) {
+	for _, t := range p.kernelTables() {
 		if t.storage == uploaded && p.unrolled {
 			t.storage = compiledIn
 		} else if t.storage == uploaded {
@@ -114,13 +112,13 @@ func (p *plan) sizeConstants() []constant {
 	_, gridColumns := p.grid()
 	batch, most := efficiencyBatch(t)
 	return []constant{
-		{"TEAM", p.team}, {"BLOCK", p.block()}, {"UNROLLED", p.unrolled}, {"DENSE", p.dense}, {"RODAS4", p.method == job.Rodas4},
-		{"GRID_COLUMNS", gridColumns}, {"TILE_OFFSET_UNIT", p.matrix.tileOffsetUnit()},
+		{"TEAM", p.team}, {"BLOCK", p.block()}, {"UNROLLED", p.unrolled}, {"TAIL_SIZE", p.tail}, {"HAS_TAIL", p.tail > 0}, {"DENSE", p.dense()}, {"RODAS4", p.method == job.Rodas4},
+		{"GRID_COLUMNS", gridColumns}, {"SHORT_OFFSETS", p.matrix.hasShortOffsets()},
 		{"SPECIES", t.Species}, {"ELEMENTS", t.ElementMasses.Len()}, {"FITS_PER_SPECIES", t.FitsPerSpecies},
 		{"ROWS", len(t.Rows)}, {"EXTRAS", len(t.Extras)}, {"PRESSURE_ROWS", pressureRows(t)},
 		{"EFFICIENCY_BATCH", batch}, {"MOST_EFFICIENCIES", most},
 		{"SIZE", p.size()}, {"BORDER", p.border()}, {"MATRIX_ENTRIES", p.matrix.entries}, {"KRYLOV_LIMIT", p.krylovLimit()},
-		{"FORWARD_STAGE", p.forwardStage}, {"BACKWARD_STAGE", p.backwardStage}, {"STAGES", len(p.stages)},
+		{"FORWARD_STAGE", p.forwardStage}, {"BACKWARD_STAGE", p.backwardStage}, {"STAGES", len(p.sweeps.firstRounds) - 1},
 		{"INDEXED_START", p.memory.indexedStart}, {"SOLVER_DOUBLES", p.memory.doubles}, {"PARKED_BYTES", p.parkedBytes()},
 	}
 }
@@ -145,12 +143,10 @@ func (p *plan) kernelTables() []table {
 		newTable("PlogLevel", "plog_levels", t.PlogLevels), newTable("Arrhenius", "plog_rates", t.PlogRates),
 		newTable("Chebyshev", "chebyshevs", t.Chebyshevs), newTable("double", "coefficients", t.Coefficients),
 		newTable("BurkeCollider", "burke_colliders", t.BurkeColliders),
-		newTable("Stage", "stages", p.stages),
+		newTable("int", "positions", p.matrix.Position), newTable("int", "order", p.matrix.Order),
+		newTable("unsigned", "tile_offsets", p.matrix.tileOffsets(p.layout)),
 	}
-	if p.dense {
-		tables = append(tables, newTable("unsigned", "tile_offsets", p.matrix.tileOffsets(p.layout)))
-	}
-	return slices.Concat(tables, p.net.tables("net", p.unrolled), p.jacobian.tables("jacobian", p.unrolled))
+	return slices.Concat(tables, p.sweeps.tables(), p.net.tables("net", p.unrolled), p.jacobian.tables("jacobian", p.unrolled))
 }
 
 // shifts lists, for each τ, the poles and then the growth probes.

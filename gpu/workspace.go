@@ -48,12 +48,10 @@ func (p *plan) stepping() (fixed, indexed []array) {
 	if p.method == job.Rodas4 {
 		m, ofExp4, stages = 0, 0, rodas.Stages
 	}
-	work := p.unknowns
-	if p.dense {
-		gridRows, gridColumns := p.grid()
-		rows, columns := p.tile()
-		work += 2 * (even(rows)*gridRows + even(columns)*gridColumns)
-	}
+	// work serves the dense elimination, and then each solve with sparse factors.
+	gridRows, gridColumns := p.grid()
+	rows, columns := p.tile()
+	work := max(p.unknowns, p.tail+2*(even(rows)*gridRows+even(columns)*gridColumns))
 	fixed = []array{{"work", work}, {"y1", n}, {"d", n}, {"hAw", n}, {"hAw7", ofExp4 * n}, {"hAk", ofExp4 * 3 * n}}
 	return fixed, []array{
 		{"k1", stages * n}, // and k2 to k7
@@ -71,12 +69,12 @@ func (p *plan) carve() (w workspace) {
 	// progress has each row's q and then, for the Jacobian, what it adds to each column
 	// after the species.
 	progress := array{"progress", (1 + p.border()) * rows}
-	// invA holds the Jacobian and then its factors, unless its inverse is in registers.
+	// invA holds the Jacobian and then its factors, unless its whole inverse is in registers.
 	invA := array{"invA", p.matrix.entries + 1}
 	fixed, indexed := p.stepping()
 
 	shared := w.place(0, p.lasting()...)
-	if !p.dense {
+	if !p.dense() {
 		shared = w.place(shared, progress, invA)
 	}
 	end := w.place(shared, partials)
@@ -85,7 +83,7 @@ func (p *plan) carve() (w workspace) {
 	}
 	w.indexedStart = w.place(shared, fixed...)
 	w.doubles = w.indexedStart + w.place(0, indexed...)
-	if p.dense {
+	if p.dense() {
 		// The rates are summed before the block of species is, and the border meanwhile.
 		w.doubles = w.place(max(w.doubles, even(end+p.matrix.placedByFormula())), progress)
 		end = w.place(end, invA)

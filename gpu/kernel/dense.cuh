@@ -1,10 +1,10 @@
-// Solves with I − A/shift through its inverse, which the team holds in registers.
+// The inverse of the matrix's tail, or of all of it, which a team holds in registers.
 // Its lanes form a grid, and each has every GRID_ROWS-th row and GRID_COLUMNS-th column.
 #pragma once
 #include "jacobian.cuh"
 
 constexpr int GRID_ROWS = TEAM / GRID_COLUMNS;
-constexpr int TILE_ROWS = (UNKNOWNS + GRID_ROWS - 1) / GRID_ROWS, TILE_COLUMNS = (UNKNOWNS + GRID_COLUMNS - 1) / GRID_COLUMNS;
+constexpr int TILE_ROWS = (TAIL_SIZE + GRID_ROWS - 1) / GRID_ROWS, TILE_COLUMNS = (TAIL_SIZE + GRID_COLUMNS - 1) / GRID_COLUMNS;
 
 // A lane's part of a row or a column of the matrix, in memory. Pairs of its elements
 // are neighbours there, so that one instruction loads two.
@@ -31,10 +31,12 @@ struct Strip {
 using RowStrip = Strip<TILE_COLUMNS, GRID_COLUMNS>;
 using ColumnStrip = Strip<TILE_ROWS, GRID_ROWS>;
 
-struct Resolvent {
+struct DenseInverse {
+  // A whole inverse works on vectors as they are, without the unknown Σ z.
+  static constexpr int LENGTH = DENSE ? SIZE : TAIL_SIZE;
   static constexpr int SUMS = TILE_ROWS > 8 ? 16 : TILE_ROWS > 4 ? 8 : 4;
   double tile[TILE_ROWS][TILE_COLUMNS];
-  double scale;  // of the row whose sum this lane gets in apply
+  double scale;  // of the row whose sum this lane gets in multiply
 
   INLINE static int grid_row() { return lane() / GRID_COLUMNS; }
   INLINE static int grid_column() { return lane() % GRID_COLUMNS; }
@@ -44,26 +46,25 @@ struct Resolvent {
   INLINE static double* strips(const Workspace& ws, int k) { return ws.work + k % 2 * (RowStrip::DOUBLES + ColumnStrip::DOUBLES); }
   INLINE static double* inverses(const Workspace& ws) { return ws.work + 2 * (RowStrip::DOUBLES + ColumnStrip::DOUBLES); }
 
-  // Reports whether the determinant shows a real eigenvalue beyond the shift.
-  INLINE bool factor(Workspace& ws, double shift) {
-    if (leader()) ws.invA[MATRIX_ENTRIES] = 0;  // for the entries outside the pattern
-    subtract_shift(ws, shift);
+  // Holds factor times the inverse, and reports whether an odd number of pivots is positive.
+  INLINE bool invert(Workspace& ws, double factor) {
 #pragma unroll
     for (int i = 0; i < TILE_ROWS * TILE_COLUMNS; i++) {
-      const unsigned offsets = streamed(tile_offsets[i / 2 * TEAM + lane()]);
-      tile[i / TILE_COLUMNS][i % TILE_COLUMNS] = *(const double*)((const char*)ws.invA + (i % 2 ? offsets >> 16 : offsets & 0xffff) * TILE_OFFSET_UNIT);
+      unsigned offset = tile_offsets[(SHORT_OFFSETS ? i / 2 : i) * TEAM + lane()];
+      if (SHORT_OFFSETS) offset = i % 2 ? offset >> 16 : offset & 0xffff;
+      tile[i / TILE_COLUMNS][i % TILE_COLUMNS] = *(const double*)((const char*)ws.invA + offset);
     }
     team_sync();
     int signs = 0;
     Update update = {};
     spell_out<0, TILE_ROWS>([&](int a) INLINED {
 #pragma unroll 1
-      for (int k = a * GRID_ROWS; k < min((a + 1) * GRID_ROWS, UNKNOWNS); k++) {
+      for (int k = a * GRID_ROWS; k < min((a + 1) * GRID_ROWS, TAIL_SIZE); k++) {
         signs ^= ~__double2hiint(eliminate(ws, update, k, a, a * GRID_ROWS / GRID_COLUMNS));
       }
     });
     subtract(update, [](int, int) { return true; });
-    finish_inverse(ws, shift);
+    finish_inverse(ws, factor);
     return signs < 0;
   }
 
@@ -106,35 +107,37 @@ struct Resolvent {
     return pivot;
   }
 
-  // Scales the columns, and multiplies by E from the right.
-  INLINE void finish_inverse(Workspace& ws, double shift) {
-    const ColumnStrip column(strips(ws, UNKNOWNS) + RowStrip::DOUBLES, grid_row());
-    if (grid_column() == TEMPERATURE % GRID_COLUMNS) column.store([&](int i) INLINED { return tile[i][TEMPERATURE / GRID_COLUMNS]; });
+  // Scales the columns, and multiplies a whole inverse by E from the right.
+  INLINE void finish_inverse(Workspace& ws, double factor) {
+    constexpr int HEATED = DENSE ? TEMPERATURE : 0;
+    const ColumnStrip column(strips(ws, TAIL_SIZE) + RowStrip::DOUBLES, grid_row());
+    if (DENSE && grid_column() == HEATED % GRID_COLUMNS) column.store([&](int i) INLINED { return tile[i][HEATED / GRID_COLUMNS]; });
     team_sync();
 #pragma unroll
     for (int b = 0; b < TILE_COLUMNS; b++) {
       const int j = b * GRID_COLUMNS + grid_column();
-      const double own = j < SIZE ? inverses(ws)[j] : 0, heated = j < SPECIES ? ws.heating[j] * inverses(ws)[TEMPERATURE] : 0;
+      const double own = j < LENGTH ? inverses(ws)[j] : 0, heated = j < HEATED ? ws.heating[j] * inverses(ws)[HEATED] : 0;
 #pragma unroll
-      for (int a = 0; a < TILE_ROWS; a++) tile[a][b] = tile[a][b] * own + column[a] * heated;
+      for (int a = 0; a < TILE_ROWS; a++) tile[a][b] = DENSE ? tile[a][b] * own + column[a] * heated : tile[a][b] * own;
     }
-    scale = shift * inverses(ws)[min(summed_row(), SIZE - 1)];
+    scale = -factor * inverses(ws)[min(summed_row(), LENGTH - 1)];
     team_sync();
   }
 
-  // out = (I − A/shift)⁻¹ in. It ends with a barrier.
-  INLINE void apply(Workspace&, double* out, const double* in) const {
+  // Multiplies in by what is held; in place if there is a head. It ends with a barrier.
+  INLINE void multiply(double* out, const double* in) const {
     double sums[SUMS] = {};
 #pragma unroll
     for (int b = 0; b < TILE_COLUMNS; b++) {
       const int j = b * GRID_COLUMNS + grid_column();
-      const double x = j < SIZE ? in[j] : 0;
+      const double x = j < LENGTH ? in[j] : 0;
 #pragma unroll
       for (int a = 0; a < TILE_ROWS; a++) sums[a] += tile[a][b] * x;
     }
     const double sum = fold<SUMS, GRID_COLUMNS>(sums);
     const int i = summed_row();
-    if (i < SIZE && grid_column() % (GRID_COLUMNS / SUMS) == 0) out[i] = scale * sum;
+    if (!DENSE) team_sync();
+    if (i < LENGTH && grid_column() % (GRID_COLUMNS / SUMS) == 0) out[i] = scale * sum;
     team_sync();
   }
 };

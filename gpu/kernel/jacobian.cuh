@@ -31,13 +31,14 @@ INLINE void border_rows(Workspace& ws, const Gas& gas, const Heating& heating) {
 INLINE void linearise(Workspace& ws, const Reactor& reactor) {
   const Gas gas = set_state(ws, reactor, ws.y0);
   const Heating heating = derive<true>(ws, gas, ws.y0, ws.f0);
-  gather<JACOBIAN_ROUNDS, JACOBIAN_SPELLED, true, 1, 0>(jacobian_rounds, jacobian_addends, jacobian_targets, ws.partials,
-                                                        [&](int at, const double* sum) INLINED { ws.invA[at] = sum[0]; });
+  gather<JACOBIAN_ROUNDS, JACOBIAN_SPELLED, 1, 0>(jacobian_rounds, jacobian_addends, jacobian_targets, ws.partials,
+                                                  [&](int at, const double* sum) INLINED { ws.invA[at] = sum[0]; });
   border_rows(ws, gas, heating);
 }
 
 // Makes invA hold E (A − shift). It ends with a barrier.
 INLINE void subtract_shift(Workspace& ws, double shift) {
+  if (leader()) ws.invA[MATRIX_ENTRIES] = 0;  // for what is outside the pattern
   each<SIZE>([&](int i) INLINED {
     ws.invA[entry(i, i)] -= shift;
     if (i < SPECIES) ws.invA[entry(TEMPERATURE, i)] -= shift * ws.heating[i];

@@ -1,25 +1,15 @@
-// Runs the sparse sums that Go's program.go has shared out among the lanes.
+// Runs the sparse sums that Go's gather.go and sweeps.go have shared out among the lanes.
 #pragma once
 #include "tables.cuh"
-
-// Reads what is needed once a step, without pushing the rate tables out of the cache.
-template <class T>
-INLINE T streamed(const T& value) {
-#ifdef __CUDA_ARCH__
-  if constexpr (TEAM > 1 && sizeof(T) == sizeof(unsigned)) {
-    unsigned word;
-    asm("ld.global.nc.L1::no_allocate.u32 %0, [%1];" : "=r"(word) : "l"(&value));
-    return T{word};
-  }
-#endif
-  return value;
-}
 
 // A lane's share of a round of a gather. A target has its lane's group size in its top byte.
 template <int CHANNELS>
 struct Share {
   double sums[CHANNELS];
   unsigned target;
+
+  INLINE int place() const { return target & NO_SUM; }
+  INLINE bool has_target() const { return place() != NO_SUM; }
 
   INLINE void join_neighbours(int largest_group) {
 #pragma unroll
@@ -37,24 +27,23 @@ struct Share {
 // Calls emit(target, sums) with sums[c] = Σ weight·in[c·STRIDE + source], for each of a
 // program's sums, in some lane. A short program is SPELLED out, and a team then takes
 // all its rounds before it emits, since no load can pass a store.
-template <int ROUNDS, bool SPELLED, bool STREAMED, int CHANNELS, int STRIDE, class Instruction, class Emit>
+template <int ROUNDS, bool SPELLED, int CHANNELS, int STRIDE, class Instruction, class Emit>
 INLINE void gather(const Round* rounds, const Instruction* addends, const unsigned* targets, const double* in, const Emit& emit) {
   auto take = [&](int r) INLINED {
     const Round& round = rounds[r];
-    Share<CHANNELS> share = {{}, STREAMED ? streamed(targets[r * TEAM + lane()]) : targets[r * TEAM + lane()]};
+    Share<CHANNELS> share = {{}, targets[r * TEAM + lane()]};
 #pragma unroll
     for (int c = 0; c < CHANNELS; c++) share.sums[c] = -0.0;  // which, unlike 0, adds nothing to any number
 #pragma unroll(SPELLED ? 1024 : 4)
     for (int i = 0; i < round.depth; i++) {
-      const Instruction& stored = addends[(round.first + i) * TEAM + lane()];
-      const Instruction addend = STREAMED ? streamed(stored) : stored;
+      const Instruction addend = addends[(round.first + i) * TEAM + lane()];
 #pragma unroll
       for (int c = 0; c < CHANNELS; c++) share.sums[c] += addend.factor() * addend.operand(in + c * STRIDE);
     }
     return share;
   };
   auto give = [&](const Share<CHANNELS>& share) INLINED {
-    if ((share.target & NO_SUM) != NO_SUM) emit(share.target & NO_SUM, share.sums);
+    if (share.has_target()) emit(share.place(), share.sums);
   };
   if constexpr (UNROLLED) {
     spell_out<0, ROUNDS>([&](int r) INLINED { give(take(r)); });
@@ -73,51 +62,44 @@ INLINE void gather(const Round* rounds, const Instruction* addends, const unsign
   }
 }
 
-// A sweep fetches its instructions in batches, ahead of the stores that the compiler
-// would otherwise have to wait for.
-constexpr int BATCH = 4;
-
-// out[target] −= Σ matrix[entry]·in[source] over a stage, whose targets are none of
-// its operands. In a SOLVE, in is indexed as the state is. It ends with a barrier.
-template <bool SOLVE>
-INLINE void sweep(int stage_index, double* out, const double* matrix, const double* in) {
-  const Stage& stage = stages[stage_index];
-  constexpr int AT_ONCE = UNROLLED ? 1 : BATCH;
-  double sum = -0.0;
-  if (lane() < stage.width) {
-    UNROLL_TABLE
-    for (int done = 0; done < stage.depth; done += AT_ONCE) {
-      SweepProduct instructions[AT_ONCE];
-      double left[AT_ONCE], right[AT_ONCE], before[AT_ONCE];
-#pragma unroll
-      for (int i = 0; i < AT_ONCE; i++) {
-        const SweepProduct& p = products[stage.first + min(done + i, stage.depth - 1) * stage.width + lane()];
-        instructions[i] = p, left[i] = matrix[p.entry], right[i] = in[p.source];
-        if (done + i >= stage.depth) instructions[i].target = p.NO_TARGET;
-        before[i] = instructions[i].target != p.NO_TARGET ? out[p.target] : 0;
-      }
-#pragma unroll
-      for (int i = 0; i < AT_ONCE; i++) {
-        if (!SOLVE || moves(instructions[i].source)) sum += left[i] * right[i];
-        if (instructions[i].target != SweepProduct::NO_TARGET) {
-          out[instructions[i].target] = before[i] - sum;
-          sum = -0.0;
-        }
-      }
-    }
-  }
+// Calls body(round, target) for the rounds of a stage that this lane's warp has a part in.
+// It ends with a barrier.
+template <class Stage, class Body>
+INLINE void each_round(Stage stage, const Body& body) {
+  auto take = [&](int r) INLINED {
+    if (lane() < sweep_rounds[r].width) body(sweep_rounds[r], sweep_targets[r * TEAM + lane()]);
+  };
+#if UNROLLED
+  spell_out<first_rounds[Stage::value], first_rounds[Stage::value + 1]>(take);
+#else
+#pragma unroll 1
+  for (int r = first_rounds[stage]; r < first_rounds[stage + 1]; r++) take(r);
+#endif
   team_sync();
 }
 
-// matrix[target] /= matrix[entry] over a stage. It ends with a barrier.
-INLINE void divide(int stage_index, double* matrix) {
-  const Stage& stage = stages[stage_index];
-  if (lane() < stage.width) {
-    UNROLL_TABLE
-    for (int i = 0; i < stage.depth; i++) {
-      const SweepProduct& p = products[stage.first + i * stage.width + lane()];
-      if (p.target != p.NO_TARGET) matrix[p.target] *= reciprocal(matrix[p.entry]);
+// out[target] −= Σ matrix[entry]·in[source] over a stage. In a SOLVE, in has the unknowns in
+// the order of their elimination.
+template <bool SOLVE, class Stage>
+INLINE void sweep(Stage stage, double* out, const double* matrix, const double* in) {
+  each_round(stage, [&](const Round& round, unsigned target) INLINED {
+    Share<1> share = {{-0.0}, target};
+    if (share.has_target()) share.sums[0] = out[share.place()];
+#pragma unroll(UNROLLED ? 1024 : 4)
+    for (int i = 0; i < round.depth; i++) {
+      const auto product = products[(round.first + i) * TEAM + lane()];
+      if (!(SOLVE && UNROLLED) || moves(order[product.source])) share.sums[0] -= matrix[product.entry] * in[product.source];
     }
-  }
-  team_sync();
+    share.join_neighbours(round.group);
+    if (share.has_target()) out[share.place()] = share.sums[0];
+  });
+}
+
+// matrix[target] /= matrix[entry] over a stage.
+template <class Stage>
+INLINE void divide(Stage stage, double* matrix) {
+  each_round(stage, [&](const Round& round, unsigned target) INLINED {
+    const Share<1> share = {{reciprocal(matrix[products[round.first * TEAM + lane()].entry])}, target};
+    if (share.has_target()) matrix[share.place()] *= share.sums[0];
+  });
 }

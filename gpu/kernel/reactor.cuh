@@ -80,7 +80,7 @@ INLINE void produce(Workspace& ws, const Gas& gas, const Emit& emit) {
   constexpr int CHANNELS = DERIVATIVES ? 1 + BORDER : 1;
   evaluate_rows<DERIVATIVES>(ws, gas);
   team_sync();
-  gather<NET_ROUNDS, NET_SPELLED, false, CHANNELS, ROWS>(net_rounds, net_addends, net_targets, ws.progress, emit);
+  gather<NET_ROUNDS, NET_SPELLED, CHANNELS, ROWS>(net_rounds, net_addends, net_targets, ws.progress, emit);
 }
 
 // What the temperature's row of the Jacobian needs from derive.

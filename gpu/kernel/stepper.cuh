@@ -1,11 +1,6 @@
 // What every method works on: a reactor, linearised at y0, and its error norms.
 #pragma once
-#include "team.cuh"
-#if DENSE
-#include "dense.cuh"
-#else
-#include "sparse.cuh"
-#endif
+#include "resolvent.cuh"
 
 // What an attempt says about itself.
 struct Verdict {

@@ -81,22 +81,15 @@ struct ShortAddend {
   INLINE double operand(const double* in) const { return *(const double*)((const char*)in + (word & 0xffffu)); }
 };
 
-// A team takes depth addends a lane, and then joins the sums of up to group neighbours.
-struct alignas(16) Round {
-  int first, depth, group, padding;
-};
-
-// One instruction of a sweep: add matrix[entry]·in[source] to the running sum and,
-// unless target is NO_TARGET, subtract the sum there and start anew.
+// The same for a sweep: matrix[entry]·in[source].
 template <class Index>
-struct alignas(4 * sizeof(Index)) Product {
-  static constexpr Index NO_TARGET = Index(-1);
-  Index entry, source, target, padding;
+struct alignas(2 * sizeof(Index)) Product {
+  Index entry, source;
 };
 
-// The instructions between two barriers: depth for each of width lanes, interleaved.
-struct alignas(16) Stage {
-  int first, width, depth, padding;
+// Each of width lanes takes depth addends, and then joins the sums of up to group neighbours.
+struct alignas(16) Round {
+  int first, depth, group, width;
 };
 
 // Reads a table that is stored as columns of 16 bytes, so that a warp's loads of

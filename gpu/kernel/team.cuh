@@ -39,6 +39,13 @@ INLINE bool any_alive(bool alive) {
   return alive;
 }
 
+// An index that is part of its type.
+template <int VALUE>
+struct Known {
+  static constexpr int value = VALUE;
+  INLINE constexpr operator int() const { return VALUE; }
+};
+
 template <int... INDICES>
 struct Indices {};
 
@@ -51,7 +58,7 @@ INLINE constexpr auto indices() {
 
 template <class Body, int... INDICES>
 INLINE void call_each(const Body& body, Indices<INDICES...>) {
-  (body(INDICES), ...);
+  (body(Known<INDICES>()), ...);
 }
 
 // A loop whose body sees constants from the start.
