@@ -16,7 +16,7 @@ var statusTexts = [...]struct{ name, remedy string }{
 	OK:           {"ok", ""},
 	NoIgnition:   {"no-ignition", ""},
 	TooManySteps: {"too-many-steps", "allow more steps or loosen the tolerances"},
-	StepTooSmall: {"step-too-small", "no step met the tolerances; check the state against the mechanism's range"},
+	StepTooSmall: {"step-too-small", "time no longer advances; try a smaller atol, and check the state against the mechanism's range"},
 	NotFinite:    {"not-finite", "the rates are NaN or infinite; check the state against the mechanism's range"},
 }
 

@@ -76,6 +76,7 @@ var sharedConstants = []constant{
 
 	{"SAFETY", job.Safety}, {"MOST_GROWTH", job.MostGrowth}, {"MOST_SHRINKAGE", job.MostShrinkage},
 	{"GUARD_SHRINKAGE", job.GuardShrinkage}, {"STRETCH", job.Stretch}, {"SMALLEST_STEP", job.SmallestStep},
+	{"MOST_IDLE_STEPS", job.MostIdleSteps},
 	{"NO_IGNITION", job.NoIgnition}, {"TOO_MANY_STEPS", job.TooManySteps},
 	{"STEP_TOO_SMALL", job.StepTooSmall}, {"NOT_FINITE", job.NotFinite},
 

@@ -14,6 +14,7 @@ INLINE double inverse_fourth_root(double x) {
 struct Control : Outcome {
   double h, end;            // of the current attempt
   double last_h, last_err;  // of the last accepted step
+  int idle_steps;
   bool just_rejected;
 
   INLINE bool failed() const { return status > NO_IGNITION; }
@@ -46,6 +47,7 @@ struct Control : Outcome {
     double next = h * fmax(MOST_SHRINKAGE, fmin(ratio, just_rejected ? 1 : growth));
     if (h < step_size && ratio >= 1) next = fmax(next, step_size);  // a step cut short says little about the next
     else last_h = h, last_err = fmax(err, 1e-2);
+    idle_steps = end > time ? 0 : idle_steps + 1;
     time = end, step_size = next, steps++;
   }
 
@@ -58,7 +60,7 @@ struct Control : Outcome {
   // Reports whether an unfinished system must be given up, and sets its status.
   INLINE bool stuck() {
     if (steps + rejected >= launch.max_steps) status = TOO_MANY_STEPS;
-    else if (just_rejected && step_size < SMALLEST_STEP) status = STEP_TOO_SMALL;
+    else if ((just_rejected && step_size < SMALLEST_STEP) || idle_steps > MOST_IDLE_STEPS) status = STEP_TOO_SMALL;
     return failed();
   }
 };

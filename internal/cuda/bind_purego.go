@@ -13,7 +13,12 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-const loadMode = purego.RTLD_NOW | purego.RTLD_LOCAL
+// load stays on one OS thread, which is where the loader keeps the reason for a failure.
+func load(path string) (uintptr, error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	return purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
+}
 
 // bind points each function variable at the symbol that is its key.
 func bind(library uintptr, functions map[string]any) error {
@@ -28,7 +33,7 @@ func bind(library uintptr, functions map[string]any) error {
 }
 
 func openDriver() (*driver, error) {
-	library, err := purego.Dlopen("libcuda.so.1", loadMode)
+	library, err := load("libcuda.so.1")
 	if err != nil {
 		return nil, fmt.Errorf("no NVIDIA driver is installed: %w", err)
 	}
@@ -101,7 +106,7 @@ func nvrtcPaths() []string {
 func nvrtcLibraries(yield func(*nvrtc, error) bool) {
 	var cause error
 	for _, path := range nvrtcPaths() {
-		library, err := purego.Dlopen(path, loadMode)
+		library, err := load(path)
 		if err == nil {
 			if !yield(bindNVRTC(library, filepath.Dir(path))) {
 				return
@@ -150,7 +155,7 @@ func bindNVRTC(library uintptr, dir string) (*nvrtc, error) {
 	// NVRTC opens its builtins by their bare name, which the loader finds outside
 	// its path only once they are loaded. If they are missing, NVRTC's log says so.
 	if major, minor := int32(0), int32(0); dir != "." && n.version(&major, &minor) == 0 {
-		_, _ = purego.Dlopen(filepath.Join(dir, fmt.Sprintf("libnvrtc-builtins.so.%d.%d", major, minor)), loadMode)
+		_, _ = load(filepath.Join(dir, fmt.Sprintf("libnvrtc-builtins.so.%d.%d", major, minor)))
 	}
 	return n, nil
 }

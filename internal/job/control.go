@@ -14,6 +14,9 @@ const (
 	Stretch = 1.05
 	// SmallestStep, in s, is far below the time scale of any molecule.
 	SmallestStep = 1e-40
+	// MostIdleSteps bounds the steps in a row that are too short to change t. A few
+	// are needed where a reactant of negative order runs out.
+	MostIdleSteps = 1000
 	// MostSteps keeps the sums of an Outcome in range.
 	MostSteps = 100_000_000
 )
@@ -26,6 +29,7 @@ type Control struct {
 	H, End float64
 
 	lastH, lastErr float64 // of the last accepted step
+	idleSteps      int
 	justRejected   bool
 }
 
@@ -74,6 +78,9 @@ func (c *Control) accept(err, growth float64) {
 	} else {
 		c.lastH, c.lastErr = c.H, max(err, 1e-2)
 	}
+	if c.idleSteps++; c.End > c.Time {
+		c.idleSteps = 0
+	}
 	c.Time, c.StepSize = c.End, next
 	c.Steps++
 }
@@ -93,7 +100,7 @@ func (c *Control) reject(err float64) {
 func (c *Control) Stuck(s *Settings) bool {
 	if int(c.Steps+c.Rejected) >= s.MaxSteps {
 		c.Status = TooManySteps
-	} else if c.justRejected && c.StepSize < SmallestStep {
+	} else if c.justRejected && c.StepSize < SmallestStep || c.idleSteps > MostIdleSteps {
 		c.Status = StepTooSmall
 	}
 	return c.Status.Failed()

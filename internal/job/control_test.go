@@ -80,3 +80,15 @@ func TestHopelessSystemsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestStepsThatLeaveTimeBehindEndTheSystem(t *testing.T) {
+	patient := Settings{RTol: 1e-6, MaxSteps: 100 * MostIdleSteps}
+	c := Control{Outcome: Outcome{Time: 5, StepSize: 1e-30}}
+	for !c.Stuck(&patient) {
+		c.Plan(&patient, 10, 1)
+		c.Judge(&patient, math.Pow(c.H/1e-30, 4)/2, MostGrowth, [3]int32{})
+	}
+	if c.Status != StepTooSmall || c.Steps != MostIdleSteps+1 {
+		t.Errorf("ended as %+v", c.Outcome)
+	}
+}
