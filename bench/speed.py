@@ -62,10 +62,10 @@ class Bench:
 
 
 def measure(command: list[Word], cache: Path | None = None) -> tuple[float, float]:
-    """Gives a command's seconds from start to exit, and its peak memory in MB."""
+    """Gives a command's seconds from start to exit, and its peak memory in MB. A cache replaces exp4's and NVRTC's own."""
     start = time.perf_counter()
     with subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
-                          env={**os.environ, "EXP4_CACHE": str(cache)} if cache else None) as process:
+                          env={**os.environ, "EXP4_CACHE": str(cache), "CUDA_CACHE_DISABLE": "1"} if cache else None) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"failed: {command}")

@@ -23,7 +23,7 @@ type limits struct {
 	logCapacity, arcCapacity int
 }
 
-var defaultLimits = limits{slice: 1 << 28, chunkBytes: 1 << 24, logCapacity: logRecords, arcCapacity: 256}
+var defaultLimits = limits{slice: 1 << 28, chunkBytes: 1 << 26, logCapacity: logRecords, arcCapacity: 256}
 
 type backend struct {
 	device   cuda.Device

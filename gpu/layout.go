@@ -95,7 +95,8 @@ type placement struct {
 
 func (l layout) place(solverBytes int, p cuda.Properties) placement {
 	if l.unrolled {
-		// More threads than these would push each other's solver memory out of the cache.
+		// That leaves room for a block of the next chunk. More threads than those would push
+		// each other's solver memory out of the cache.
 		return placement{0, 1}
 	}
 	registers := 128

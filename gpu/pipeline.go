@@ -67,8 +67,12 @@ func (b *backend) divide(k *kernel, j *job.Job) (size, bytes, workers int, err e
 		return 0, 0, 0, err
 	}
 	most, chunkBytes := mostWorkers, b.limits.chunkBytes
-	if b.inDeviceMemory() { // a system then takes far longer than its copy
-		most, chunkBytes = 1, 16*chunkBytes
+	// Every chunk ends with teams that wait for the slowest, so it needs many systems for each.
+	switch {
+	case b.inDeviceMemory(): // a system then takes far longer than its copy
+		most, chunkBytes = 1, 4*chunkBytes
+	case !b.plan().unrolled: // there are few teams
+		chunkBytes /= 4
 	}
 	for size = min(j.Len(), max(chunkBytes/(8*b.tables.Species), 1)); size > 0; size /= 2 {
 		if bytes = totalBytes(b.newChunk(k, j, 0, size).buffers()); bytes <= room {
