@@ -8,14 +8,10 @@ EXP4_SIMD chooses the instruction set.
 """
 
 import argparse
-import csv
 import heapq
-import io
 import json
-import math
 import os
 import resource
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -23,11 +19,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-METHODS = ("exp4", "rodas4")
+from common import ATOL, METHODS, RTOL, Row, Word, cell_error, delay_error, figure, output, print_header, rows_of, table_row
+
 LANES = 8
-RTOL, ATOL = 1e-6, 1e-10
-Row = dict[str, str]
-Word = str | Path | float
 
 # Runs peer.py on the process's CPU clock, which other work disturbs less.
 PEER_ON_CPU_TIME = """
@@ -60,14 +54,6 @@ class Case:
     peer_rows: int  # Cantera takes this many, evenly spread, and exp4 the same ones
     checked_states: Path
     reference: Path
-
-
-def output(*command: Word) -> str:
-    return subprocess.run([str(word) for word in command], check=True, capture_output=True, text=True).stdout
-
-
-def rows_of(text: str) -> list[Row]:
-    return list(csv.DictReader(io.StringIO(text)))
 
 
 def cpu_seconds() -> float:
@@ -137,15 +123,7 @@ def heptane(data: Path, scratch: Path) -> Case:
 
 
 def error(case: Case, got: list[Row]) -> str:
-    pairs = list(zip(got, rows_of(case.reference.read_text()), strict=True))
-    if not case.dt:
-        return f"{max(abs(float(row['ignition_delay']) / float(ref['pressure_rise400']) - 1) for row, ref in pairs):.0e}"
-    errors = sorted(
-        math.sqrt(statistics.fmean(((float(row[k]) - float(v)) / (ATOL + RTOL * abs(float(v)))) ** 2
-                                   for k, v in ref.items() if k != "P"))
-        for row, ref in pairs
-    )
-    return f"{errors[len(errors) // 2]:.2g} / {errors[len(errors) * 99 // 100]:.2g}"
+    return (cell_error if case.dt else delay_error)(got, case.reference)
 
 
 def useful_lanes(results: list[Row]) -> float:
@@ -174,18 +152,6 @@ def compare(exp4: Exp4, case: Case, peer: Path, rounds: int, scratch: Path) -> s
         cells += [figure(best[method]), f"{best[method] / best['peer']:.1f}×", error(case, checked[method])]
     whole = checked["exp4"] if case.checked_states == case.states else exp4.results(case, case.states, "exp4")
     return table_row(*cells, f"{useful_lanes(whole):.1%}")
-
-
-def figure(speed: float) -> str:
-    return f"{float(f'{speed:.3g}'):,g}"
-
-
-def table_row(*cells: str) -> str:
-    return "| " + " | ".join(cells) + " |"
-
-
-def print_header(*titles: str) -> None:
-    print(table_row(*titles), "|---" * len(titles) + "|", sep="\n")
 
 
 def print_comparison(exp4: Exp4, data: Path, rounds: int, only: str) -> None:
