@@ -10,9 +10,9 @@ import (
 
 const (
 	warp = 32
-	// A thread of its own is fastest for a mechanism up to the first size. Up to
+	// A mechanism up to the first size gets a thread of its own for each system. Up to
 	// the second, such a thread is still given unrolled code.
-	loneSpecies, loneRows         = 16, 100
+	loneSpecies, loneRows         = 14, 50
 	unrolledSpecies, unrolledRows = 24, 160
 
 	registersPerMultiprocessor = 1 << 16
