@@ -44,7 +44,9 @@ func TestHydrogenDelaysAgreeWithCantera(t *testing.T) {
 		"pressure": onFastBackends, "isothermal": onFastBackends, "machine": onFastBackends,
 	} {
 		t.Run(reactor, func(t *testing.T) {
-			on(t, func(r rig) { r.expectDelays(m, facility(r, reactor), references(r, "delays.csv", hydrogenFile, reactor)) })
+			on(t, func(r rig) {
+				r.expectDelays(m, facility(r, reactor), references(r, "delays.csv", hydrogenFile, reactor))
+			})
 		})
 	}
 }
@@ -74,7 +76,9 @@ func TestDodecaneDelaysAgreeWithCantera(t *testing.T) {
 // where it stays too close to the default atol.
 func TestEarlyRadicalsAreNotTheIgnition(t *testing.T) {
 	m := loadMechanism(t, "gri30.yaml", "")
-	onHardware(t, func(r rig) { r.expectDelays(m, Options{ATol: 1e-16}, references(r, "delays.csv", "gri30.yaml", "pressure")) })
+	onHardware(t, func(r rig) {
+		r.expectDelays(m, Options{ATol: 1e-16}, references(r, "delays.csv", "gri30.yaml", "pressure"))
+	})
 }
 
 // The tolerance moves every step, and so does an end that cuts one short.

@@ -33,7 +33,7 @@ type launch struct {
 
 // counters is Counters in job.cuh.
 type counters struct {
-	taken                     uint64
+	_                         uint64    // the systems taken, which only the kernel reads
 	worst                     [3]uint64 // element drift, energy drift and −lowest Y, by rank
 	finished, logged, arcs, _ uint32
 }
