@@ -64,7 +64,7 @@ func (p *plan) source(v variant, where placement) (src cuda.Source, uploads []ta
 var sharedConstants = []constant{
 	{"GAS_CONSTANT", mechanism.GasConstant},
 	{"LOG_STANDARD_VOLUME", math.Log(mechanism.GasConstant / mechanism.ReferencePressure)},
-	{"SLOTS", kinetics.Slots}, {"NO_EXTRA", kinetics.NoExtra}, {"TINY", kinetics.Tiny},
+	{"SLOTS", kinetics.Slots}, {"TINY", kinetics.Tiny},
 	{"LARGEST_ROOT", kinetics.LargestRoot}, {"FLOOR_TOLERANCES", kinetics.FloorTolerances},
 	{"ELEMENTARY", kinetics.Elementary}, {"THREE_BODY", kinetics.ThreeBody},
 	{"FALLOFF_FORM", kinetics.FalloffForm}, {"PLOG_FORM", kinetics.PlogForm},
