@@ -56,7 +56,7 @@ func parseSignal(m *mechanism.Mechanism, kind ignition.Kind, subject string) (ig
 }
 
 // Ignite finds each system's ignition delay, within until seconds. A system stops
-// as soon as its delay is certain. The batch is not changed.
+// as soon as its delay is certain. Negative fractions count as zero. The batch is not changed.
 func (s *Solver) Ignite(ctx context.Context, b Batch, definition Ignition, until float64) (results Results, err error) {
 	event, err := s.event(definition)
 	if err != nil {

@@ -82,7 +82,7 @@ func (s *Solver) integratePart(ctx context.Context, part *job.Job, offset int) e
 }
 
 func (s *Solver) results(j *job.Job) Results {
-	// The two Outcome types are laid out alike, and a copy would cost a fast GPU a tenth of its speed.
+	// The two Outcome types are laid out alike, which saves a serial copy of millions of them.
 	results := Results{Outcomes: unsafe.Slice((*Outcome)(unsafe.Pointer(unsafe.SliceData(j.Outcomes))), len(j.Outcomes))}
 	if j.Diagnostics != nil {
 		results.Diagnostics, results.Worst = make([]Diagnostics, j.Len()), s.publish(j.Worst)

@@ -15,6 +15,9 @@ const mostSamples = 1e9
 // It calls visit at t = 0, at each multiple of every from the dense output, and at
 // until; or after each step if every is 0. y is only valid during the call, and an
 // error from visit ends the run.
+//
+// Negative fractions are integrated as they are. Chain branching can amplify them, which
+// Advance and Ignite guard against and Run does not.
 func (s *Solver) Run(ctx context.Context, b Batch, until, every float64,
 	visit func(t, temperature, pressure float64, y []float64) error,
 ) (results Results, err error) {
