@@ -27,7 +27,7 @@ var commands = []command{
 
 type command struct {
 	name     string
-	operands []string // the names of the arguments that are not flags
+	operands []string // the names of the arguments that are not flags; a last one that ends in "..." may repeat
 	required []string // the flags that must be given
 	usage    string   // what follows the operands in the synopsis
 	summary  string
@@ -86,10 +86,11 @@ func (c command) execute(ctx context.Context, files *files, args []string) error
 }
 
 func (c command) checkArguments(flags *pflag.FlagSet) error {
+	repeats := len(c.operands) > 0 && strings.HasSuffix(c.operands[len(c.operands)-1], "...")
 	switch n := flags.NArg(); {
 	case n < len(c.operands):
-		return fmt.Errorf("%s is missing", c.operands[n])
-	case n > len(c.operands):
+		return fmt.Errorf("%s is missing", strings.TrimSuffix(c.operands[n], "..."))
+	case n > len(c.operands) && !repeats:
 		return fmt.Errorf("unexpected argument %q", flags.Arg(len(c.operands)))
 	}
 	for _, name := range c.required {
