@@ -53,6 +53,12 @@ func (t *tally) checkState(temperature float64, y []float64, where func() string
 
 // count takes in the results for the rows of s, which may have been repeated.
 func (t *tally) count(s *table.States, results exp4.Results) {
+	t.countVariants(s, results, func(system int) (int, string) { return system % s.Len(), "" })
+}
+
+// countVariants takes in the results for systems that were derived from the rows of
+// s. For one that failed, origin gives its row and words such as "with reaction 3 doubled, ".
+func (t *tally) countVariants(s *table.States, results exp4.Results, origin func(system int) (row int, variant string)) {
 	t.systems += len(results.Outcomes)
 	failedBefore := t.failed
 	for i, o := range results.Outcomes {
@@ -60,7 +66,8 @@ func (t *tally) count(s *table.States, results exp4.Results) {
 		case o.Status == exp4.NoIgnition:
 			t.noIgnition++
 		case o.Status.Failed():
-			t.fail(s, i%s.Len(), func() string { return describeFailure(o) })
+			row, variant := origin(i)
+			t.fail(s, row, func() string { return variant + describeFailure(o) })
 		}
 	}
 	if results.Diagnostics != nil && t.failed-failedBefore < len(results.Outcomes) {

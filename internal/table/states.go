@@ -25,10 +25,21 @@ const (
 type States struct {
 	exp4.Batch
 	Lines []int // where each row starts in its file; nil if there is no file
+	// Indexes is nil if the rows follow one another from Offset.
+	Indexes []int
 	// Conditions holds, row by row, the values of the condition columns.
 	Conditions []float64
 	// Extras holds, row by row, the cells that pass through.
 	Extras []string
+}
+
+// Index is the place of row i in its table or grid, from 0. Unlike Offset+i, it
+// does not depend on how the job is sharded.
+func (s *States) Index(i int) int {
+	if s.Indexes != nil {
+		return s.Indexes[i]
+	}
+	return s.Offset + i
 }
 
 // RowOf returns row i of the given number of rows in values.

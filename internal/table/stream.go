@@ -35,7 +35,7 @@ func Stream(ctx context.Context, read func() (*States, error), solve func(contex
 			return next.err
 		}
 		go func() {
-			if err := w.WriteRows(next.states.Len(), fill); err != nil {
+			if err := w.WriteRows(next.states.Len()*max(w.RowsEach, 1), fill); err != nil {
 				cancel(err)
 			}
 			written <- struct{}{}

@@ -50,6 +50,9 @@ func (r *Row) end() { r.text[len(r.text)-1] = '\n' }
 
 // Writer writes CSV. Nothing, not even the header, goes out before the first row.
 type Writer struct {
+	// RowsEach is how many rows Stream writes for one that it reads; 0 means 1.
+	RowsEach int
+
 	out     io.Writer
 	columns int
 	pending Row
