@@ -152,7 +152,8 @@ func (r rig) advance(s *Solver, b Batch, dt float64) (Batch, Results) {
 }
 
 func cloneBatch(b Batch) Batch {
-	return Batch{T: slices.Clone(b.T), P: slices.Clone(b.P), Y: slices.Clone(b.Y), Offset: b.Offset}
+	b.T, b.P, b.Y = slices.Clone(b.T), slices.Clone(b.P), slices.Clone(b.Y)
+	return b
 }
 
 // pick copies some rows of a batch, counted from 0.

@@ -1,6 +1,7 @@
 package exp4
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
@@ -18,25 +19,84 @@ type Batch struct {
 	// Offset is the number of systems that came before this batch. Logs and
 	// errors call the first system Offset+1.
 	Offset int
+
+	// The rest may be nil.
+
+	// Multipliers scales one reaction of each system.
+	Multipliers []Multiplier
+	// Factors holds a row per system, with a factor for every reaction.
+	Factors []float64
+	// StepSizes holds the first step, in s, that each system tries, or 0 to leave it to
+	// the solver. A cell's Outcome.StepSize suits its next Advance.
+	StepSizes []float64
+	// Volumes drives each system of a DrivenVolume reactor.
+	Volumes []Volume
 }
 
 // Len is the number of systems.
 func (b Batch) Len() int { return len(b.T) }
 
+// rowOf is system i's part of a slice that has as much for each system.
+func rowOf[T any](values []T, i, systems int) []T {
+	width := len(values) / systems
+	return values[i*width : (i+1)*width]
+}
+
+// subset copies some systems into a new batch.
+func (b Batch) subset(systems []int) Batch {
+	n := b.Len()
+	return Batch{
+		T: rowsOf(b.T, systems, n), P: rowsOf(b.P, systems, n), Y: rowsOf(b.Y, systems, n),
+		Multipliers: rowsOf(b.Multipliers, systems, n), Factors: rowsOf(b.Factors, systems, n),
+		StepSizes: rowsOf(b.StepSizes, systems, n), Volumes: rowsOf(b.Volumes, systems, n),
+	}
+}
+
+func rowsOf[T any](values []T, chosen []int, systems int) (rows []T) {
+	for _, i := range chosen {
+		rows = append(rows, rowOf(values, i, systems)...)
+	}
+	return rows
+}
+
 // validate refuses a batch that is not made of physical states.
-func (b Batch) validate(species int) error {
-	if len(b.P) != b.Len() || len(b.Y) != b.Len()*species {
-		return inputErrorf("a batch of %d temperatures needs as many pressures and %d mass fractions, not %d and %d",
-			b.Len(), b.Len()*species, len(b.P), len(b.Y))
+func (b Batch) validate(species, reactions int) error {
+	if err := b.validateLengths(species, reactions); err != nil {
+		return err
 	}
 	return inParallel(b.Len(), species, func(from, to int) error {
 		for i := from; i < to; i++ {
-			if err := validateState(b.T[i], b.P[i], b.Y[i*species:(i+1)*species]); err != nil {
+			err := cmp.Or(validateState(b.T[i], b.P[i], b.Y[i*species:(i+1)*species]), b.validateScaling(i, reactions), b.validateStepSize(i))
+			if err != nil {
 				return inputErrorf("system %d: %v", b.Offset+i+1, err)
 			}
 		}
 		return nil
 	})
+}
+
+func (b Batch) validateLengths(species, reactions int) error {
+	n := b.Len()
+	if len(b.P) != n || len(b.Y) != n*species {
+		return inputErrorf("a batch of %d temperatures needs as many pressures and %d mass fractions, not %d and %d",
+			n, n*species, len(b.P), len(b.Y))
+	}
+	return cmp.Or(optionalLength("Multipliers", b.Multipliers, n), optionalLength("Factors", b.Factors, n*reactions),
+		optionalLength("StepSizes", b.StepSizes, n), optionalLength("Volumes", b.Volumes, n))
+}
+
+func optionalLength[T any](field string, values []T, want int) error {
+	if values != nil && len(values) != want {
+		return inputErrorf("the batch's %s has %d entries, not %d", field, len(values), want)
+	}
+	return nil
+}
+
+func (b Batch) validateStepSize(system int) error {
+	if b.StepSizes != nil && b.StepSizes[system] != 0 && !positive(b.StepSizes[system]) {
+		return fmt.Errorf("the step size %g s must be finite and not negative", b.StepSizes[system])
+	}
+	return nil
 }
 
 func validateState(temperature, pressure float64, y []float64) error {

@@ -103,9 +103,9 @@ func (s *Solver) event(definition Ignition) (ignition.Event, error) {
 func (s *Solver) findHalves(ctx context.Context, b Batch, again job.Job, peaks []ignition.Finding, results Results) error {
 	again.Event.Kind, again.Targets = ignition.LastCrossing, make([]ignition.Target, b.Len())
 	for i, peak := range peaks {
-		again.Targets[i].Until = job.SmallestStep
+		again.Targets[i] = ignition.Target{Event: again.Event, Until: job.SmallestStep}
 		if results.Outcomes[i].Status == OK {
-			again.Targets[i] = ignition.Target{Level: peak.Peak / 2, Until: peak.Delay}
+			again.Targets[i] = ignition.Target{Event: again.Event, Level: peak.Peak / 2, Until: peak.Delay}
 		}
 	}
 	second, halves, err := s.integrate(ctx, b, again, false)

@@ -22,9 +22,10 @@ func (s *Solver) integrate(ctx context.Context, b Batch, model job.Job, reported
 		return Results{}, nil, err
 	}
 	whole := model
-	whole.States, whole.Outcomes, whole.Worst = b.states(), make([]job.Outcome, b.Len()), job.Flawless
+	whole.States, whole.Outcomes, whole.Worst = s.scaled(b), make([]job.Outcome, b.Len()), job.Flawless
+	whole.StepSizes = b.StepSizes
 	if whole.Event.Kind != ignition.None {
-		whole.States = b.clipped().states() // no state is returned, so nothing needs conserving
+		whole.Y = b.clipped().Y // no state is returned, so nothing needs conserving
 		whole.Findings = make([]ignition.Finding, b.Len())
 	}
 	if reported {

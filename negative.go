@@ -16,19 +16,7 @@ import (
 const runaway = 1.002 * LowestFraction
 
 // row is the mass fractions of system i.
-func (b Batch) row(i int) []float64 {
-	species := len(b.Y) / b.Len()
-	return b.Y[i*species : (i+1)*species]
-}
-
-// subset copies some systems into a new batch.
-func (b Batch) subset(systems []int) Batch {
-	part := Batch{Y: make([]float64, 0, len(systems)*len(b.Y)/max(b.Len(), 1))}
-	for _, i := range systems {
-		part.T, part.P, part.Y = append(part.T, b.T[i]), append(part.P, b.P[i]), append(part.Y, b.row(i)...)
-	}
-	return part
-}
+func (b Batch) row(i int) []float64 { return rowOf(b.Y, i, b.Len()) }
 
 // isNegative passes over the rounding noise in a result that is fed back, which
 // any initiation reaction outweighs.

@@ -9,6 +9,8 @@ type Reactor int
 const (
 	ConstantPressure Reactor = iota
 	ConstantVolume
+	// DrivenVolume follows each system's entry in Batch.Volumes.
+	DrivenVolume
 )
 
 // Method is an integration method. Both are of order 4, with the same step control.
@@ -31,6 +33,13 @@ const (
 // VolumePoint is a row of a volume history. Only ratios of V matter.
 type VolumePoint struct{ Time, V float64 }
 
+// Volume drives one system by a History or a PressureRise, as their namesakes in
+// Options drive all. With neither, the volume is constant.
+type Volume struct {
+	History      []VolumePoint
+	PressureRise float64
+}
+
 // Options configures a Solver. The zero value integrates adiabatic reactors at
 // constant pressure, on a GPU if one is usable.
 type Options struct {
@@ -51,6 +60,8 @@ type Options struct {
 	// PressureRise drives the volume so that the unreacted mixture would follow
 	// P0 (1 + PressureRise·t) isentropically. It implies ConstantVolume.
 	PressureRise float64
+	// Multipliers scale reactions in every system.
+	Multipliers []Multiplier
 
 	// RTol and ATol bound each step's error in T and the mass fractions.
 	RTol, ATol float64

@@ -19,14 +19,14 @@ const (
 // settings checks the options and fills in their defaults.
 func (o Options) settings() (job.Settings, error) {
 	s := job.Settings{
-		Method: job.Method(o.Method), Isothermal: o.Isothermal, Driven: len(o.VolumeHistory) > 0 || o.PressureRise != 0,
+		Method: job.Method(o.Method), Isothermal: o.Isothermal, Driven: o.Reactor == DrivenVolume || len(o.VolumeHistory) > 0 || o.PressureRise != 0,
 		RTol: cmp.Or(o.RTol, DefaultRTol), ATol: cmp.Or(o.ATol, DefaultATol), MaxSteps: cmp.Or(o.MaxSteps, DefaultMaxSteps),
 	}
 	s.ConstantVolume = s.Driven || o.Reactor == ConstantVolume
 	switch {
 	case o.Method != MethodExp4 && o.Method != MethodRodas4:
 		return s, inputErrorf("unknown method %d", o.Method)
-	case o.Reactor != ConstantPressure && o.Reactor != ConstantVolume:
+	case o.Reactor < ConstantPressure || o.Reactor > DrivenVolume:
 		return s, inputErrorf("unknown reactor %d", o.Reactor)
 	case !(s.RTol >= leastRTol && s.RTol <= mostRTol):
 		return s, inputErrorf("rtol %g is not between %g and %g", s.RTol, leastRTol, mostRTol)

@@ -19,6 +19,7 @@ type Solver struct {
 	settings job.Settings
 	tables   *kinetics.Tables
 	history  []volume.Segment
+	factors  []float64 // of Options.Multipliers
 	device   device
 
 	turn   sync.Mutex
@@ -42,6 +43,9 @@ func NewSolver(m *mechanism.Mechanism, o Options) (*Solver, error) {
 		return nil, err
 	}
 	s := &Solver{options: o, settings: settings, tables: kinetics.New(m), history: historySegments(o.VolumeHistory)}
+	if s.factors, err = commonFactors(o.Multipliers, len(m.Reactions)); err != nil {
+		return nil, err
+	}
 	if s.device, err = openDevice(s.tables, settings, o); err != nil {
 		return nil, err
 	}
@@ -85,7 +89,7 @@ func (s *Solver) Advance(ctx context.Context, b Batch, dt float64) (results Resu
 // ProductionRates gives a row of net production rates, in kmol/m³/s, for each system.
 func (s *Solver) ProductionRates(ctx context.Context, b Batch) ([]float64, error) {
 	rates := make([]float64, len(b.Y))
-	if err := s.inTurn(b, func() error { return s.device.ProductionRates(ctx, b.states(), rates) }); err != nil {
+	if err := s.inTurn(b, func() error { return s.device.ProductionRates(ctx, s.scaled(b), rates) }); err != nil {
 		return nil, err
 	}
 	return rates, nil
@@ -95,7 +99,7 @@ var errClosed = errors.New("the solver is closed")
 
 // inTurn does some work on a valid batch while it has the device to itself.
 func (s *Solver) inTurn(b Batch, work func() error) error {
-	if err := b.validate(s.tables.Species); err != nil {
+	if err := b.validate(s.tables.Species, s.tables.ReactionCount); err != nil {
 		return err
 	}
 	s.turn.Lock()
@@ -107,6 +111,13 @@ func (s *Solver) inTurn(b Batch, work func() error) error {
 }
 
 func (b Batch) states() job.States { return job.States{T: b.T, P: b.P, Y: b.Y} }
+
+// scaled is the batch's states with all their multipliers.
+func (s *Solver) scaled(b Batch) job.States {
+	states := b.states()
+	states.Scaling = b.scaling(s.factors)
+	return states
+}
 
 func (s *Solver) publish(d job.Diagnostics) Diagnostics {
 	if !s.settings.Conservative() {

@@ -105,9 +105,13 @@ func (b *backend) load(ctx context.Context, v instance) (*kernel, error) {
 	}
 }
 
+// scalable reports whether a job's kernel looks for multipliers. Unrolled code is much
+// shorter without.
+func (b *backend) scalable(s job.Scaling) bool { return s.Active() || !b.plan().unrolled }
+
 func (b *backend) Integrate(ctx context.Context, j *job.Job) error {
 	s := b.settings
-	v := variant{"integrate", s.ConstantVolume, s.Isothermal, s.Driven, j.Event.Kind != ignition.None || j.OnArc != nil}
+	v := variant{"integrate", s.ConstantVolume, s.Isothermal, s.Driven, j.Event.Kind != ignition.None || j.OnArc != nil, b.scalable(j.Scaling)}
 	j.Worst = job.Flawless
 	return b.inChunks(ctx, v, j, func(ctx context.Context, c *chunk) error {
 		err := c.integrate(ctx)
@@ -119,7 +123,7 @@ func (b *backend) Integrate(ctx context.Context, j *job.Job) error {
 }
 
 func (b *backend) ProductionRates(ctx context.Context, states job.States, rates []float64) error {
-	v := variant{entry: "rates", driven: b.settings.Driven, constantVolume: b.settings.Driven}
+	v := variant{entry: "rates", driven: b.settings.Driven, constantVolume: b.settings.Driven, scalable: b.scalable(states.Scaling)}
 	j := &job.Job{States: states}
 	if b.settings.Driven {
 		j.Volumes = stillVolumes(states.Len())

@@ -43,7 +43,8 @@ func (c *chunk) buffers() []buffer {
 	}
 	buffers := append(states,
 		input(&l.segments, c.Volumes.Segments), input(&l.firstSegment, c.Volumes.First),
-		input(&l.targets, c.Targets), input(&l.logged, c.Logged),
+		input(&l.commonFactors, c.Scaling.Common), input(&l.multipliers, c.Scaling.Single), input(&l.factors, c.Scaling.Rows),
+		input(&l.stepSizes, c.StepSizes), input(&l.targets, c.Targets), input(&l.logged, c.Logged),
 		output(&l.outcomes, c.Outcomes), output(&l.findings, c.Findings), output(&l.diagnostics, c.Diagnostics),
 		buffer{address: &l.parked, bytes: c.teams() * p.parkedBytes()})
 	if c.OnArc != nil {
@@ -57,6 +58,9 @@ func (c *chunk) buffers() []buffer {
 
 func (c *chunk) run() error {
 	arguments := c.launch // cgo refuses a field of a struct that holds Go pointers
+	if c.Scaling.Active() {
+		arguments.scaled, arguments.reactions = 1, int32(c.tables.ReactionCount)
+	}
 	if err := c.device.Upload(c.kernel.launch, valueBytes(&arguments)); err != nil {
 		return err
 	}

@@ -17,11 +17,12 @@ const (
 
 // launch is Launch in job.cuh.
 type launch struct {
-	t, p, y                         cuda.Pointer
-	segments, firstSegment          cuda.Pointer
-	targets, logged                 cuda.Pointer
-	outcomes, findings, diagnostics cuda.Pointer
-	arcs, parked, solverMemory      cuda.Pointer
+	t, p, y                                        cuda.Pointer
+	segments, firstSegment                         cuda.Pointer
+	commonFactors, multipliers, factors, stepSizes cuda.Pointer
+	targets, logged                                cuda.Pointer
+	outcomes, findings, diagnostics                cuda.Pointer
+	arcs, parked, solverMemory                     cuda.Pointer
 
 	event                        ignition.Event
 	until, rtol, atol, fixedStep float64
@@ -29,6 +30,7 @@ type launch struct {
 	count, maxSteps, overwrite   int32
 	logCapacity, arcCapacity     int32
 	resumes                      int32 // 1 after a job's first launch
+	scaled, reactions            int32
 }
 
 // counters is Counters in job.cuh.

@@ -74,7 +74,7 @@ func (b *backend) divide(k *kernel, j *job.Job) (size, bytes, workers int, err e
 	case !b.plan().unrolled: // there are few teams
 		chunkBytes /= 4
 	}
-	for size = min(j.Len(), max(chunkBytes/(8*b.tables.Species), 1)); size > 0; size /= 2 {
+	for size = min(j.Len(), max(chunkBytes/(8*(len(j.Y)+len(j.Scaling.Rows))/j.Len()), 1)); size > 0; size /= 2 {
 		if bytes = totalBytes(b.newChunk(k, j, 0, size).buffers()); bytes <= room {
 			return size, bytes, min(most, room/bytes, ceilDiv(j.Len(), size)), nil
 		}

@@ -39,6 +39,13 @@ func firstPlainRows(t *kinetics.Tables, team int) []int32 {
 	return firsts
 }
 
+func rowReactions(t *kinetics.Tables) (reactions []int32) {
+	for _, source := range t.Sources {
+		reactions = append(reactions, int32(source.Reaction))
+	}
+	return reactions
+}
+
 // efficiencyBatch is how many efficiencies a team reads at once, of the most that a row has.
 func efficiencyBatch(t *kinetics.Tables) (batch, most int) {
 	const largest = 12

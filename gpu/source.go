@@ -24,6 +24,7 @@ type variant struct {
 	entry                              string // the name of the function and of its file
 	constantVolume, isothermal, driven bool
 	interpolates                       bool // for events and arcs
+	scalable                           bool
 }
 
 // source gives the kernel's files, and the tables that must be uploaded once it is loaded.
@@ -44,7 +45,7 @@ func (p *plan) source(v variant, where placement) (src cuda.Source, uploads []ta
 		sharedConstants, formConstants(p.tables), p.sizeConstants(), p.memory.offsets,
 		p.net.constants("net", p.unrolled), p.jacobian.constants("jacobian", p.unrolled), []constant{
 			{"CONSTANT_VOLUME", v.constantVolume}, {"ISOTHERMAL", v.isothermal}, {"DRIVEN", v.driven},
-			{"INTERPOLATES", v.interpolates}, {"IN_SHARED", where.sharedBytes > 0}, {"RESIDENT_BLOCKS", where.resident},
+			{"INTERPOLATES", v.interpolates}, {"SCALABLE", v.scalable}, {"IN_SHARED", where.sharedBytes > 0}, {"RESIDENT_BLOCKS", where.resident},
 		}))
 
 	var header strings.Builder
@@ -139,6 +140,7 @@ func (p *plan) kernelTables() []table {
 		fits, newTable("double", "fit_limits", fitLimits), newTable("double", "weights", t.Weights), newTable("double", "valences", t.Valences),
 		newTable("double", "element_masses", elementMasses(t)),
 		newTable("Row", "rows", t.Rows).byColumns(), newTable("Extra", "extras", t.Extras).byColumns(),
+		newTable("int", "row_reactions", rowReactions(t)),
 		newTable("Term", "terms", t.Terms), newTable("Term", "efficiencies", efficiencyTable(t)),
 		newTable("Falloff", "falloffs", t.Falloffs).byColumns(), newTable("Span", "plogs", t.Plogs),
 		newTable("PlogLevel", "plog_levels", t.PlogLevels), newTable("Arrhenius", "plog_rates", t.PlogRates),

@@ -9,6 +9,7 @@ struct Gas {
   double density, inverse_density;
   double moles, inverse_moles, total;  // moles is Σ z, and total the concentration
   double expansion, expansion_slope;   // V′/V and its derivative
+  int system;
 };
 
 // k with its derivatives by T, by ln ρ at a fixed composition, and by the total

@@ -14,9 +14,9 @@ struct Step {
 
   INLINE double time_at(double theta) const { return start + theta * h; }
 
-  INLINE Cubic signal() const {
-    if (launch.event.signal == TEMPERATURE_SIGNAL) return temperature;
-    return launch.event.signal == PRESSURE_SIGNAL ? temperature * moles / volume : species / moles;
+  INLINE Cubic signal(int which) const {
+    if (which == TEMPERATURE_SIGNAL) return temperature;
+    return which == PRESSURE_SIGNAL ? temperature * moles / volume : species / moles;
   }
 };
 
@@ -75,14 +75,16 @@ INLINE double noise(double share, double signal) { return share * fabs(signal) +
 
 struct Tracker : Stages {
   bool compressed, past;
+  Event event;
   double start_temperature, start_oxidiser, reserve, level, volume, baseline, at_best;
   Summit best;
 
-  INLINE static Tracker at_start(const Mixture& start, double level) {
+  INLINE static Tracker at_start(const Mixture& start, const Target& target) {
     Tracker t = {};
+    t.event = target.event;
     t.pending = t.first = t.warmest.time = t.best.time = not_a_number();
     t.start_temperature = start.temperature, t.start_oxidiser = start.oxidiser, t.cool_main = COOL_FUEL;
-    t.level = launch.event.kind == RISE ? start.temperature + launch.event.rise : level;
+    t.level = t.event.kind == RISE ? start.temperature + t.event.rise : target.level;
     const double reserve = fmin(start.fuel, start.oxidiser);
     if (reserve > LEAST_RESERVE * start.moles) {
       t.reserve = reserve, t.cool_main = fmin(COOL_FUEL * start.fuel * reciprocal(reserve), COOL_MAIN);
@@ -92,11 +94,11 @@ struct Tracker : Stages {
 
   // Reports whether the finding is now certain.
   INLINE bool observe(const Step& step) {
-    const int kind = launch.event.kind;
+    const int kind = event.kind;
     const Cubic burnt = progress_in(step);
     if (observe_stages(step, burnt) && best.time < trough_time) best.stale = true;
     if (kind == RISE) return find_rise(step, burnt);
-    const Cubic signal = step.signal();
+    const Cubic signal = step.signal(event.signal);
     if (step.start == 0) baseline = signal.c[0];
     if (kind == LAST_CROSSING) {
       if (signal.c[0] < level) find_crossing(step, signal);
@@ -121,7 +123,7 @@ struct Tracker : Stages {
     if (DRIVEN && burnt.c[0] < UNBURNT) {
       const double temperature = step.temperature.at(unburnt() ? 1 : burnt.crossing(UNBURNT));
       compressed = compressed || temperature >= level;
-      if (compressed) level = temperature + launch.event.rise;
+      if (compressed) level = temperature + event.rise;
     }
     return !(DRIVEN && unburnt()) && find_crossing(step, step.temperature);
   }
@@ -130,7 +132,7 @@ struct Tracker : Stages {
     best.climb(step, signal, baseline + noise(PEAK_NOISE * launch.rtol, baseline), unburnt());
     at_best = best.height;
     past = signal.at(1) < best.height - noise(PEAK_NOISE * launch.rtol, best.height) ||
-           (launch.event.kind == HEIGHT && signal.change(1) * step.time_at(1) < FLAT * best.height * step.h);
+           (event.kind == HEIGHT && signal.change(1) * step.time_at(1) < FLAT * best.height * step.h);
     return found() && over(TAIL);
   }
 
@@ -151,9 +153,9 @@ struct Tracker : Stages {
   INLINE bool found() const { return main && past && best.height > 0 && !(DRIVEN && best.stale); }
 
   INLINE Finding finding() const {
-    const bool crossing = launch.event.kind == RISE || launch.event.kind == LAST_CROSSING;
+    const bool crossing = event.kind == RISE || event.kind == LAST_CROSSING;
     if (is_nan(best.time) || !(crossing || found())) return {not_a_number(), not_a_number(), not_a_number()};
-    const double foot = launch.event.kind == EXTRAPOLATED ? (at_best - baseline) * reciprocal(best.height) : 0;
+    const double foot = event.kind == EXTRAPOLATED ? (at_best - baseline) * reciprocal(best.height) : 0;
     return {fmax(best.time - foot, 0.0), first, at_best};
   }
 };

@@ -47,7 +47,7 @@ INLINE bool advance(Workspace& ws, System& system, int log_place) {
   const double start = control.time;
   const bool accepted = control.judge(verdict);
   const int* m = verdict.krylov;
-  if (records) step_log[log_place] = {start, control.h, verdict.err, system.index, {m[0], m[1], m[2]}, accepted, 0};
+  if (records) step_log[log_place] = {start, control.h, verdict.err, system.index(), {m[0], m[1], m[2]}, accepted, 0};
   if (!accepted) return control.stuck();
   const bool done = observe(ws, system, start) || control.time >= system.until;
   commit(ws, system);

@@ -22,7 +22,13 @@ struct Event {
 };
 
 struct Target {
+  Event event;
   double level, until;
+};
+
+struct Multiplier {
+  long long reaction;
+  double factor;
 };
 
 struct Finding {
@@ -45,6 +51,9 @@ struct Launch {
   double *T, *P, *Y;
   const Segment* segments;
   const int* first_segment;
+  const double* common_factors;
+  const Multiplier* multipliers;
+  const double *factors, *step_sizes;
   const Target* targets;
   const unsigned char* logged;
   Outcome* outcomes;
@@ -57,7 +66,7 @@ struct Launch {
   Event event;
   double until, rtol, atol, fixed_step;
   long long slice;
-  int count, max_steps, overwrite, log_capacity, arc_capacity, resumes;
+  int count, max_steps, overwrite, log_capacity, arc_capacity, resumes, scaled, reactions;
 };
 
 struct Counters {

@@ -42,11 +42,11 @@ INLINE bool watch(Workspace& ws, const System& system, double start) {
     for (int c = 0; c < 4; c++) {
       step.moles.c[c] += cubic[c];
       if (valences[k] < 0) step.oxidiser.c[c] -= valences[k] * cubic[c];
-      if (k == launch.event.signal) step.species.c[c] = cubic[c];
+      if (k == system.signal) step.species.c[c] = cubic[c];
     }
   });
   ws.exchange.sum(step.oxidiser.c);
-  if (launch.event.signal != TEMPERATURE_SIGNAL) ws.exchange.sum(step.moles.c), ws.exchange.sum(step.species.c);
+  if (system.signal != TEMPERATURE_SIGNAL) ws.exchange.sum(step.moles.c), ws.exchange.sum(step.species.c);
   bool certain = false;
   if (leader()) {
     dense_output(ws, h, TEMPERATURE, step.temperature.c);

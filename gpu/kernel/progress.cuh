@@ -9,6 +9,15 @@ struct Drive {
   double energy;            // Δu/RT, which is −T·d ln(1/Kc)/dT
 };
 
+// The factor on both directions of row i; the twin of Go's job.Scaling.
+INLINE double multiplier(const Gas& gas, int i) {
+  if (!SCALABLE || !launch.scaled) return 1;
+  const int reaction = row_reactions[i];
+  double factor = launch.common_factors ? launch.common_factors[reaction] : 1;
+  if (launch.multipliers && launch.multipliers[gas.system].reaction == reaction) factor *= launch.multipliers[gas.system].factor;
+  return launch.factors ? factor * launch.factors[(long long)gas.system * launch.reactions + reaction] : factor;
+}
+
 // Turns a product of affinities into 1/Kc, short of overflow.
 INLINE double fourth_power(double root) {
   root = root > LARGEST_ROOT ? LARGEST_ROOT : root;
@@ -63,10 +72,10 @@ struct Side {
 };
 
 template <bool DERIVATIVES, Needs NEEDS>
-INLINE void mass_action(Workspace& ws, const Gas& gas, int i, const Row& row) {
+INLINE void mass_action(Workspace& ws, const Gas& gas, int i, const Row& row, double factor) {
   Side reactants(ws, ws.as_reactant, row.reactants), products(ws, ws.as_product, row.products);
   const double inverse_Kc = row.reversible ? fourth_power(products.affinity * reactants.affinity) : 0;
-  Drive drive = {reactants.collide(1), products.collide(inverse_Kc), 0, products.energy - reactants.energy};
+  Drive drive = {reactants.collide(factor), products.collide(factor * inverse_Kc), 0, products.energy - reactants.energy};
   drive.by_density = reactants.molecules * drive.forward - products.molecules * drive.reverse;
   int partial = row.first_partial;
   const RowCoefficient k = coefficient<DERIVATIVES, NEEDS>(ws, gas, row, drive.forward - drive.reverse, partial);
@@ -120,8 +129,8 @@ INLINE void differentiate_powers(Workspace& ws, const Gas& gas, Span orders, dou
 }
 
 template <bool DERIVATIVES, Needs NEEDS>
-INLINE void power_law(Workspace& ws, const Gas& gas, int i, const Row& row, const Extra& extra) {
-  Drive drive = {powers(ws, gas, extra.forward, -1), 0, 0, 0};
+INLINE void power_law(Workspace& ws, const Gas& gas, int i, const Row& row, const Extra& extra, double factor) {
+  Drive drive = {factor * powers(ws, gas, extra.forward, -1), 0, 0, 0};
   double inverse_Kc = 0;
   if (row.reversible) {
     double root = 1;
@@ -130,13 +139,13 @@ INLINE void power_law(Workspace& ws, const Gas& gas, int i, const Row& row, cons
       root *= power(ws.as_product[terms[j].index].affinity, terms[j].value, 0).value;
       drive.energy += terms[j].value * ws.energy[terms[j].index];
     }
-    inverse_Kc = fourth_power(root);
+    inverse_Kc = factor * fourth_power(root);
     drive.reverse = inverse_Kc * powers(ws, gas, extra.reverse, -1);
   }
   int partial = row.first_partial;
   RowCoefficient k = coefficient<DERIVATIVES, NEEDS>(ws, gas, row, drive.forward - drive.reverse, partial);
   if (DERIVATIVES) {
-    differentiate_powers(ws, gas, extra.forward, k.k, 1, drive, partial);
+    differentiate_powers(ws, gas, extra.forward, k.k, factor, drive, partial);
     differentiate_powers(ws, gas, extra.reverse, k.k, -inverse_Kc, drive, partial);
   }
   store_progress<DERIVATIVES, NEEDS>(ws, gas, i, k, drive);
@@ -144,11 +153,12 @@ INLINE void power_law(Workspace& ws, const Gas& gas, int i, const Row& row, cons
 
 template <bool DERIVATIVES, Needs NEEDS>
 INLINE void evaluate_row(Workspace& ws, const Gas& gas, int i, const Row& row) {
+  const double factor = multiplier(gas, i);
   if constexpr (HAS_POWER_LAW && NEEDS != ARRHENIUS) {
     const Extra extra = fetch(extras, row.extra);
-    if (extra.power_law) return power_law<DERIVATIVES, NEEDS>(ws, gas, i, row, extra);
+    if (extra.power_law) return power_law<DERIVATIVES, NEEDS>(ws, gas, i, row, extra, factor);
   }
-  mass_action<DERIVATIVES, NEEDS>(ws, gas, i, row);
+  mass_action<DERIVATIVES, NEEDS>(ws, gas, i, row, factor);
 }
 
 // The rows that need an Extra go round the team. The plain ones are then shared out

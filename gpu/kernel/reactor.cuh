@@ -24,7 +24,7 @@ INLINE Volume volume_at(const Segment& segment, double clock) {
 
 struct Reactor {
   double held;  // P/R at constant pressure, and the density at t = 0 otherwise
-  int segment;
+  int segment, system;
 
   INLINE Volume volume(const double* y) const {
     if constexpr (DRIVEN) return volume_at(launch.segments[segment], y[CLOCK]);
@@ -43,7 +43,7 @@ INLINE Reactor load_system(Workspace& ws, int system, double* y) {
   if (DRIVEN && owns(CLOCK)) y[SIZE - 1] = 0;
   moles = ws.exchange.sum(moles);
   double held = launch.P[system] / (CONSTANT_VOLUME ? GAS_CONSTANT * T * moles : GAS_CONSTANT);
-  return {held, DRIVEN ? launch.first_segment[system] : 0};
+  return {held, DRIVEN ? launch.first_segment[system] : 0, system};
 }
 
 INLINE double total_moles(Workspace& ws, const double* y) {
@@ -55,6 +55,7 @@ INLINE double total_moles(Workspace& ws, const double* y) {
 // Fills the arrays by species, with a neutral entry after the last for empty slots.
 INLINE Gas set_state(Workspace& ws, const Reactor& reactor, const double* y) {
   Gas gas;
+  gas.system = reactor.system;
   gas.moles = total_moles(ws, y);
   gas.t = temperature_of(y[TEMPERATURE]);
   Volume volume = reactor.volume(y);

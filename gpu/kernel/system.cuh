@@ -5,11 +5,13 @@
 #include "ignition.cuh"
 
 struct System {
-  int index;
   bool logged;
+  int signal;  // of its event
   double until, lowest_y;
   Reactor reactor;
   Control control;
+
+  INLINE int index() const { return reactor.system; }
 };
 
 static_assert(sizeof(System) <= 8 * SYSTEM_DOUBLES, "the workspace must hold more");
@@ -33,13 +35,14 @@ INLINE void start_tracker(Workspace& ws, System& system) {
     sums[0] += ws.y0[k], sums[1] += fmax(valences[k], 0.0) * ws.y0[k], sums[2] += fmax(-valences[k], 0.0) * ws.y0[k];
   });
   ws.exchange.sum(sums);
-  const Target target = launch.targets ? launch.targets[system.index] : Target{0, launch.until};
-  system.until = target.until;
-  if (leader()) parked().tracker = Tracker::at_start({launch.T[system.index], sums[0], sums[1], sums[2]}, target.level);
+  const Target target = launch.targets ? launch.targets[system.index()] : Target{launch.event, 0, launch.until};
+  system.until = target.until, system.signal = target.event.signal;
+  if (leader()) parked().tracker = Tracker::at_start({launch.T[system.index()], sums[0], sums[1], sums[2]}, target);
 }
 
 INLINE void start(Workspace& ws, System& system, int index) {
-  system = {index, launch.logged && launch.logged[index], launch.until, 1, load_system(ws, index, ws.y0), {}};
+  system = {launch.logged && launch.logged[index], 0, launch.until, 1, load_system(ws, index, ws.y0), {}};
+  if (launch.step_sizes) system.control.step_size = launch.step_sizes[index];
   if (watching()) start_tracker(ws, system);
 }
 
@@ -62,27 +65,27 @@ INLINE bool resume(Workspace& ws, System& system) {
 
 INLINE void store_state(Workspace& ws, const System& system) {
   const double moles = total_moles(ws, ws.y0), T = ws.y0[TEMPERATURE];
-  double* Y = launch.Y + (long long)system.index * SPECIES;
+  double* Y = launch.Y + (long long)system.index() * SPECIES;
   each<SPECIES>([&](int k) INLINED { Y[k] = ws.y0[k] * weights[k]; });
   if (!leader()) return;
-  launch.T[system.index] = T;
-  if (CONSTANT_VOLUME) launch.P[system.index] = system.reactor.held / system.reactor.volume(ws.y0).v * moles * GAS_CONSTANT * T;
+  launch.T[system.index()] = T;
+  if (CONSTANT_VOLUME) launch.P[system.index()] = system.reactor.held / system.reactor.volume(ws.y0).v * moles * GAS_CONSTANT * T;
 }
 
 INLINE void finish(Workspace& ws, const System& system) {
   const bool failed = system.control.failed();
   if (launch.diagnostics) {
-    const Diagnostics diagnostics = diagnose(ws, system.index, system.lowest_y);
-    if (leader()) launch.diagnostics[system.index] = diagnostics;
+    const Diagnostics diagnostics = diagnose(ws, system.index(), system.lowest_y);
+    if (leader()) launch.diagnostics[system.index()] = diagnostics;
     if (leader() && !failed) reduce_worst(diagnostics);
   }
   if (launch.overwrite && !failed) store_state(ws, system);
   if (!leader()) return;
   Outcome outcome = system.control;
   if (watching()) {
-    const Finding found = launch.findings[system.index] = parked().tracker.finding();
+    const Finding found = launch.findings[system.index()] = parked().tracker.finding();
     if (!failed && is_nan(found.delay)) outcome.status = NO_IGNITION;
   }
-  launch.outcomes[system.index] = outcome;
+  launch.outcomes[system.index()] = outcome;
   atomicAdd(&counters.finished, 1u);
 }

@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/exp4/exp4/internal/ignition"
 	"github.com/exp4/exp4/internal/job"
 	"github.com/exp4/exp4/internal/kinetics"
 	"github.com/exp4/exp4/internal/lanes"
@@ -52,7 +51,7 @@ func (b *Backend) Integrate(ctx context.Context, j *job.Job) error {
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	q := &queue{Job: j, ctx: ctx, stop: stop, watch: b.settings.Watch(j.Event)}
+	q := &queue{Job: j, ctx: ctx, stop: stop}
 	var group sync.WaitGroup
 	for _, worker := range b.blocks[:workers] {
 		group.Go(func() { worker.work(q) })
@@ -73,9 +72,8 @@ func (b *Backend) Integrate(ctx context.Context, j *job.Job) error {
 // queue shares a job among the workers.
 type queue struct {
 	*job.Job
-	ctx   context.Context
-	stop  context.CancelCauseFunc
-	watch ignition.Watch
+	ctx  context.Context
+	stop context.CancelCauseFunc
 
 	next, finished atomic.Int64
 	logging        sync.Mutex

@@ -13,10 +13,12 @@ import (
 // lane is the part of a system that is not in the vectors.
 type lane struct {
 	busy    bool
+	repeats bool // it is idle, and has the factors of system
 	system  int
 	until   float64
 	segment int32 // in the job's Volumes
 	control job.Control
+	watch   ignition.Watch
 	tracker ignition.Tracker
 	lowestY float64
 }
@@ -52,12 +54,13 @@ func newBlock(p *program, j *structure, settings *job.Settings) *block {
 // work integrates systems from the queue until it is empty or stopped.
 func (b *block) work(q *queue) {
 	b.queue, b.lanes = q, [lanes.Width]lane{}
+	b.reactor.expectScaling(q.Scaling)
 	for !q.stopped() && b.refill() {
 		b.plan(b.linearise())
 		b.method.attempt()
 		if q.Event.Kind != ignition.None || q.OnArc != nil {
 			b.method.interpolate(&b.cubic)
-			b.signals.reduce(&b.cubic, q.Event)
+			b.signals.reduce(&b.cubic)
 		}
 		b.conclude()
 	}
@@ -80,6 +83,10 @@ func (b *block) refill() bool {
 	}
 	for l := range b.lanes {
 		if idle := &b.lanes[l]; !idle.busy && model >= 0 {
+			if idle.system != b.lanes[model].system || !idle.repeats {
+				b.reactor.setFactors(l, b.queue.Scaling, b.lanes[model].system)
+			}
+			idle.system, idle.repeats = b.lanes[model].system, true
 			idle.control, idle.until = b.lanes[model].control, b.lanes[model].until
 			b.reactor.held[l], b.reactor.segment[l] = b.reactor.held[model], b.reactor.segment[model]
 			lanes.Extract(b.state, b.y0, model)
@@ -103,16 +110,18 @@ func (b *block) start(l, system int) {
 	moles := b.initialState(system)
 	lanes.Insert(b.y0, l, b.first)
 	b.reactor.hold(l, q.T[system], q.P[system], moles)
+	b.reactor.setFactors(l, q.Scaling, system)
+	if q.StepSizes != nil {
+		s.control.StepSize = q.StepSizes[system]
+	}
 	if b.settings.Driven {
 		s.segment = q.Volumes.First[system]
 		b.reactor.segment[l] = q.Volumes.Segments[s.segment]
 	}
 	if q.Event.Kind != ignition.None {
-		level := 0.0
-		if q.Targets != nil {
-			level, s.until = q.Targets[system].Level, q.Targets[system].Until
-		}
-		s.tracker = ignition.NewTracker(&q.watch, b.signals.mixture(b.first), level)
+		target := q.Target(system)
+		s.watch, s.until = b.settings.Watch(target.Event), target.Until
+		s.tracker = ignition.NewTracker(&s.watch, b.signals.mixture(b.first), target.Level)
 	}
 }
 
@@ -175,7 +184,7 @@ func (b *block) finish(l int) {
 	s.busy = false
 	failed := s.control.Status.Failed()
 	if q.Event.Kind != ignition.None {
-		q.Findings[s.system] = s.tracker.Finding(&q.watch)
+		q.Findings[s.system] = s.tracker.Finding(&s.watch)
 		if !failed && math.IsNaN(q.Findings[s.system].Delay) {
 			s.control.Status = job.NoIgnition
 		}

@@ -30,6 +30,7 @@ type chemistry struct {
 	// By row: q, and its derivatives by T and, at a fixed composition, by ln ρ.
 	progress, byT, byDensity []vec
 	partials                 []vec // those of the Tables, and then byCollider
+	factors                  []vec // by row, or nil if no rate is scaled
 }
 
 // gas is the state as a whole. It holds no pointer, so that Go aligns it to a cache line.
@@ -113,6 +114,9 @@ func (c *chemistry) evaluate(y []vec, derivatives bool) {
 	if derivatives {
 		c.chainColliders()
 		c.chainBurkeColliders()
+	}
+	if c.factors != nil {
+		c.scale(derivatives)
 	}
 }
 

@@ -4449,20 +4449,20 @@ TEXT ·setMetricsAVX2(SB), NOSPLIT, $0-57
 	VBROADCASTSD rtol+40(FP), Y1
 	VBROADCASTSD share+48(FP), Y2
 	MOVBQZX      both+56(FP), DX
-	MOVQ         1856(AX), BX
-	MOVQ         1864(AX), SI
+	MOVQ         1880(AX), BX
+	MOVQ         1888(AX), SI
 	MOVQ         $+0, DI
 	JMP          test2
 
 loop1:
 	VBROADCASTSD (BX)(DI*8), Y3
-	MOVQ         1416(AX), R8
+	MOVQ         1440(AX), R8
 	MOVQ         DI, R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         1832(AX), R10
+	MOVQ         1856(AX), R10
 	LEAQ         (R10)(R9*1), R10
-	MOVQ         1808(AX), R11
+	MOVQ         1832(AX), R11
 	LEAQ         (R11)(R9*1), R11
 	VMULPD       Y3, Y1, Y4
 	VMOVUPD      (R8), Y5
@@ -4525,20 +4525,20 @@ TEXT ·setMetricsAVX512(SB), NOSPLIT, $0-57
 	VBROADCASTSD rtol+40(FP), Z1
 	VBROADCASTSD share+48(FP), Z2
 	MOVBQZX      both+56(FP), DX
-	MOVQ         1856(AX), BX
-	MOVQ         1864(AX), SI
+	MOVQ         1880(AX), BX
+	MOVQ         1888(AX), SI
 	MOVQ         $+0, DI
 	JMP          test2
 
 loop1:
 	VBROADCASTSD (BX)(DI*8), Z3
-	MOVQ         1416(AX), R8
+	MOVQ         1440(AX), R8
 	MOVQ         DI, R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         1832(AX), R10
+	MOVQ         1856(AX), R10
 	LEAQ         (R10)(R9*1), R10
-	MOVQ         1808(AX), R11
+	MOVQ         1832(AX), R11
 	LEAQ         (R11)(R9*1), R11
 	VMULPD       Z3, Z1, Z4
 	VBROADCASTSD x7fffffffffffffff<>+0(SB), Z5

@@ -53,8 +53,11 @@ func (b *block) observe(l int, start float64) (certain bool) {
 		return false
 	}
 	step := b.signals.step(l)
+	for i, c := range b.cubic {
+		step.Species[i] = c[max(s.watch.Signal, 0)][l]
+	}
 	step.Start, step.H, step.Volume = start, s.control.H, b.reactor.segment[l].Over(start, s.control.H)
-	return s.tracker.Observe(&q.watch, &step)
+	return s.tracker.Observe(&s.watch, &step)
 }
 
 // signals reduces the dense output to what an event watches.
@@ -62,7 +65,7 @@ type signals struct {
 	valences  []float64
 	oxidisers *lanes.Sums
 
-	temperature, moles, species, oxidiser [4]vec
+	temperature, moles, oxidiser [4]vec
 }
 
 func newSignals(t *kinetics.Tables) signals {
@@ -85,18 +88,17 @@ func (s *signals) mixture(state []float64) ignition.Mixture {
 	return m
 }
 
-func (s *signals) reduce(cubic *[4][]vec, event ignition.Event) {
+func (s *signals) reduce(cubic *[4][]vec) {
 	n := len(s.valences)
 	for i, c := range cubic {
-		s.temperature[i], s.moles[i], s.species[i] = c[n], lanes.Sum(c[:n]), c[max(event.Signal, 0)]
+		s.temperature[i], s.moles[i] = c[n], lanes.Sum(c[:n])
 		s.oxidisers.Apply(s.oxidiser[i:], c)
 	}
 }
 
 func (s *signals) step(l int) (step ignition.Step) {
 	for i := range step.Temperature {
-		step.Temperature[i], step.Moles[i] = s.temperature[i][l], s.moles[i][l]
-		step.Species[i], step.Oxidiser[i] = s.species[i][l], s.oxidiser[i][l]
+		step.Temperature[i], step.Moles[i], step.Oxidiser[i] = s.temperature[i][l], s.moles[i][l], s.oxidiser[i][l]
 	}
 	return step
 }

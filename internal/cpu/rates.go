@@ -49,11 +49,13 @@ func newProbe(p *program) *probe {
 // load evaluates a state in every lane, repeating the last of too few states.
 func (p *probe) load(states job.States) {
 	n := p.Species
+	p.expectScaling(states.Scaling)
 	for l := range lanes.Width {
 		i := min(l, states.Len()-1)
 		p.state[n] = states.T[i]
 		p.hold(l, states.T[i], states.P[i], p.Moles(p.state, states.Y[i*n:][:n]))
 		lanes.Insert(p.y, l, p.state)
+		p.setFactors(l, states.Scaling, i)
 	}
 	p.setDensity(p.y)
 	p.evaluate(p.y, false)

@@ -35,8 +35,12 @@ type Event struct {
 	Rise   float64
 }
 
-// Target is one system's part of a LastCrossing.
-type Target struct{ Level, Until float64 }
+// Target is what one system looks for, and for how long.
+type Target struct {
+	Event
+	Level float64 // of a LastCrossing
+	Until float64
+}
 
 // Finding has NaN for a delay that was not found.
 type Finding struct {

@@ -51,15 +51,19 @@ func (s Settings) Watch(event ignition.Event) ignition.Watch {
 }
 
 // States has a temperature, a pressure and a row of mass fractions per system.
-type States struct{ T, P, Y []float64 }
+type States struct {
+	T, P, Y []float64
+	Scaling Scaling
+}
 
 // Len is the number of systems.
 func (s States) Len() int { return len(s.T) }
 
 // Slice gives the systems from one index up to another.
 func (s States) Slice(from, to int) States {
-	species := len(s.Y) / len(s.T)
-	return States{s.T[from:to], s.P[from:to], s.Y[from*species : to*species]}
+	species, reactions := len(s.Y)/s.Len(), len(s.Scaling.Rows)/s.Len()
+	scaling := Scaling{s.Scaling.Common, cut(s.Scaling.Single, from, to), cut(s.Scaling.Rows, from*reactions, to*reactions)}
+	return States{s.T[from:to], s.P[from:to], s.Y[from*species : to*species], scaling}
 }
 
 // Job is a batch and what to do with it. Its slices have an entry per system;
@@ -70,9 +74,11 @@ type Job struct {
 	// Overwrite replaces the state of each system that does not fail.
 	Overwrite bool
 	Volumes   volume.Paths
+	// StepSizes has the first step to try, or 0 for the controller's choice.
+	StepSizes []float64
 
 	Event ignition.Event
-	// Targets is what an ignition.LastCrossing looks for. Each ends its system.
+	// Targets take the place of Event, which must still be of some kind, and of Until.
 	Targets []ignition.Target
 
 	Outcomes    []Outcome
@@ -96,8 +102,16 @@ func (j *Job) Slice(from, to int) Job {
 	part.States, part.Outcomes = j.States.Slice(from, to), cut(j.Outcomes, from, to)
 	part.Volumes.First, part.Targets = cut(j.Volumes.First, from, to), cut(j.Targets, from, to)
 	part.Findings, part.Diagnostics = cut(j.Findings, from, to), cut(j.Diagnostics, from, to)
-	part.Logged = cut(j.Logged, from, to)
+	part.Logged, part.StepSizes = cut(j.Logged, from, to), cut(j.StepSizes, from, to)
 	return part
+}
+
+// Target is what a system of a job with an Event looks for.
+func (j *Job) Target(system int) ignition.Target {
+	if j.Targets != nil {
+		return j.Targets[system]
+	}
+	return ignition.Target{Event: j.Event, Until: j.Until}
 }
 
 func cut[T any](optional []T, from, to int) []T {

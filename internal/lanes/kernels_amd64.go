@@ -61,6 +61,25 @@ func scaleToAVX2(dst []Vec, a *Vec, x []Vec)
 //go:noescape
 func scaleToAVX512(dst []Vec, a *Vec, x []Vec)
 
+// Multiply sets x[i] = x[i]·factors[i].
+func Multiply(x []Vec, factors []Vec) {
+	if Active == AVX2 {
+		multiplyAVX2(x, factors)
+		return
+	}
+	if Active == AVX512 {
+		multiplyAVX512(x, factors)
+		return
+	}
+	multiply(x, factors)
+}
+
+//go:noescape
+func multiplyAVX2(x []Vec, factors []Vec)
+
+//go:noescape
+func multiplyAVX512(x []Vec, factors []Vec)
+
 // AxpyTo sets dst[i] = a·x[i] + y[i].
 func AxpyTo(dst []Vec, a Vec, x []Vec, y []Vec) {
 	if Active == AVX2 {

@@ -168,6 +168,55 @@ test2:
 	VZEROUPPER
 	RET
 
+// func multiplyAVX2(x []Vec, factors []Vec)
+// Requires: AVX
+TEXT ·multiplyAVX2(SB), NOSPLIT, $0-48
+	MOVQ x_base+0(FP), AX
+	MOVQ factors_base+24(FP), CX
+	MOVQ x_len+8(FP), DX
+	MOVQ $+0, BX
+	JMP  test2
+
+loop1:
+	MOVQ    BX, SI
+	SHLQ    $0x06, SI
+	VMOVUPD (CX)(SI*1), Y0
+	VMOVUPD 32(CX)(SI*1), Y1
+	VMULPD  (AX)(SI*1), Y0, Y0
+	VMULPD  32(AX)(SI*1), Y1, Y1
+	VMOVUPD Y0, (AX)(SI*1)
+	VMOVUPD Y1, 32(AX)(SI*1)
+	INCQ    BX
+
+test2:
+	CMPQ BX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func multiplyAVX512(x []Vec, factors []Vec)
+// Requires: AVX, AVX512F
+TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
+	MOVQ x_base+0(FP), AX
+	MOVQ factors_base+24(FP), CX
+	MOVQ x_len+8(FP), DX
+	MOVQ $+0, BX
+	JMP  test2
+
+loop1:
+	MOVQ    BX, SI
+	SHLQ    $0x06, SI
+	VMOVUPD (CX)(SI*1), Z0
+	VMULPD  (AX)(SI*1), Z0, Z0
+	VMOVUPD Z0, (AX)(SI*1)
+	INCQ    BX
+
+test2:
+	CMPQ BX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
 // func axpyToAVX2(dst []Vec, a *Vec, x []Vec, y []Vec)
 // Requires: AVX, FMA3
 TEXT ·axpyToAVX2(SB), NOSPLIT, $0-80

@@ -19,6 +19,11 @@ func ScaleTo(dst []Vec, a Vec, x []Vec) {
 	scaleTo(dst, a, x)
 }
 
+// Multiply sets x[i] = x[i]·factors[i].
+func Multiply(x []Vec, factors []Vec) {
+	multiply(x, factors)
+}
+
 // AxpyTo sets dst[i] = a·x[i] + y[i].
 func AxpyTo(dst []Vec, a Vec, x []Vec, y []Vec) {
 	axpyTo(dst, a, x, y)

@@ -21,6 +21,7 @@ func TestKernelsMatchGo(t *testing.T) {
 		"Sum":        func(o operands) { *o.a = lanes.Sum(o.x) },
 		"Norm":       func(o operands) { *o.a = lanes.Norm(o.x, o.y) },
 		"ScaleTo":    func(o operands) { lanes.ScaleTo(o.dst, *o.a, o.x) },
+		"Multiply":   func(o operands) { lanes.Multiply(o.dst, o.x) },
 		"AxpyTo":     func(o operands) { lanes.AxpyTo(o.dst, *o.a, o.x, o.dst) },
 		"CopyWhere":  func(o operands) { lanes.CopyWhere(o.dst, *o.a, o.x) },
 		"Combine":    func(o operands) { lanes.Combine(o.dst, o.numbers, o.vectors...) },

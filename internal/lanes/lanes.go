@@ -73,6 +73,18 @@ func scaleTo(dst []Vec, a Vec, x []Vec) {
 	}
 }
 
+// multiply sets x[i] = x[i]·factors[i].
+//
+//lanes:kernel Multiply
+func multiply(x, factors []Vec) {
+	for i := range x {
+		to, factor := &x[i], &factors[i]
+		for l := range Width {
+			to[l] *= factor[l]
+		}
+	}
+}
+
 // axpyTo sets dst[i] = a·x[i] + y[i].
 //
 //lanes:kernel AxpyTo

@@ -1,0 +1,40 @@
+package cpu
+
+import (
+	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/lanes"
+)
+
+// expectScaling makes evaluate apply the lanes' factors, if a job has any.
+func (c *chemistry) expectScaling(s job.Scaling) {
+	if !s.Active() {
+		c.factors = nil
+	} else if c.factors == nil {
+		allocate(len(c.Rows), &c.factors)
+	}
+}
+
+// setFactors gives a lane those of a system.
+func (c *chemistry) setFactors(l int, s job.Scaling, system int) {
+	for row := range c.factors {
+		c.factors[row][l] = s.Factor(system, c.Sources[row].Reaction, c.ReactionCount)
+	}
+}
+
+// scale multiplies each row's q by its factor, and its derivatives too if they are asked for.
+func (c *chemistry) scale(derivatives bool) {
+	lanes.Multiply(c.progress, c.factors)
+	if !derivatives {
+		return
+	}
+	lanes.Multiply(c.byT, c.factors)
+	lanes.Multiply(c.byDensity, c.factors)
+	for row, factor := range c.factors {
+		span := c.Partials(row)
+		partials := c.partials[span.First:span.End]
+		lanes.ScaleTo(partials, factor, partials)
+	}
+	for d, row := range c.dependents {
+		lanes.ScaleTo(c.byCollider[d:d+1], c.factors[row], c.byCollider[d:d+1])
+	}
+}
