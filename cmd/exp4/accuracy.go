@@ -102,7 +102,7 @@ func (c *accuracy) run(ctx context.Context, files *files, operands []string) err
 		return err
 	}
 	defer j.close()
-	records, err := study{j, m, options, rows, c.dt}.compare(ctx, c.tolerances, exact)
+	records, err := toleranceStudy{j, m, options, rows, c.dt}.compare(ctx, c.tolerances, exact)
 	if err != nil {
 		return err
 	}
@@ -130,8 +130,8 @@ func (c *accuracy) readReference(ctx context.Context, files *files, m *mechanism
 	return exact.Batch, nil
 }
 
-// study advances the same rows at several tolerances.
-type study struct {
+// toleranceStudy advances the same rows at several tolerances.
+type toleranceStudy struct {
 	*job
 	mech    *mechanism.Mechanism
 	options exp4.Options
@@ -139,7 +139,7 @@ type study struct {
 	dt      float64
 }
 
-func (s study) compare(ctx context.Context, tolerances []float64, exact exp4.Batch) (records []log.Accuracy, err error) {
+func (s toleranceStudy) compare(ctx context.Context, tolerances []float64, exact exp4.Batch) (records []log.Accuracy, err error) {
 	s.checkRange(s.rows)
 	s.progress = newProgress()
 	defer s.progress.stop()
@@ -167,13 +167,13 @@ func (s study) compare(ctx context.Context, tolerances []float64, exact exp4.Bat
 	return records, nil
 }
 
-func (s study) optionsAt(rtol float64) exp4.Options {
+func (s toleranceStudy) optionsAt(rtol float64) exp4.Options {
 	o := s.options
 	o.RTol, o.ATol = rtol, units.Tidy(rtol*o.ATol/o.RTol)
 	return o
 }
 
-func (s study) tightRun(ctx context.Context, tightest float64) (exp4.Batch, error) {
+func (s toleranceStudy) tightRun(ctx context.Context, tightest float64) (exp4.Batch, error) {
 	o := s.optionsAt(max(units.Tidy(referenceTightening*tightest), tightestRTol))
 	o.MaxSteps = max(o.MaxSteps, referenceSteps)
 	end, results, _, err := s.advance(ctx, o)
@@ -189,7 +189,7 @@ func (s study) tightRun(ctx context.Context, tightest float64) (exp4.Batch, erro
 }
 
 // advance times a copy of the rows on a solver of its own, once that is warm.
-func (s study) advance(ctx context.Context, o exp4.Options) (end exp4.Batch, results exp4.Results, seconds float64, err error) {
+func (s toleranceStudy) advance(ctx context.Context, o exp4.Options) (end exp4.Batch, results exp4.Results, seconds float64, err error) {
 	warm := false
 	o.Progress = func(finished int) {
 		if warm {

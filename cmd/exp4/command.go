@@ -19,6 +19,8 @@ var commands = []command{
 	advanceCommand,
 	ratesCommand,
 	sweepCommand,
+	sensitivityCommand,
+	uncertaintyCommand,
 	accuracyCommand,
 	checkCommand,
 	benchCommand,
@@ -116,7 +118,7 @@ func (c command) help(flags *pflag.FlagSet) string {
 func overview() string {
 	var list, examples string
 	for _, c := range commands {
-		list += fmt.Sprintf("  %-10s%s\n", c.name, c.summary)
+		list += fmt.Sprintf("  %-13s%s\n", c.name, c.summary)
 		examples += "  " + c.examples[0] + "\n"
 	}
 	return `exp4 integrates batches of chemical reactors on a GPU or on all CPU cores.

@@ -22,6 +22,7 @@ const (
 
 	mixtureHelp = `MIXTURE is -T and -P, with either --phi and --fuel (and --oxidizer), or -X, or -Y.
 Bare numbers are SI; K, Pa, kPa, MPa, bar, atm, torr, s, ms, us or ns may follow.`
+	gridHelp = "A GRID is a list of values and start:stop:step ranges, stop included. All combinations are run."
 )
 
 // mixtureFlags are the MIXTURE of the synopses.
@@ -69,6 +70,17 @@ func (f *mixtureFlags) check() error {
 		say("warning: a pressure is only %g Pa; for another unit write it after each number, as in -P %[1]gatm", lowest)
 	}
 	return nil
+}
+
+// checkOrStates is check for a command that takes either a mixture or a table of states.
+func (f *mixtureFlags) checkOrStates(command, states string) error {
+	switch {
+	case f.given() == (states != ""):
+		return badInputf("%s needs either a mixture (-T, -P and a composition) or --states", command)
+	case states != "":
+		return nil
+	}
+	return f.check()
 }
 
 // composition returns what fills in the mass fractions at an equivalence ratio.

@@ -24,6 +24,7 @@ var ratesCommand = command{
 		defineStates(flags, &c.states)
 		c.outputs.define(flags)
 		c.mechanism.define(flags)
+		defineScale(flags, &c.solver.Multipliers)
 		c.solver.defineDevice(flags, "cpu")
 		return c.run
 	},

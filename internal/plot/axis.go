@@ -15,6 +15,8 @@ type axis struct {
 	label       string
 	logarithmic bool
 	whole       bool // the values are counts, shown from zero
+	// categories, if any, name the positions 0, −1, −2 and so on.
+	categories []string
 }
 
 // position is NaN for a value that the axis cannot show.
@@ -51,6 +53,8 @@ func (a axis) around(s span) span {
 	switch {
 	case s.low > s.high:
 		s = span{0, 1}
+	case a.categories != nil:
+		return s
 	case a.whole:
 		s = span{0, max(s.high, 1)}
 	case s.width() > max(1e-6*size, 1e-200): // else the data is constant but for rounding
@@ -65,10 +69,16 @@ func (a axis) around(s span) span {
 
 // Ticks implements plot.Ticker.
 func (a axis) Ticks(low, high float64) []plot.Tick {
+	var ticks []plot.Tick
+	if a.categories != nil {
+		for i, name := range a.categories {
+			ticks = append(ticks, plot.Tick{Value: -float64(i), Label: shorten(name, maxCategory)})
+		}
+		return ticks
+	}
 	if !a.logarithmic {
 		return evenTicks(low, high, a.whole)
 	}
-	var ticks []plot.Tick
 	if high-low < 1 {
 		ticks = evenTicks(math.Pow(10, low), math.Pow(10, high), false)
 		for i := range ticks {

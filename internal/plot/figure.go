@@ -29,6 +29,7 @@ const (
 	figureWidth = 16 * vg.Centimeter
 	pageMargin  = vg.Length(6)
 	maxName     = 24 // characters of a legend entry
+	maxCategory = 50 // characters of a name on an axis
 )
 
 // position turns the panel's values into positions, and returns their ranges.
@@ -52,6 +53,9 @@ func (a axis) setUp(on *plot.Axis, data span) {
 	on.Label.Text, on.Label.TextStyle.Font.Size, on.Label.Padding = a.label, 11, 4
 	on.Tick.Marker, on.Tick.Length, on.Tick.Label.Handler = a, 5, powers
 	on.Width = 0 // the frame takes the line's place
+	if a.categories != nil {
+		on.Tick.Label.Handler, on.Tick.Label.Font.Size = plot.DefaultTextHandler, 9
+	}
 	if data.low > data.high {
 		on.Tick.Marker = plot.ConstantTicks{}
 	}
@@ -72,13 +76,18 @@ func (p panel) legend() plot.Legend {
 	legend.Top, legend.Left, legend.Padding, legend.ThumbnailWidth = true, true, 2, 24
 	legend.TextStyle.Font.Size = 10
 	for _, s := range slices.Concat(p.series, p.key) {
-		if name := []rune(s.name); len(name) > maxName {
-			legend.Add(string(name[:maxName-1])+"…", s.style)
-		} else if len(name) > 0 {
-			legend.Add(s.name, s.style)
+		if s.name != "" {
+			legend.Add(shorten(s.name, maxName), s.style)
 		}
 	}
 	return legend
+}
+
+func shorten(text string, most int) string {
+	if letters := []rune(text); len(letters) > most {
+		return string(letters[:most-1]) + "…"
+	}
+	return text
 }
 
 func (f figure) build() [][]*plot.Plot {

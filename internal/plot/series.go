@@ -78,7 +78,9 @@ func (p painter) Plot(c draw.Canvas, on *plot.Plot) {
 	p.canvas, p.plot, p.marked = &c, on, map[[2]int]bool{}
 	columns := min(max(allColumns/max(len(p.series), 1), 10), maxColumns)
 	for _, s := range p.series {
-		if s.line {
+		if s.filled {
+			p.fill(s)
+		} else if s.line {
 			p.drawLine(s.style, thin(s.points, span{on.X.Min, on.X.Max}, columns))
 		} else {
 			p.drawMarkers(s)
@@ -108,6 +110,16 @@ func (p painter) drawLine(s style, points []point) {
 			piece = nil
 		}
 	}
+}
+
+func (p painter) fill(s series) {
+	var outline []vg.Point
+	for _, at := range thin(s.points, span{p.plot.X.Min, p.plot.X.Max}, maxColumns) {
+		if !at.isGap() {
+			outline = append(outline, p.place(at))
+		}
+	}
+	p.canvas.FillPolygon(s.colour, outline)
 }
 
 func (p painter) drawMarkers(s series) {

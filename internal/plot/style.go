@@ -11,6 +11,7 @@ import (
 type style struct {
 	colour color.Color
 	line   bool
+	filled bool // the points outline an area
 	dashes []vg.Length
 	marker draw.GlyphDrawer
 }
@@ -63,6 +64,10 @@ func (s style) mark(c *draw.Canvas, at vg.Point) {
 // Thumbnail implements plot.Thumbnailer.
 func (s style) Thumbnail(c *draw.Canvas) {
 	centre := c.Center()
+	if s.filled {
+		c.SetColor(s.colour)
+		c.Fill(draw.Crop(*c, 0, 0, 2, -2).Path())
+	}
 	s.stroke(c, []vg.Point{{X: c.Min.X, Y: centre.Y}, {X: c.Max.X, Y: centre.Y}})
 	if s.marker != nil {
 		s.mark(c, centre)

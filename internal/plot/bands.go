@@ -1,0 +1,102 @@
+package plot
+
+import (
+	"image/color"
+	"io"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+)
+
+// Band is the spread of the delay at one condition.
+type Band struct {
+	Condition
+	// Seconds are the quantiles at 2.5, 16, 50, 84 and 97.5%. +Inf is one beyond the time limit.
+	Seconds [5]float64
+}
+
+// Bands draws the median delay over 1000/T within its 68% and 95% bands, in a colour for each
+// pressure and equivalence ratio. A band that reaches beyond the time limit is cut off there.
+func Bands(w io.Writer, format Format, bands []Band, limit float64) error {
+	var curves [len(Band{}.Seconds)][][]Delay // by quantile, then by pressure and ratio
+	for q := range curves {
+		var delays []Delay
+		for _, b := range bands {
+			delays = append(delays, Delay{b.T, b.P, b.Phi, b.Seconds[q]})
+		}
+		curves[q] = groupByCondition(delays)
+	}
+	medians := curves[2]
+	var conditions []Condition
+	for _, curve := range medians {
+		conditions = append(conditions, Condition{math.NaN(), curve[0].P, curve[0].Phi})
+	}
+	common, names := nameConditions(conditions)
+	p := panel{title: common, x: axis{label: "1000/T (1/K)"}, y: axis{label: "ignition delay (s)", logarithmic: true}}
+	for i, curve := range medians {
+		colour := nthColour(i, len(medians))
+		p.series = slices.Concat(p.series, shade(curves[0][i], curves[4][i], limit, colour), shade(curves[1][i], curves[3][i], limit, colour))
+		median := series{style: style{colour: colour, line: isCurve(curve), marker: markers[i%len(markers)]}}
+		for _, d := range curve {
+			median.points = append(median.points, point{1000 / d.T, d.Seconds})
+		}
+		const mostNames = 14
+		if i%(1+(len(medians)-1)/mostNames) == 0 {
+			median.name = names[i]
+		}
+		p.series = append(p.series, median)
+	}
+	p.key = bandKey(len(medians))
+	return figure{rows: [][]panel{{p}}, rowHeight: 10 * vg.Centimeter}.write(w, format)
+}
+
+// opacity is that of one band. The inner one lies on top of the outer one.
+const opacity = 0.22
+
+func bandKey(curves int) []series {
+	var colour color.Color = color.Gray{Y: 90}
+	if curves == 1 {
+		colour = nthColour(0, 1)
+	}
+	return []series{
+		{name: "median", style: style{colour: colour, line: true}},
+		{name: "16 to 84%", style: style{colour: translucent(colour, opacity*(2-opacity)), filled: true}},
+		{name: "2.5 to 97.5%", style: style{colour: translucent(colour, opacity), filled: true}},
+	}
+}
+
+func translucent(c color.Color, alpha float64) color.Color {
+	faint := color.NRGBAModel.Convert(c).(color.NRGBA)
+	faint.A = uint8(255 * alpha)
+	return faint
+}
+
+// isCurve is false if a temperature comes twice, as it does for mixtures that differ otherwise.
+func isCurve(delays []Delay) bool {
+	return len(slices.CompactFunc(slices.Clone(delays), func(a, b Delay) bool { return a.T == b.T })) == len(delays)
+}
+
+// shade fills the space between two curves. A point without a neighbour gets an upright line.
+func shade(low, high []Delay, limit float64, colour color.Color) (shapes []series) {
+	known := func(i int) bool { return i < len(low) && low[i].Seconds > 0 && low[i].Seconds <= limit }
+	joined := isCurve(low)
+	var lower, upper []point
+	for i, d := range low {
+		if !known(i) {
+			continue
+		}
+		lower, upper = append(lower, point{1000 / d.T, d.Seconds}), append(upper, point{1000 / d.T, min(high[i].Seconds, limit)})
+		if joined && known(i+1) {
+			continue
+		}
+		look := style{colour: translucent(colour, opacity), filled: true}
+		if len(lower) == 1 {
+			look = style{colour: translucent(colour, 2*opacity), line: true}
+		}
+		slices.Reverse(upper)
+		shapes = append(shapes, series{style: look, points: slices.Concat(lower, upper)})
+		lower, upper = nil, nil
+	}
+	return shapes
+}
