@@ -22,7 +22,7 @@ func (r rig) expectDelays(m *mechanism.Mechanism, o Options, rows []reference) {
 	for _, row := range rows {
 		name := fmt.Sprintf("%s at %g K by %s", row.Case, row.T0, row.Definition)
 		most, status := 5e-3, OK
-		if strings.HasPrefix(row.Definition, "rise") || strings.HasPrefix(row.Definition, "half-peak") {
+		if strings.HasPrefix(row.Definition, "rise") || strings.Contains(row.Definition, "-peak") || strings.Contains(row.Definition, "-start") {
 			most = 1e-3
 		}
 		if row.Delay == 0 {
@@ -166,7 +166,7 @@ func TestBadDefinitionsAreRefused(t *testing.T) {
 	m := loadMechanism(t, hydrogenFile, "")
 	for text, cause := range map[string]string{
 		"rise:-4": "positive rise", "rise:NaN": "positive rise", "peak": "is none of", "summit:OH": "is none of",
-		"peak:T": "only max-slope", "peak:CH": "CH",
+		"extrapolated-fall:T": "needs a species", "100%-peak:OH": "is none of", "100%-start:P": "is none of", "NaN%-start:P": "is none of", "peak:CH": "CH",
 	} {
 		_, err := ParseIgnition(m, text)
 		expectInputError(t, err, cause)

@@ -18,7 +18,7 @@ const mostLogged = 4096
 // enough for their logs and volume paths. Only a reported pass is logged and
 // counts as progress.
 func (s *Solver) integrate(ctx context.Context, b Batch, model job.Job, reported bool) (Results, []ignition.Finding, error) {
-	if err := s.checkDuration(model.Until); err != nil {
+	if err := s.checkCourse(b, model.Until); err != nil {
 		return Results{}, nil, err
 	}
 	whole := model
@@ -35,8 +35,10 @@ func (s *Solver) integrate(ctx context.Context, b Batch, model job.Job, reported
 		}
 	}
 	for from := 0; from < b.Len(); {
-		to := partEnd(whole.Logged, from, min(b.Len(), from+s.mostDriven(whole.Until)))
+		paths, taken := s.volumes(whole.States.Slice(from, partEnd(whole.Logged, from, b.Len())), b.volumesFrom(from), whole.Until)
+		to := from + taken
 		part := whole.Slice(from, to)
+		part.Volumes = paths
 		if err := s.integratePart(ctx, &part, b.Offset+from); err != nil {
 			return Results{}, nil, err
 		}
@@ -71,7 +73,6 @@ func partEnd(logged []byte, from, to int) int {
 func (s *Solver) integratePart(ctx context.Context, part *job.Job, offset int) error {
 	var steps []log.Step
 	part.OnSteps = func(more []log.Step) { steps = append(steps, more...) }
-	part.Volumes = s.volumes(part.States, part.Until)
 	if err := s.device.Integrate(ctx, part); err != nil || len(steps) == 0 {
 		return err
 	}

@@ -24,7 +24,7 @@ func (s *Solver) Run(ctx context.Context, b Batch, until, every float64,
 	if b.Len() != 1 {
 		return Results{}, inputErrorf("a run follows one system, not %d", b.Len())
 	}
-	if err := s.checkDuration(until); err != nil {
+	if err := s.checkCourse(b, until); err != nil {
 		return Results{}, err
 	}
 	if every != 0 && (!positive(every) || until/every > mostSamples) {
@@ -60,9 +60,10 @@ type sampler struct {
 
 func (s *Solver) newSampler(b Batch, until, every float64, visit func(t, temperature, pressure float64, y []float64) error) *sampler {
 	n := s.tables.Species
+	paths, _ := s.volumes(b.states(), b.Volumes, until)
 	p := &sampler{
 		tables: s.tables, visit: visit, until: until, every: every, pressure: b.P[0],
-		state: make([]float64, n+1), y: make([]float64, n), segments: s.volumes(b.states(), until).Segments,
+		state: make([]float64, n+1), y: make([]float64, n), segments: paths.Segments,
 	}
 	p.state[n], p.heat = b.T[0], b.T[0]*s.tables.Moles(p.state, b.Y)
 	if s.settings.ConstantVolume && p.segments == nil {

@@ -1,6 +1,7 @@
 package exp4
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/exp4/exp4/internal/job"
@@ -8,10 +9,8 @@ import (
 )
 
 const (
-	// mostSegments bounds the volume segments of one job.
+	// mostSegments is the number of volume segments after which a job takes no more systems.
 	mostSegments = 1 << 21
-	// mostCompression bounds the pressure ratio of a pressure rise, either way.
-	mostCompression = 1e9
 	// longestTime, in s, leaves h² far from overflow.
 	longestTime = 1e30
 )
@@ -39,42 +38,93 @@ func historySegments(history []VolumePoint) []volume.Segment {
 	return volume.History(points)
 }
 
-func (s *Solver) checkDuration(until float64) error {
-	if !(until >= job.SmallestStep && until <= longestTime) {
-		return inputErrorf("the time %g s is not between %g and %g", until, job.SmallestStep, longestTime)
+// historyID is the same for systems that share the slice of a history.
+type historyID struct {
+	first *VolumePoint
+	count int
+}
+
+func (v Volume) historyID() historyID {
+	if len(v.History) == 0 {
+		return historyID{}
 	}
-	if ratio := 1 + s.options.PressureRise*until; ratio < 1/mostCompression || ratio > mostCompression {
-		return inputErrorf("a pressure rise of %g/s gives %g times the pressure at %g s; shorten the time",
-			s.options.PressureRise, ratio, until)
+	return historyID{&v.History[0], len(v.History)}
+}
+
+// checkCourse refuses a duration, or volumes, that the batch cannot follow.
+func (s *Solver) checkCourse(b Batch, until float64) error {
+	switch o := s.options; {
+	case !(until >= job.SmallestStep && until <= longestTime):
+		return inputErrorf("the time %g s is not between %g and %g", until, job.SmallestStep, longestTime)
+	case b.Volumes != nil && (o.Reactor != DrivenVolume || len(o.VolumeHistory) > 0 || o.PressureRise != 0):
+		return inputErrorf("a batch with Volumes needs the reactor DrivenVolume, and no volume history or pressure rise in the options")
+	}
+	checked := map[historyID]bool{}
+	for i, v := range b.Volumes {
+		err := checkPressureRise(v.PressureRise, until)
+		if len(v.History) > 0 && v.PressureRise != 0 {
+			err = inputErrorf("it has both a volume history and a pressure rise")
+		}
+		if !checked[v.historyID()] {
+			checked[v.historyID()], err = true, cmp.Or(err, checkHistory(v.History))
+		}
+		if err != nil {
+			return inputErrorf("system %d: %v", b.Offset+i+1, err)
+		}
+	}
+	return checkPressureRise(s.options.PressureRise, until)
+}
+
+func checkPressureRise(rate, until float64) error {
+	if !volume.Followable(rate, until) {
+		return inputErrorf("a pressure rise of %g/s gives %g times the pressure at %g s; shorten the time", rate, 1+rate*until, until)
 	}
 	return nil
 }
 
-func (s *Solver) pressureRise(until float64) *volume.PressureRise {
-	return volume.NewPressureRise(s.tables, s.options.PressureRise, until, s.settings.RTol)
-}
-
-// mostDriven is the number of systems whose volume paths one job can hold.
-func (s *Solver) mostDriven(until float64) int {
-	if s.options.PressureRise == 0 {
-		return math.MaxInt32
+func (b Batch) volumesFrom(system int) []Volume {
+	if b.Volumes == nil {
+		return nil
 	}
-	return mostSegments / s.pressureRise(until).Segments()
+	return b.Volumes[system:]
 }
 
-// volumes gives each system's path, or none if the volume is not driven.
-func (s *Solver) volumes(states job.States, until float64) volume.Paths {
+// volumes gives the paths of as many of the systems as one job can hold, or none
+// if the volume is not driven. own may be nil.
+func (s *Solver) volumes(states job.States, own []Volume, until float64) (paths volume.Paths, taken int) {
 	if !s.settings.Driven {
-		return volume.Paths{}
+		return paths, states.Len()
 	}
-	paths := volume.Paths{Segments: s.history, First: make([]int32, states.Len())}
-	if s.history == nil {
-		rise, z := s.pressureRise(until), make([]float64, s.tables.Species)
-		for i, temperature := range states.T {
-			s.tables.Moles(z, states.Slice(i, i+1).Y)
-			paths.First[i] = int32(len(paths.Segments))
-			paths.Segments = rise.AppendPath(paths.Segments, temperature, z)
+	known, z := map[historyID]int32{}, make([]float64, s.tables.Species)
+	v := Volume{s.options.VolumeHistory, s.options.PressureRise}
+	for i, temperature := range states.T {
+		if own != nil {
+			v = own[i]
 		}
+		first, shared := known[v.historyID()]
+		switch next := int32(len(paths.Segments)); {
+		case shared && v.PressureRise == 0:
+		case next >= mostSegments:
+			return paths, i
+		case v.PressureRise != 0:
+			s.tables.Moles(z, rowOf(states.Y, i, states.Len()))
+			rise := volume.NewPressureRise(s.tables, v.PressureRise, until, s.settings.RTol)
+			first, paths.Segments = next, rise.AppendPath(paths.Segments, temperature, z)
+		default:
+			first, paths.Segments = next, append(paths.Segments, s.historyPath(v.History)...)
+			known[v.historyID()] = first
+		}
+		paths.First = append(paths.First, first)
 	}
-	return paths
+	return paths, states.Len()
+}
+
+func (s *Solver) historyPath(history []VolumePoint) []volume.Segment {
+	switch {
+	case s.history != nil:
+		return s.history
+	case len(history) == 0:
+		return []volume.Segment{volume.Constant(0, 1)}
+	}
+	return historySegments(history)
 }

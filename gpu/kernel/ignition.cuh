@@ -4,6 +4,8 @@
 #include "cubic.cuh"
 #include "job.cuh"
 
+enum { MAX_SLOPE = HEIGHT + 1, CREST = LAST_CROSSING + 1, TROUGH, FALL_EXTRAPOLATED, CHANGE };
+
 struct Mixture {
   double temperature, moles, fuel, oxidiser;
 };
@@ -74,15 +76,18 @@ struct Stages {
 INLINE double noise(double share, double signal) { return share * fabs(signal) + launch.atol; }
 
 struct Tracker : Stages {
-  bool compressed, past;
+  bool moved, compressed, past;
   Event event;
   double start_temperature, start_oxidiser, reserve, level, volume, baseline, at_best;
-  Summit best;
+  Summit best, mark;
+
+  INLINE bool driven() const { return DRIVEN && moved; }
+  INLINE bool of_state() const { return event.signal < 0; }
 
   INLINE static Tracker at_start(const Mixture& start, const Target& target) {
     Tracker t = {};
     t.event = target.event;
-    t.pending = t.first = t.warmest.time = t.best.time = not_a_number();
+    t.pending = t.first = t.warmest.time = t.best.time = t.mark.time = not_a_number();
     t.start_temperature = start.temperature, t.start_oxidiser = start.oxidiser, t.cool_main = COOL_FUEL;
     t.level = t.event.kind == RISE ? start.temperature + t.event.rise : target.level;
     const double reserve = fmin(start.fuel, start.oxidiser);
@@ -95,22 +100,36 @@ struct Tracker : Stages {
   // Reports whether the finding is now certain.
   INLINE bool observe(const Step& step) {
     const int kind = event.kind;
+    moved = moved || step.volume.c[1] != 0;
     const Cubic burnt = progress_in(step);
-    if (observe_stages(step, burnt) && best.time < trough_time) best.stale = true;
+    if (observe_stages(step, burnt) && best.time < trough_time && kind != TROUGH) best.stale = true;
     if (kind == RISE) return find_rise(step, burnt);
-    const Cubic signal = step.signal(event.signal);
-    if (step.start == 0) baseline = signal.c[0];
-    if (kind == LAST_CROSSING) {
-      if (signal.c[0] < level) find_crossing(step, signal);
-      return false;
+    Cubic signal = watched(step, burnt);
+    if (kind == CHANGE) level = baseline * (1 + fabs(event.rise));
+    if (kind == LAST_CROSSING && of_state()) signal = signal.scaled(-baseline, 1);
+    if (kind == CHANGE || kind == LAST_CROSSING) {
+      const bool may_cross = kind == CHANGE ? baseline > 0 : signal.c[0] < level;
+      return may_cross && find_crossing(step, signal) && kind == CHANGE;
     }
-    const bool certain = kind == PEAK || kind == HEIGHT ? find_peak(step, signal) : find_slope(step, signal);
-    return (DRIVEN && squeezed(step)) || certain;
+    const bool certain = kind == PEAK || kind == HEIGHT ? find_peak(step, signal)
+                         : kind == TROUGH               ? find_trough(step, signal)
+                                                        : find_slope(step, signal);
+    return (driven() && squeezed(step)) || certain;
   }
+
+  INLINE Cubic watched(const Step& step, const Cubic& burnt) {
+    const Cubic signal = step.signal(event.signal);
+    if (of_state() && event.kind != MAX_SLOPE && burnt.c[0] < UNBURNT) baseline = signal.at(burn_start(burnt));
+    else if (step.start == 0) baseline = signal.c[0];
+    const bool falls = event.kind == FALL_EXTRAPOLATED || (event.kind == CHANGE && event.rise < 0);
+    return falls ? signal.scaled(-2 * baseline, -1) : signal;
+  }
+
+  INLINE double burn_start(const Cubic& burnt) const { return unburnt() ? 1 : burnt.crossing(UNBURNT); }
 
   INLINE Cubic progress_in(const Step& step) const {
     if (reserve > 0) return step.oxidiser.scaled(-start_oxidiser, -reciprocal(reserve));
-    return DRIVEN ? Cubic{} : step.temperature.scaled(-start_temperature, 1 / RUNAWAY_HEATING);
+    return driven() ? Cubic{} : step.temperature.scaled(-start_temperature, 1 / RUNAWAY_HEATING);
   }
 
   INLINE bool find_crossing(const Step& step, const Cubic& signal) {
@@ -120,12 +139,12 @@ struct Tracker : Stages {
   }
 
   INLINE bool find_rise(const Step& step, const Cubic& burnt) {
-    if (DRIVEN && burnt.c[0] < UNBURNT) {
-      const double temperature = step.temperature.at(unburnt() ? 1 : burnt.crossing(UNBURNT));
+    if (driven() && burnt.c[0] < UNBURNT) {
+      const double temperature = step.temperature.at(burn_start(burnt));
       compressed = compressed || temperature >= level;
       if (compressed) level = temperature + event.rise;
     }
-    return !(DRIVEN && unburnt()) && find_crossing(step, step.temperature);
+    return !(driven() && unburnt()) && find_crossing(step, step.temperature);
   }
 
   INLINE bool find_peak(const Step& step, const Cubic& signal) {
@@ -140,9 +159,28 @@ struct Tracker : Stages {
     const Cubic slope = signal.slope(step.h);
     const double least = noise(SLOPE_NOISE, signal.c[0]) + PEAK_NOISE * launch.rtol * fmax(baseline - signal.c[0], 0.0);
     const double theta = best.climb(step, slope, least * reciprocal(step.time_at(1)), unburnt());
-    if (!is_nan(theta)) at_best = signal.at(theta);
+    if (!is_nan(theta)) at_best = signal.at(theta), mark.time = not_a_number();
     past = slope.at(1) < SLOPE_FALL * best.height;
+    if (event.kind == CREST) mark_crest(step, signal, slope);
     return found() && ((over(SLOPE_TAIL) && slope.at(1) < SLOPE_TAIL * best.height) || over(TAIL * TAIL));
+  }
+
+  INLINE void mark_crest(const Step& step, const Cubic& signal, const Cubic& slope) {
+    if (is_nan(mark.time) && slope.at(1) < TAIL * best.height) {
+      const double theta = slope.scaled(0, -1).crossing(-TAIL * best.height);
+      mark = {step.time_at(theta), signal.at(theta), false};
+    }
+    past = !is_nan(mark.time);
+  }
+
+  INLINE bool find_trough(const Step& step, const Cubic& signal) {
+    level = fmax(level, signal.c[0]);
+    const Cubic fall = signal.scaled(-level, -1);
+    const double least = noise(PEAK_NOISE * launch.rtol, level);
+    mark.climb(step, fall, least, false);
+    if (fall.at(1) < mark.height - least) best = mark, past = true;
+    level = fmax(level, signal.at(signal.top()));
+    return found() && over(TAIL);
   }
 
   INLINE bool squeezed(const Step& step) {
@@ -150,12 +188,14 @@ struct Tracker : Stages {
     return step.volume.at(1) < SQUEEZE * volume;
   }
 
-  INLINE bool found() const { return main && past && best.height > 0 && !(DRIVEN && best.stale); }
+  INLINE bool found() const { return main && past && best.height > 0 && !(driven() && best.stale); }
 
   INLINE Finding finding() const {
-    const bool crossing = event.kind == RISE || event.kind == LAST_CROSSING;
+    const bool crossing = event.kind == RISE || event.kind == LAST_CROSSING || event.kind == CHANGE;
     if (is_nan(best.time) || !(crossing || found())) return {not_a_number(), not_a_number(), not_a_number()};
-    const double foot = event.kind == EXTRAPOLATED ? (at_best - baseline) * reciprocal(best.height) : 0;
+    if (event.kind == CREST) return {mark.time, first, mark.height - baseline};
+    const bool extrapolated = event.kind == EXTRAPOLATED || event.kind == FALL_EXTRAPOLATED;
+    const double foot = extrapolated ? (at_best - baseline) * reciprocal(best.height) : 0;
     return {fmax(best.time - foot, 0.0), first, at_best};
   }
 };

@@ -9,13 +9,17 @@ type Kind int32
 
 // The kinds of event.
 const (
-	None         Kind = iota
-	Rise              // T first reaches its start plus Event.Rise
-	Peak              // the signal's peak in the main ignition
-	Height            // as Peak, but a plateau will do: only Finding.Peak is sharp
-	MaxSlope          // its steepest rise in the main ignition
-	Extrapolated      // where the tangent at MaxSlope meets the signal's start
-	LastCrossing      // the signal last rises through a Target's Level
+	None             Kind = iota
+	Rise                  // T first reaches its start plus Event.Rise
+	Peak                  // the signal's peak in the main ignition
+	Height                // as Peak, but a plateau will do: only Finding.Peak is sharp
+	MaxSlope              // its steepest rise in the main ignition
+	Extrapolated          // where the tangent at MaxSlope meets the signal's start
+	LastCrossing          // the signal last rises through a Target's Level
+	Crest                 // where its slope has fallen to Tail of that at MaxSlope
+	Trough                // the bottom of its deepest fall that a rise follows
+	FallExtrapolated      // as Extrapolated, for the steepest fall
+	Change                // it first differs from its start by the share Event.Rise
 )
 
 // Signal is the quantity that is watched: a species' mole fraction by its
@@ -28,12 +32,19 @@ const (
 	Pressure    Signal = -2
 )
 
+// OfState reports whether the signal is T or P, which count from their value
+// before the burn, since compression moves them too.
+func (s Signal) OfState() bool { return s < 0 }
+
 // Event is a definition of the delay.
 type Event struct {
 	Kind   Kind
 	Signal Signal
 	Rise   float64
 }
+
+// falls reports whether the event is one of the signal's mirror image.
+func (e Event) falls() bool { return e.Kind == FallExtrapolated || e.Kind == Change && e.Rise < 0 }
 
 // Target is what one system looks for, and for how long.
 type Target struct {
@@ -45,7 +56,7 @@ type Target struct {
 // Finding has NaN for a delay that was not found.
 type Finding struct {
 	Delay, FirstStage float64
-	Peak              float64 // the signal at the delay, for Peak and Height
+	Peak              float64 // the signal at the delay for a Height, and its rise for a Crest
 }
 
 // Watch is an Event with what it needs to know of the reactor.

@@ -26,9 +26,11 @@ func NewPressureRise(tables *kinetics.Tables, rate, until, rtol float64) *Pressu
 	return &PressureRise{tables: tables, rate: rate, until: until, ratio: ratio}
 }
 
-// Segments is the most segments in one path.
-func (p *PressureRise) Segments() int {
-	return 3 + int(math.Log1p(p.rate*p.until)/math.Log(p.ratio))
+// Followable reports whether the pressure stays within a factor of 1e9 of its start.
+func Followable(rate, until float64) bool {
+	const most = 1e9
+	ratio := 1 + rate*until
+	return ratio >= 1/most && ratio <= most
 }
 
 // knot is the frozen mixture at one pressure.

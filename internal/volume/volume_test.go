@@ -44,8 +44,8 @@ func TestPressureRiseIsIsentropic(t *testing.T) {
 		for _, rtol := range []float64{1e-3, 1e-6, 1e-9} {
 			rise := NewPressureRise(gas(a, b), rate, until, rtol)
 			path := rise.AppendPath(nil, start, []float64{0.04})
-			if len(path) > rise.Segments() || path[len(path)-1].Start < until {
-				t.Fatalf("%d of at most %d segments reach %g s", len(path), rise.Segments(), path[len(path)-1].Start)
+			if path[len(path)-1].Start < until {
+				t.Fatalf("%d segments reach %g s", len(path), path[len(path)-1].Start)
 			}
 			for i, s := range path[:len(path)-1] {
 				clock := (s.End - s.Start) / 2

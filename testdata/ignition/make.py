@@ -19,6 +19,8 @@ PHASES = {"h2o2.yaml": "ohmech", "gri30.yaml": "gri30", "ndodecane-reitz.yaml": 
 PRESSURE_RISE = 20.0  # 1/s
 BY_OH = ("max-slope:OH", "peak:OH", "half-peak:OH", "extrapolated:OH")
 BY_T = ("max-slope:T", "rise:400")
+BY_STATE = tuple(f"{kind}:{signal}" for signal in "TP" for kind in ("peak", "half-peak", "extrapolated"))
+BY_SHARE = ("90%-peak:H2O", "50%-start:H2", "120%-start:P", "extrapolated-fall:H2")
 
 
 @dataclass
@@ -47,6 +49,8 @@ DODECANE = "c12h26:1,o2:18.5,n2:69.56"
 THIN_DODECANE = "c12h26:1,o2:18.5,n2:1930"
 CASES = [
     Case("definitions", "volume", 1100, 1, "H2:2,O2:1,AR:12", 10, (*BY_T, "max-slope:P", *BY_OH)),
+    Case("more", "volume", 1100, 1, "H2:2,O2:1,AR:12", 10, (*BY_STATE, *BY_SHARE, "min:OH", "300%-start:T")),
+    Case("undershoot", "volume", 1100, 1, "H2:1,O2:1,AR:12", 10, ("min:H2", "min:O2")),
     Case("definitions", "pressure", 1000, 2, AIR, 10, (*BY_T, *BY_OH)),
     Case("definitions", "isothermal", 1200, 1, AIR, 10, BY_OH),
     Case("too-cold", "pressure", 600, 1, AIR, 10, (*BY_T, *BY_OH)),
@@ -62,6 +66,7 @@ CASES = [
     Case("slow", "pressure-rise", 880, 4, "H2:4,O2:2,AR:94", 1, (*BY_T, "max-slope:P", "peak:OH"), (0, 0.05)),
     Case("no-fuel", "pressure-rise", 1000, 1, "O2:1,AR:9", 0.1, ("max-slope:T", "max-slope:P")),
     Case("after-stroke", "machine", 370, 0.6, AIR, 1, ("max-slope:T", "max-slope:P", *BY_OH), (0.03, 0.1)),
+    Case("more", "machine", 370, 0.6, AIR, 1, (*BY_STATE, "min:T", "min:P"), (0.03, 0.1)),
     Case("in-stroke", "machine", 350, 1, "H2:4,O2:4,AR:92", 1, ("max-slope:P", "peak:OH"), (0.02, 0.025)),
     Case("quenched", "machine", 300, 0.5, AIR, 1, ("max-slope:T", "max-slope:P", "peak:OH")),
     Case("two-stage", "pressure", 750, 20, DODECANE, 10, (*BY_T, "peak:OH"), (1.8e-3, 1), True),
@@ -90,6 +95,8 @@ class Experiment:
         self.frozen = ct.Solution(HERE.parent / case.mechanism, PHASES[case.mechanism])
         self.frozen.TPX = case.temperature, case.atmospheres * ct.one_atm, case.mixture
         self.entropy, self.density = self.frozen.s, self.frozen.density
+        atoms = [s.composition for s in self.frozen.species()]
+        self.spare_oxygen = np.maximum([a.get("O", 0) - a.get("H", 0) / 2 - 2 * a.get("C", 0) for a in atoms], 0)
         isobaric = case.reactor in ("pressure", "isothermal")
         kind = ct.IdealGasConstPressureReactor if isobaric else ct.IdealGasReactor
         self.reactor = kind(self.frozen, energy="off" if case.reactor == "isothermal" else "on", volume=1, clone=True)
@@ -118,13 +125,18 @@ class Experiment:
         if t > self.net.time:
             self.net.advance(t)
 
+    def oxidiser(self) -> float:
+        """The oxygen that could still burn something, per unit mass."""
+        gas = self.reactor.phase
+        return float(np.dot(self.spare_oxygen, gas.Y / gas.molecular_weights))
+
     def sample(self, times: Iterable[float]) -> dict[str, Array]:
-        rows = []
+        rows, at_start = [], self.oxidiser()
         for t in times:
             self.advance(t)
             gas = self.reactor.phase
-            rows.append([gas.T, gas.P, *gas.X])
-        names = ["T", "P", *(name.upper() for name in self.frozen.species_names)]
+            rows.append([gas.T, gas.P, 1 - self.oxidiser() / (at_start or 1), *gas.X])
+        names = ["T", "P", "bound", *(name.upper() for name in self.frozen.species_names)]
         return dict(zip(names, np.array(rows).T, strict=True))
 
 
@@ -152,19 +164,50 @@ def crossing(t: Array, y: Array, level: float, which: int) -> float | None:
     return float(np.interp(level, y[i : i + 2], t[i : i + 2]))
 
 
+def trough(t: Array, y: Array) -> float | None:
+    """The lowest point before the highest, or failing that the lowest of all."""
+    top = y.argmax() + 1
+    return summit(t[:top], -y[:top]) if top > 1 else summit(t, -y)
+
+
+def start_of(subject: str, signals: dict[str, Array]) -> float:
+    """A species at t = 0, or T or P once 0.1% of a stoichiometric mixture's oxygen is bound."""
+    if subject not in ("T", "P"):
+        return float(signals[subject][0])
+    i = int(np.argmax(signals["bound"] > 1e-3))
+    return float(np.interp(1e-3, signals["bound"][i - 1 : i + 1], signals[subject][i - 1 : i + 1]))
+
+
+def crest(t: Array, slope: Array) -> float | None:
+    steepest = int(slope.argmax())
+    return crossing(t[steepest:], -slope[steepest:], -0.01 * slope.max(), 0)
+
+
 def delay(case: Case, definition: str, t: Array, signals: dict[str, Array]) -> float | None:
     kind, subject = definition.split(":")
-    if max(np.ptp(x) for name, x in signals.items() if name not in ("T", "P")) < 1e-4:
+    if max(np.ptp(x) for name, x in signals.items() if name not in ("T", "P", "bound")) < 1e-4:
         return None  # nothing has reacted
     if kind == "rise":
         return crossing(t, signals["T"], case.temperature + float(subject), 0)
-    inside, baseline = t >= case.window[0], signals[subject][0]
+    inside, baseline = t >= case.window[0], start_of(subject, signals)
     t, y, slope = t[inside], signals[subject][inside], np.gradient(signals[subject], t)[inside]
+    percent, _, of = kind.replace("half-", "50%-").partition("%-")
+    if kind == "extrapolated-fall" or of == "start" and float(percent) < 100:
+        y, slope = 2 * baseline - y, -slope
+    if of == "start":
+        return crossing(t, y, baseline * (1 + abs(float(percent) / 100 - 1)), 0)
+    if kind == "min":
+        return trough(t, y)
+    if subject in ("T", "P") and kind.endswith("peak"):
+        end = crest(t, slope)
+        if kind == "peak" or end is None:
+            return end
+        return crossing(t[t < end], y[t < end], baseline + float(percent) / 100 * (np.interp(end, t, y) - baseline), -1)
     if kind == "peak":
         return summit(t, y)
-    if kind == "half-peak":
-        top = y.argmax() + 1
-        return crossing(t[:top], y[:top], y.max() / 2, -1) if slope[-1] * t[-1] < 1e-6 * y.max() else None
+    if of == "peak":
+        top, level = y.argmax() + 1, y.max() * float(percent) / 100
+        return crossing(t[:top], y[:top], level, -1) if slope[-1] * t[-1] < 1e-6 * y.max() else None
     steepest = summit(t, slope)
     if kind == "max-slope" or steepest is None:
         return steepest
