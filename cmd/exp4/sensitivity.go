@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/exp4/exp4"
 	"github.com/exp4/exp4/internal/plot"
 	"github.com/exp4/exp4/internal/study"
 	"github.com/exp4/exp4/internal/table"
@@ -19,6 +20,8 @@ import (
 const (
 	// defaultBars is the number of reactions in a plot without --top.
 	defaultBars = 12
+	// loudNoise is the noise that earns a warning.
+	loudNoise = 5 * study.NoiseGoal
 	// The limits of --step: a smaller one drowns in rounding, and a larger one is no derivative.
 	leastStep, largestStep = 1e-6, 3
 )
@@ -29,15 +32,14 @@ var sensitivityCommand = command{
 	usage:    "(MIXTURE | --states FILE) [flags]",
 	summary:  "Find d ln(delay) / d ln(k) for every reaction",
 	details: `Writes the condition, then reaction,equation,sensitivity. A negative value speeds ignition up.
-The tolerances are tighter than those of other commands, to keep noise out of the differences.
+Unless --rtol or --atol is given, each condition gets tolerances tight enough for a noise under 0.001.
 ` + mixtureHelp + "\n" + gridHelp,
 	examples: []string{
 		"exp4 sensitivity gri30.yaml -T 1200,1600 -P 10atm --phi 1 --fuel CH4 --top 10 --plot bars.pdf",
 		"exp4 sensitivity gri30.yaml --states shots.csv --reactor volume --ignition peak:OH -o all.csv",
 	},
 	define: func(flags *pflag.FlagSet) action {
-		c := &sensitivity{step: study.DefaultStep}
-		c.solver.RTol, c.solver.ATol = study.DefaultRTol, study.DefaultATol
+		c := &sensitivity{flags: flags, step: study.DefaultStep}
 		c.defineConditions(flags)
 		flags.Var(countValue(&c.top), "top", "keep each condition's N largest, in order of magnitude (default: all, in file order)")
 		flags.Var(positiveValue(&c.step, "X", units.Plain), "step", "change in ln k, to each side")
@@ -48,8 +50,12 @@ The tolerances are tighter than those of other commands, to keep noise out of th
 
 type sensitivity struct {
 	rateStudy
-	top  int
-	step float64
+	flags *pflag.FlagSet
+	top   int
+	step  float64
+
+	noise     float64 // the highest
+	tightened int
 
 	plottedAt []plot.Condition
 	plotted   [][]float64
@@ -63,6 +69,10 @@ func (c *sensitivity) run(ctx context.Context, files *files, operands []string) 
 	if err := c.load(files, "sensitivity", operands[0]); err != nil {
 		return err
 	}
+	if !c.flags.Changed("rtol") && !c.flags.Changed("atol") {
+		c.study.Tighten = c.tighten
+	}
+	c.remark = c.describeNoise
 	var equations []string
 	for _, r := range c.mech.Reactions {
 		equations = append(equations, r.Equation)
@@ -72,6 +82,18 @@ func (c *sensitivity) run(ctx context.Context, files *files, operands []string) 
 		rowsEach:    c.rowsEach(),
 		systemsEach: study.SystemsPerSensitivity(len(equations)),
 	}, c.solve, c.draw)
+}
+
+func (c *sensitivity) tighten(rtol, atol float64) (study.Solver, error) {
+	o := c.options
+	o.RTol, o.ATol, o.Progress = rtol, atol, c.job.progress.add
+	return exp4.NewSolver(c.mech, o)
+}
+
+func (c *sensitivity) describeNoise() {
+	if c.noise > 0 {
+		say("the noise in a sensitivity is about %.1g at most; %s took tighter tolerances", c.noise, plural(c.tightened, "condition"))
+	}
 }
 
 func (c *sensitivity) rowsEach() int { return min(cmp.Or(c.top, math.MaxInt), c.study.Reactions) }
@@ -105,13 +127,23 @@ func (c *sensitivity) solve(ctx context.Context, s *table.States) (table.Fill, e
 func (c *sensitivity) review(s *table.States, i int, f study.Sensitivity) {
 	c.count(s, i, f.Account, "which leaves sensitivities empty")
 	c.job.progress.add(study.SystemsPerSensitivity(c.study.Reactions) - f.Systems)
+	if f.Ignites && f.Noise > c.noise {
+		c.noise = f.Noise
+	}
+	if f.Tightened() {
+		c.tightened++
+	}
 	switch {
 	case !f.Ignites && f.NoIgnition > 0:
 		c.warn(s, i, "no ignition within %g s, so the sensitivities are empty (--time, --ignition)", c.study.Until)
 	case f.NoIgnition > 0:
 		c.warn(s, i, "%s did not ignite with a changed rate, which leaves sensitivities empty (--step, --ignition)", plural(f.NoIgnition, "system"))
+	case f.Ignites && math.IsNaN(f.Noise):
+		c.warn(s, i, "the noise of the sensitivities is unknown, since a temperature within 0.2%% of this one gives no delay")
+	case f.Ignites && f.Noise > loudNoise:
+		c.warn(s, i, "the sensitivities have a noise of about %.1g; try a larger --step, tighter tolerances or a sharper --ignition", f.Noise)
 	case len(f.Rough) > 0:
-		c.warn(s, i, "the delay is not smooth in the rate of %s, such as number %d; try a smaller --rtol or another --step or --ignition",
+		c.warn(s, i, "the delay jumps with the rate of %s, such as number %d; try another --step or --ignition",
 			plural(len(f.Rough), "reaction"), f.Rough[0]+1)
 	}
 }

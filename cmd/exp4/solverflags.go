@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -28,9 +27,9 @@ func (f *solverFlags) defineDevice(flags *pflag.FlagSet, device string) {
 	flags.Var(countValue(&f.Team), "team", "GPU threads per system: 1, 32, 64, 128 or 256 (default: by the mechanism's size)")
 }
 
-// define declares the flags of every command that integrates. Tolerances that are already set are its defaults.
+// define declares the flags of every command that integrates.
 func (f *solverFlags) define(flags *pflag.FlagSet) {
-	f.method, f.RTol, f.ATol, f.MaxSteps = "exp4", cmp.Or(f.RTol, exp4.DefaultRTol), cmp.Or(f.ATol, exp4.DefaultATol), exp4.DefaultMaxSteps
+	f.method, f.RTol, f.ATol, f.MaxSteps = "exp4", exp4.DefaultRTol, exp4.DefaultATol, exp4.DefaultMaxSteps
 	defineScale(flags, &f.Multipliers)
 	flags.Var(value[string]{&f.reactor, "KIND", parseReactor}, "reactor", "what stays constant: pressure (default) or volume")
 	flags.BoolVar(&f.Isothermal, "isothermal", false, "hold the temperature")

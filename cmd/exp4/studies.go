@@ -28,6 +28,8 @@ type rateStudy struct {
 	options exp4.Options
 	study   study.Study
 	job     *job
+	// remark, unless nil, has its say once all conditions are done.
+	remark func()
 	// warnings counts those about single conditions, of which only the first few are kept.
 	warnings int
 	warned   []string
@@ -82,6 +84,9 @@ func (c *rateStudy) carryOut(ctx context.Context, files *files, p plan, solve so
 	}
 	if more := c.warnings - len(c.warned); more > 0 {
 		say("and %s of this kind", plural(more, "more warning"))
+	}
+	if c.remark != nil {
+		c.remark()
 	}
 	return c.job.finish(draw)
 }

@@ -34,6 +34,7 @@ func Bands(w io.Writer, format Format, bands []Band, limit float64) error {
 	}
 	common, names := nameConditions(conditions)
 	p := panel{title: common, x: axis{label: "1000/T (1/K)"}, y: axis{label: "ignition delay (s)", logarithmic: true}}
+	var lines []series // to lie on top of all bands
 	for i, curve := range medians {
 		colour := nthColour(i, len(medians))
 		p.series = slices.Concat(p.series, shade(curves[0][i], curves[4][i], limit, colour), shade(curves[1][i], curves[3][i], limit, colour))
@@ -45,9 +46,9 @@ func Bands(w io.Writer, format Format, bands []Band, limit float64) error {
 		if i%(1+(len(medians)-1)/mostNames) == 0 {
 			median.name = names[i]
 		}
-		p.series = append(p.series, median)
+		lines = append(lines, median)
 	}
-	p.key = bandKey(len(medians))
+	p.series, p.key = append(p.series, lines...), bandKey(len(medians))
 	return figure{rows: [][]panel{{p}}, rowHeight: 10 * vg.Centimeter}.write(w, format)
 }
 

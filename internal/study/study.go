@@ -13,6 +13,7 @@ import (
 type Solver interface {
 	Ignite(ctx context.Context, b exp4.Batch, definition exp4.Ignition, until float64) (exp4.Results, error)
 	BatchSize() int
+	Close() error
 }
 
 // Study says what is ignited, and how.
@@ -21,6 +22,8 @@ type Study struct {
 	Reactions  int
 	Definition exp4.Ignition
 	Until      float64
+	// Tighten, unless nil, opens a solver like Solver but for its tolerances.
+	Tighten func(rtol, atol float64) (Solver, error)
 }
 
 // Account sums up the systems of one condition.
