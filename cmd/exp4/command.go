@@ -21,6 +21,7 @@ var commands = []command{
 	sweepCommand,
 	sensitivityCommand,
 	uncertaintyCommand,
+	validateCommand,
 	accuracyCommand,
 	checkCommand,
 	benchCommand,

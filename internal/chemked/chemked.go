@@ -1,0 +1,113 @@
+// Package chemked reads ignition delay experiments in the ChemKED format, whose
+// schema is part of github.com/pr-omethe-us/PyKED. All numbers come out in SI.
+package chemked
+
+import (
+	"fmt"
+	"io"
+)
+
+// File is a series of experiments.
+type File struct {
+	Name      string
+	ShockTube bool
+	Points    []Point
+	// Included are the files from which histories were read.
+	Included []string
+	// Warnings start with the file's name and a line.
+	Warnings []string
+}
+
+// Point is one experiment. What the file leaves out is zero.
+type Point struct {
+	Line              int
+	T, P              Measure
+	Composition       Composition
+	Criterion         Criterion
+	Delay, FirstStage Measure
+
+	PressureRise float64 // dP/dt over P, in 1/s
+	// History has rising times from 0 or later. Points may share one.
+	History                  []Sample
+	CompressionTime          float64
+	CompressedT, CompressedP Measure
+}
+
+// Measure is a value, with how far below and above it the truth may lie.
+type Measure struct{ Value, Below, Above float64 }
+
+// Composition has amounts in any one unit, of mass or else of moles.
+type Composition struct {
+	ByMass  bool
+	Species []Amount
+}
+
+// Amount is a species as the file names it.
+type Amount struct {
+	Line  int
+	Name  string
+	Value float64
+}
+
+// Criterion is an ignition-type. Type is in lower case.
+type Criterion struct {
+	Line         int
+	Type, Target string
+	Amount       float64
+}
+
+// Sample is a row of a volume history, with V in any one unit.
+type Sample struct{ Time, V float64 }
+
+// Input beyond these limits is refused.
+const (
+	maxBytes  = 32 << 20 // of a file, and of all that it includes
+	maxValues = 2_000_000
+	maxVisits = 5 * maxValues // to values, by way of aliases and merges
+	maxDepth  = 32
+	maxPoints = 100_000
+
+	maxWarnings = 10 // later ones are dropped
+)
+
+// Read parses a file. Errors start with its name and, where there is one, the line.
+// Histories in files of their own are looked for beside name, then in the working directory.
+func Read(in io.Reader, name string) (*File, error) {
+	return read(in, name, locate)
+}
+
+func read(in io.Reader, name string, locate func(beside, name string) string) (*File, error) {
+	r := &reader{file: &File{Name: name}, locate: locate, histories: map[historyKey][]Sample{}, warned: map[string]bool{}}
+	r.readFile(r.parse(in))
+	if r.err != nil {
+		return nil, r.err
+	}
+	return r.file, nil
+}
+
+// reader keeps the first error, after which every value reads as absent.
+type reader struct {
+	file   *File
+	err    error
+	locate func(beside, name string) string
+
+	bytes, visits int // so far, against the limits
+	histories     map[historyKey][]Sample
+	warned        map[string]bool
+}
+
+func position(file string, line int) string {
+	if line == 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
+}
+
+func (r *reader) failAt(file string, line int, format string, args ...any) {
+	if r.err == nil {
+		r.err = fmt.Errorf("%s: %s", position(file, line), fmt.Sprintf(format, args...))
+	}
+}
+
+// Position names a line of the file for a message.
+func (f *File) Position(line int) string { return position(f.Name, line) }

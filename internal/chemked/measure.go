@@ -1,0 +1,77 @@
+package chemked
+
+import "go.yaml.in/yaml/v4"
+
+// quantity is the list of a value and its uncertainty. Either may be absent.
+type quantity struct{ value, uncertainty node }
+
+func (n node) quantity() (q quantity) {
+	for _, item := range n.listed() {
+		switch {
+		case item.is(yaml.MappingNode) && !q.uncertainty.present():
+			q.uncertainty = item
+		case !q.value.present():
+			q.value = item
+		default:
+			item.fail("%s has more than one value; the decimal mark is a point", n.key)
+		}
+	}
+	return q
+}
+
+func (n node) split(d dimension, bare unit) (float64, unit) {
+	x, u, err := d.split(n.text(), bare)
+	if err != nil {
+		n.fail("%s: %v", n.key, err)
+	}
+	return x, u
+}
+
+// signed reads a quantity, which is zero if absent.
+func (q quantity) signed(d dimension) Measure {
+	if !q.value.present() {
+		return Measure{}
+	}
+	x, u := q.value.split(d, unit{})
+	m := Measure{Value: u.toSI(x)}
+	below, above, kind := q.uncertainty.mapping().bounds()
+	relative := kind.present() && kind.choice("absolute", "relative") == "relative"
+	width := func(n node) float64 {
+		if !n.present() {
+			return 0
+		}
+		within, bare, whole := d, u, 1.0
+		if relative {
+			within, bare, whole = share, unit{}, max(m.Value, -m.Value)
+		}
+		x, u := n.split(within, bare)
+		if x < 0 {
+			n.fail("%s is negative", n.key)
+		}
+		return unit{scale: u.scale * whole}.toSI(x)
+	}
+	m.Below, m.Above = width(below), width(above)
+	return m
+}
+
+func (q quantity) positive(d dimension) Measure {
+	m := q.signed(d)
+	if m.Value <= 0 {
+		q.value.fail("%s must be above zero", q.value.key)
+	}
+	return m
+}
+
+// bounds prefers the uncertainty that the authors gave to a later estimate.
+func (m mapping) bounds() (below, above, kind node) {
+	const deviation = "evaluated-standard-deviation"
+	switch {
+	case m.get("uncertainty").present():
+		return m.get("uncertainty"), m.get("uncertainty"), m.need("uncertainty-type")
+	case m.get("lower-uncertainty").present(), m.get("upper-uncertainty").present():
+		return m.need("lower-uncertainty"), m.need("upper-uncertainty"), m.need("uncertainty-type")
+	case m.get(deviation + "-type").present():
+		return m.get(deviation), m.get(deviation), m.get(deviation + "-type")
+	}
+	return node{}, node{}, node{}
+}

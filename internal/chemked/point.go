@@ -1,0 +1,145 @@
+package chemked
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+var (
+	machineKeys = []string{"compression-time", "compressed-temperature", "compressed-pressure", "compression-ratio", "stroke", "clearance"}
+	pointKeys   = slices.Concat(machineKeys, []string{
+		"temperature", "pressure", "composition", "ignition-type", "ignition-delay", "first-stage-ignition-delay",
+		"equivalence-ratio", "pressure-rise", "rcm-data", "time-histories", "volume-history", "comments",
+	})
+	// Points differ in whether they have these, so one without may mean to go without.
+	drivingKeys = []string{"pressure-rise", "time-histories", "volume-history"}
+)
+
+func (r *reader) readFile(top node) {
+	file := top.mapping()
+	if kind := file.get("experiment-type"); kind.present() && kind.phrase() != "ignition delay" {
+		kind.fail("the experiment-type is %.60q; only ignition delay can be simulated", kind.text())
+	}
+	items := file.need("datapoints").list()
+	switch {
+	case len(items) == 0:
+		file.get("datapoints").fail("there are no datapoints")
+	case len(items) > maxPoints:
+		file.get("datapoints").fail("more datapoints than the limit of %d", maxPoints)
+	}
+	apparatus := file.need("apparatus").mapping().need("kind")
+	r.file.ShockTube = apparatus.choice("shock tube", "rapid compression machine") == "shock tube"
+
+	common := file.get("common-properties").mapping()
+	common.expect(pointKeys...)
+	points := make([]point, len(items))
+	for i, item := range items {
+		item.key = "the datapoint"
+		points[i] = point{item.mapping(), common}
+		for _, key := range drivingKeys {
+			if own := points[i].own.get(key); own.present() && own.value == common.get(key).value {
+				delete(common.fields, key)
+			}
+		}
+	}
+	for _, p := range points {
+		r.file.Points = append(r.file.Points, p.read())
+	}
+}
+
+// point is a datapoint, with the properties that it takes unless it has its own.
+type point struct{ own, common mapping }
+
+func (p point) get(key string) node {
+	if own := p.own.get(key); own.present() {
+		return own
+	}
+	return p.common.get(key)
+}
+
+// quantity may have its value from the point and its uncertainty from the common properties.
+func (p point) quantity(key string) quantity {
+	q, common := p.own.get(key).quantity(), p.common.get(key).quantity()
+	if !q.uncertainty.present() && (!q.value.present() || !common.value.present()) {
+		q.uncertainty = common.uncertainty
+	}
+	if !q.value.present() {
+		q.value = common.value
+	}
+	return q
+}
+
+func (p point) need(key string, d dimension) Measure {
+	q := p.quantity(key)
+	if !q.value.present() {
+		p.own.fail("the datapoint lacks %s", key)
+	}
+	return q.positive(d)
+}
+
+func (p point) read() Point {
+	p.own.expect(pointKeys...)
+	if !p.get("composition").present() {
+		p.own.need("composition")
+	}
+	// Before version 0.4, the keys of rcm-data were the point's own.
+	machine := p.get("rcm-data").mapping()
+	machine.expect(machineKeys...)
+	ofMachine := func(key string) quantity {
+		if value := machine.get(key); value.present() {
+			return value.quantity()
+		}
+		return p.quantity(key)
+	}
+	return Point{
+		Line:            p.own.line(),
+		T:               p.need("temperature", temperature),
+		P:               p.need("pressure", pressure),
+		Composition:     readComposition(p.get("composition").mapping()),
+		Criterion:       readCriterion(p.get("ignition-type").mapping()),
+		Delay:           p.need("ignition-delay", duration),
+		FirstStage:      p.quantity("first-stage-ignition-delay").positive(duration),
+		PressureRise:    p.quantity("pressure-rise").signed(rate).Value,
+		History:         p.volumeHistory(),
+		CompressionTime: ofMachine("compression-time").positive(duration).Value,
+		CompressedT:     ofMachine("compressed-temperature").positive(temperature),
+		CompressedP:     ofMachine("compressed-pressure").positive(pressure),
+	}
+}
+
+func readComposition(m mapping) (c Composition) {
+	kind := m.need("kind").choice("mole fraction", "mass fraction", "mole percent")
+	c.ByMass = kind == "mass fraction"
+	sum, whole, seen := 0.0, 1.0, map[string]bool{}
+	if kind == "mole percent" {
+		whole = 100
+	}
+	for _, item := range m.need("species").list() {
+		species := item.mapping()
+		name, amount := species.need("species-name"), species.need("amount").quantity().value
+		if !amount.present() {
+			species.fail("the amount has no value")
+		}
+		a := Amount{name.line(), name.text(), amount.number()}
+		if seen[a.Name] {
+			name.fail("the species %.60q is given twice", a.Name)
+		}
+		c.Species, seen[a.Name], sum = append(c.Species, a), true, sum+a.Value
+	}
+	switch {
+	case sum == 0 || math.IsInf(sum, 0):
+		m.fail("the amounts add up to %g", sum)
+	case math.Abs(sum/whole-1) > 1e-3:
+		m.warn("the amounts add up to %.6g, not %g, and are divided by their sum", sum, whole)
+	}
+	return c
+}
+
+func readCriterion(m mapping) Criterion {
+	c := Criterion{Line: m.line(), Type: m.need("type").phrase()}
+	// Files converted from ReSpecTh end each target with a semicolon.
+	c.Target = strings.TrimSuffix(m.need("target").text(), ";")
+	c.Amount = m.get("amount").quantity().value.number()
+	return c
+}
