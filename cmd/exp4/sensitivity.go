@@ -125,7 +125,7 @@ func (c *sensitivity) solve(ctx context.Context, s *table.States) (table.Fill, e
 
 // review says why cells of row i are empty or doubtful.
 func (c *sensitivity) review(s *table.States, i int, f study.Sensitivity) {
-	c.count(s, i, f.Account, "which leaves sensitivities empty")
+	c.count(s, i, f.Account, "a failure leaves sensitivities empty")
 	c.job.progress.add(study.SystemsPerSensitivity(c.study.Reactions) - f.Systems)
 	if f.Ignites && f.Noise > c.noise {
 		c.noise = f.Noise

@@ -104,9 +104,7 @@ func (c *rateStudy) count(s *table.States, i int, a study.Account, consequence s
 	c.job.systems += a.Systems
 	c.job.noIgnition += a.NoIgnition
 	if a.Failed > 0 {
-		c.job.fail(s, i, func() string {
-			return fmt.Sprintf("%d of %s failed, %s; the first was %s", a.Failed, plural(a.Systems, "system"), consequence, describeFailure(a.Failure))
-		})
+		c.job.fail(s, i, func() string { return describeFailure(a.Failure) + "; " + consequence })
 		c.job.failed += a.Failed - 1
 	}
 }

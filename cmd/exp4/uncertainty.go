@@ -94,7 +94,7 @@ func (c *uncertainty) solve(ctx context.Context, s *table.States) (table.Fill, e
 		return nil, err
 	}
 	for i, f := range found {
-		c.count(s, i, f.Account, "which the quantiles leave out")
+		c.count(s, i, f.Account, "the quantiles leave out the samples that fail")
 		if c.outputs.picture.wanted() {
 			c.plotted = append(c.plotted, plot.Band{Condition: c.condition(s, i), Seconds: f.Quantiles})
 		}
