@@ -1,4 +1,4 @@
-//go:build !gorgonia && !(linux && (amd64 || arm64))
+//go:build !gorgonia && !(linux && (amd64 || arm64)) && !(windows && amd64)
 
 package cuda
 
@@ -7,7 +7,7 @@ import (
 	"runtime"
 )
 
-var errPlatform = fmt.Errorf("exp4 has no CUDA on %s/%s, only on linux/amd64 and linux/arm64", runtime.GOOS, runtime.GOARCH)
+var errPlatform = fmt.Errorf("exp4 has no CUDA on %s/%s, only on linux/amd64, linux/arm64 and windows/amd64", runtime.GOOS, runtime.GOARCH)
 
 func openDriver() (*driver, error) { return nil, errPlatform }
 

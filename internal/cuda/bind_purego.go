@@ -1,4 +1,4 @@
-//go:build !gorgonia && linux && (amd64 || arm64)
+//go:build !gorgonia && ((linux && (amd64 || arm64)) || (windows && amd64))
 
 package cuda
 
@@ -13,17 +13,10 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-// load stays on one OS thread, which is where the loader keeps the reason for a failure.
-func load(path string) (uintptr, error) {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	return purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
-}
-
 // bind points each function variable at the symbol that is its key.
 func bind(library uintptr, functions map[string]any) error {
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
-		address, err := purego.Dlsym(library, name)
+		address, err := symbol(library, name)
 		if err != nil {
 			return err
 		}
@@ -33,7 +26,7 @@ func bind(library uintptr, functions map[string]any) error {
 }
 
 func openDriver() (*driver, error) {
-	library, err := load("libcuda.so.1")
+	library, err := load(driverName)
 	if err != nil {
 		return nil, fmt.Errorf("no NVIDIA driver is installed: %w", err)
 	}
@@ -78,7 +71,7 @@ func openDriver() (*driver, error) {
 func nvrtcPaths() []string {
 	in := func(dirs ...string) (paths []string) {
 		for _, dir := range dirs {
-			for _, name := range []string{"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"} {
+			for _, name := range nvrtcNames {
 				paths = append(paths, filepath.Join(dir, name))
 			}
 		}
@@ -91,12 +84,12 @@ func nvrtcPaths() []string {
 		if info, err := os.Stat(chosen); err != nil || !info.IsDir() {
 			return []string{chosen}
 		}
-		return in(chosen, filepath.Join(chosen, "lib64"), filepath.Join(chosen, "lib"))
+		return append(in(chosen), in(libraryFolders(chosen)...)...)
 	}
-	paths := in("")
+	paths := in(loaderFolders()...)
 	for _, root := range []string{os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), os.Getenv("CONDA_PREFIX"), "/usr/local/cuda"} {
 		if root != "" {
-			paths = append(paths, in(filepath.Join(root, "lib64"), filepath.Join(root, "lib"))...)
+			paths = append(paths, in(libraryFolders(root)...)...)
 		}
 	}
 	return paths
@@ -119,7 +112,7 @@ func nvrtcLibraries(yield func(*nvrtc, error) bool) {
 		}
 	}
 	yield(nil, fmt.Errorf("no NVRTC, CUDA's run-time compiler, was found: install the CUDA toolkit 12 or 13, "+
-		"or set EXP4_NVRTC to libnvrtc.so or its folder: %w", cause))
+		"or set EXP4_NVRTC to %s or its folder: %w", nvrtcNames[len(nvrtcNames)-1], cause))
 }
 
 func bindNVRTC(library uintptr, dir string) (*nvrtc, error) {
@@ -155,7 +148,7 @@ func bindNVRTC(library uintptr, dir string) (*nvrtc, error) {
 	// NVRTC opens its builtins by their bare name, which the loader finds outside
 	// its path only once they are loaded. If they are missing, NVRTC's log says so.
 	if major, minor := int32(0), int32(0); dir != "." && n.version(&major, &minor) == 0 {
-		_, _ = load(filepath.Join(dir, fmt.Sprintf("libnvrtc-builtins.so.%d.%d", major, minor)))
+		_, _ = load(filepath.Join(dir, fmt.Sprintf(builtinsName, major, minor)))
 	}
 	return n, nil
 }

@@ -1,0 +1,30 @@
+//go:build !gorgonia && (amd64 || arm64)
+
+package cuda
+
+import (
+	"path/filepath"
+	"runtime"
+
+	"github.com/ebitengine/purego"
+)
+
+const driverName, builtinsName = "libcuda.so.1", "libnvrtc-builtins.so.%d.%d"
+
+var nvrtcNames = []string{"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"}
+
+// loaderFolders leaves the search to the loader.
+func loaderFolders() []string { return []string{""} }
+
+func libraryFolders(root string) []string {
+	return []string{filepath.Join(root, "lib64"), filepath.Join(root, "lib")}
+}
+
+// load stays on one OS thread, which is where the loader keeps the reason for a failure.
+func load(path string) (uintptr, error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	return purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
+}
+
+func symbol(library uintptr, name string) (uintptr, error) { return purego.Dlsym(library, name) }
