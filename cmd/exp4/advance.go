@@ -20,13 +20,14 @@ A row that fails has empty T, P and Y cells. The output can be fed back as input
 	examples: []string{
 		"exp4 advance gri30.yaml --states cells.csv --dt 1us -o next.csv",
 		"exp4 advance gri30.yaml --states cells.csv --dt 1e-4 --reactor volume --diagnostics",
+		"srun exp4 advance gri30.yaml --states cells.npy --dt 1us --shard auto --resume -o next.npy",
 		"zcat cells.csv.gz | exp4 advance chem.inp --thermo therm.dat --states - --dt 1us --device gpu",
 	},
 	define: func(flags *pflag.FlagSet) action {
 		c := new(advance)
 		defineStates(flags, &c.states)
 		flags.Var(timeValue(&c.dt), "dt", "time to advance by")
-		c.outputs.define(flags)
+		c.outputs.defineLong(flags)
 		defineDiagnostics(flags, &c.solver.Diagnostics)
 		c.mechanism.define(flags)
 		c.solver.define(flags)
@@ -49,7 +50,7 @@ func (c *advance) run(ctx context.Context, files *files, operands []string) erro
 		return err
 	}
 	outcome := outcomeColumns(options.Diagnostics)
-	states, err := files.openStates(c.states, m, table.Options{Replaced: outcome})
+	states, err := files.openStates(c.states, m, table.Options{Replaced: table.Names(outcome)})
 	if err != nil {
 		return err
 	}
@@ -62,8 +63,8 @@ func (c *advance) run(ctx context.Context, files *files, operands []string) erro
 	if inPlace {
 		j.ifFailed = "replacing the input would lose the states of the failed rows"
 	}
-	columns := slices.Concat([]string{"T", "P"}, speciesColumns(m, "Y_"), outcome)
-	err = j.stream(ctx, columns, func(ctx context.Context, s *table.States) (table.Fill, error) {
+	columns := slices.Concat(table.Numbers("T", "P"), table.Numbers(speciesColumns(m, "Y_")...), outcome)
+	err = j.carryOut(ctx, plan{columns: columns}, func(ctx context.Context, s *table.States) (table.Fill, error) {
 		return c.solve(ctx, j, s)
 	})
 	if err != nil {

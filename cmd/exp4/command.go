@@ -22,6 +22,7 @@ var commands = []command{
 	sensitivityCommand,
 	uncertaintyCommand,
 	validateCommand,
+	mergeCommand,
 	accuracyCommand,
 	checkCommand,
 	benchCommand,

@@ -13,13 +13,14 @@ func defineDiagnostics(flags *pflag.FlagSet, wanted *bool) {
 	flags.BoolVar(wanted, "diagnostics", false, "add the columns element_drift, energy_drift and lowest_Y")
 }
 
-// outcomeColumns names the cells that addOutcome adds.
-func outcomeColumns(diagnostics bool) []string {
-	names := []string{"status", "steps", "rejected"}
+// outcomeColumns are those of the cells that addOutcome adds.
+func outcomeColumns(diagnostics bool) []table.Column {
+	// The width is part of the files' layout, and leaves room for statuses to come.
+	columns := append([]table.Column{{Name: "status", Kind: table.Text, Width: 16}}, table.Integers("steps", "rejected")...)
 	if diagnostics {
-		names = append(names, diagnosticColumns...)
+		columns = append(columns, table.Numbers(diagnosticColumns...)...)
 	}
-	return names
+	return columns
 }
 
 func addOutcome(row *table.Row, results exp4.Results, i int) {

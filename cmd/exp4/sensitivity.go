@@ -77,6 +77,11 @@ func (c *sensitivity) run(ctx context.Context, files *files, operands []string) 
 	for _, r := range c.mech.Reactions {
 		equations = append(equations, r.Equation)
 	}
+	keepValue(&c.outputs, "noise", &c.noise)
+	keepValue(&c.outputs, "tightened", &c.tightened)
+	keepList(&c.outputs, "conditions", &c.plottedAt)
+	keepList(&c.outputs, "bars", &c.plotted)
+	keepValue(&c.outputs, "unplotted", &c.unplotted)
 	return c.carryOut(ctx, files, plan{
 		columns:     slices.Concat(table.Integers("reaction"), table.TextOf("equation", equations...), table.Numbers("sensitivity")),
 		rowsEach:    c.rowsEach(),
@@ -87,7 +92,8 @@ func (c *sensitivity) run(ctx context.Context, files *files, operands []string) 
 func (c *sensitivity) tighten(rtol, atol float64) (study.Solver, error) {
 	o := c.options
 	o.RTol, o.ATol, o.Progress = rtol, atol, c.job.progress.add
-	return exp4.NewSolver(c.mech, o)
+	solver, err := exp4.NewSolver(c.mech, c.outputs.part.onOwnGPU(o))
+	return igniter{solver, c.notes}, err
 }
 
 func (c *sensitivity) describeNoise() {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/exp4/exp4/internal/table"
@@ -14,7 +13,7 @@ import (
 type source interface {
 	// Read returns between one and limit rows, or io.EOF.
 	Read(limit int) (*table.States, error)
-	// Expected estimates the number of rows in all.
+	// Expected estimates the number of rows in all, and is exact after io.EOF.
 	Expected() int
 	ConditionNames() []string
 	ExtraNames() []string
@@ -27,6 +26,7 @@ type source interface {
 type stateTable struct {
 	*table.StateReader
 	name string
+	in   *input
 }
 
 func (f *files) openStates(name string, m *mechanism.Mechanism, o table.Options) (*stateTable, error) {
@@ -34,9 +34,11 @@ func (f *files) openStates(name string, m *mechanism.Mechanism, o table.Options)
 	if err != nil {
 		return nil, err
 	}
-	o.Size = in.size
+	if in.whole != nil {
+		o.Size = in.whole.Size()
+	}
 	reader, err := table.NewStateReader(in, in.name, m, o)
-	return &stateTable{reader, in.name}, badInput(err)
+	return &stateTable{reader, in.name, in}, badInput(err)
 }
 
 func (t *stateTable) Read(limit int) (*table.States, error) {
@@ -47,8 +49,58 @@ func (t *stateTable) Read(limit int) (*table.States, error) {
 	return states, badInput(err)
 }
 
-func (t *stateTable) locate(s *table.States, i int) string {
-	return fmt.Sprintf("%s:%d", t.name, s.Lines[i])
+func (t *stateTable) locate(s *table.States, i int) string { return t.Locate(s.Lines[i]) }
+
+// extraColumns lists the columns that pass through, with their types if they go into a .npy file.
+func extraColumns(from source, typed bool) ([]table.Column, error) {
+	switch t, isTable := from.(*stateTable); {
+	case !isTable:
+		return nil, nil
+	case !typed || !t.NeedsSurvey():
+		return t.ExtraColumns(), nil
+	case t.in.whole == nil:
+		return nil, badInputf("%s can be read only once, but -o .npy must first find the type of the column %.60q; "+
+			"save the table to a file, or write CSV", t.name, from.ExtraNames()[0])
+	default:
+		columns, err := t.Survey(t.in.whole)
+		return columns, badInput(err)
+	}
+}
+
+// only narrows a source to the rows whose index is wanted.
+func only(from source, wanted func(index int) bool) source {
+	if t, isTable := from.(*stateTable); isTable {
+		t.Wanted = wanted
+		return t
+	}
+	return sieve{from, wanted}
+}
+
+// sieve narrows a grid.
+type sieve struct {
+	source
+	wanted func(index int) bool
+}
+
+func (v sieve) Read(limit int) (*table.States, error) {
+	kept := new(table.States)
+	for kept.Len() < limit {
+		s, err := v.source.Read(limit - kept.Len())
+		if errors.Is(err, io.EOF) && kept.Len() > 0 {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		kept.Keep(s, v.wanted)
+	}
+	return kept, nil
+}
+
+func (v sieve) locate(s *table.States, i int) string {
+	var alone table.States
+	alone.Offset = s.Index(i)
+	return v.source.locate(&alone, 0)
 }
 
 // maxHeldBytes bounds the states that bench and accuracy hold in one copy.

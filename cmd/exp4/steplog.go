@@ -1,12 +1,14 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/pflag"
 
 	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/table"
 	"github.com/exp4/exp4/internal/units"
 	"github.com/exp4/exp4/log"
 )
@@ -18,6 +20,8 @@ type stepLog struct {
 	dir     *log.Dir
 	// first holds the steps of the first system logged, for a picture.
 	first []log.Step
+	// batch, if set, has the systems under way, which need not be neighbours.
+	batch *table.States
 }
 
 func (l *stepLog) define(flags *pflag.FlagSet) {
@@ -31,8 +35,16 @@ func (l *stepLog) attach(o *exp4.Options) {
 	}
 	o.Log = l.write
 	if l.systems != nil {
-		o.LogSystems = l.systems.Contains
+		o.LogSystems = func(system int) bool { return l.systems.Contains(l.row(system)) }
 	}
+}
+
+// row turns the solver's number for a system into that of its row in the whole job.
+func (l *stepLog) row(system int) int {
+	if l.batch == nil {
+		return system
+	}
+	return l.batch.Index(system-1-l.batch.Offset) + 1
 }
 
 // prepare makes the folder, and claims the names in it.
@@ -54,6 +66,16 @@ func (l *stepLog) prepare(files *files) error {
 	return nil
 }
 
+// moveOn gives the logs of a resumed run a folder of their own, which leaves the earlier ones as they are.
+func (l *stepLog) moveOn(files *files, rowsDone int) error {
+	if l.folder == "" || rowsDone == 0 {
+		return nil
+	}
+	l.folder = filepath.Join(l.folder, fmt.Sprintf("from%d", rowsDone+1))
+	say("the steps of this run go to %s", l.folder)
+	return l.prepare(files)
+}
+
 // open starts the logs anew.
 func (l *stepLog) open() (err error) {
 	if l.folder == "" {
@@ -66,6 +88,9 @@ func (l *stepLog) open() (err error) {
 }
 
 func (l *stepLog) write(steps []log.Step) error {
+	for i := range steps {
+		steps[i].System = l.row(steps[i].System)
+	}
 	for _, step := range steps {
 		if l.first != nil && step.System != l.first[0].System {
 			break

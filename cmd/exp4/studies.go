@@ -28,6 +28,7 @@ type rateStudy struct {
 	options exp4.Options
 	study   study.Study
 	job     *job
+	notes   *rowNotes
 	// remark, unless nil, has its say once all conditions are done.
 	remark func()
 	// warnings counts those about single conditions, of which only the first few are kept.
@@ -42,7 +43,7 @@ func (c *rateStudy) defineConditions(flags *pflag.FlagSet) {
 }
 
 func (c *rateStudy) defineRest(flags *pflag.FlagSet, picture string) {
-	c.outputs.define(flags)
+	c.outputs.defineLong(flags)
 	c.outputs.picture.define(flags, picture)
 	c.mechanism.define(flags)
 	c.solver.define(flags)
@@ -74,9 +75,15 @@ func (c *rateStudy) carryOut(ctx context.Context, files *files, p plan, solve so
 		return err
 	}
 	defer c.job.close()
-	c.study.Solver = c.job.solver
+	keepValue(&c.outputs, "warnings", &c.warnings)
+	keepList(&c.outputs, "warned", &c.warned)
 	p.columns = slices.Concat(table.Numbers(conditions.ConditionNames()...), p.columns)
-	if err := c.job.carryOut(ctx, p, solve); err != nil {
+	err = c.job.carryOut(ctx, p, func(ctx context.Context, s *table.States) (table.Fill, error) {
+		c.notes = c.job.notesOn(s)
+		c.study.Solver = igniter{c.job.solver, c.notes}
+		return solve(ctx, s)
+	})
+	if err != nil {
 		return err
 	}
 	for _, warning := range c.warned {

@@ -19,8 +19,7 @@ var sweepCommand = command{
 	usage:    "(MIXTURE | --states FILE) [flags]",
 	summary:  "Find the ignition delays of a grid or a table of conditions",
 	details: `Writes the condition, then ignition_delay,first_stage_delay,status,steps,rejected, with delays in s.
-` + mixtureHelp + `
-A GRID is a list of values and start:stop:step ranges, stop included. All combinations are run.`,
+` + mixtureHelp + "\n" + gridHelp,
 	examples: []string{
 		"exp4 sweep gri30.yaml -T 1000:1600:25 -P 1atm,10atm --phi 0.5,1,2 --fuel CH4 --plot delays.pdf",
 		"exp4 sweep h2o2.yaml -T 950:1300:10 -P 3.5atm -X H2:4,O2:2,AR:94 --pressure-rise 2%/ms --ignition peak:OH",
@@ -31,7 +30,7 @@ A GRID is a list of values and start:stop:step ranges, stop included. All combin
 		c.mixture.define(flags, "GRID")
 		defineStates(flags, &c.states)
 		c.ignition.define(flags, "max-slope:T")
-		c.outputs.define(flags)
+		c.outputs.defineLong(flags)
 		c.outputs.picture.define(flags, "the delays over 1000/T")
 		defineDiagnostics(flags, &c.solver.Diagnostics)
 		c.mechanism.define(flags)
@@ -51,18 +50,8 @@ type sweep struct {
 	plotted   []plot.Delay
 }
 
-func (c *sweep) check() error {
-	switch {
-	case c.mixture.given() == (c.states != ""):
-		return badInputf("sweep needs either a mixture (-T, -P and a composition) or --states")
-	case c.states != "":
-		return nil
-	}
-	return c.mixture.check()
-}
-
 func (c *sweep) run(ctx context.Context, files *files, operands []string) error {
-	if err := c.check(); err != nil {
+	if err := c.mixture.checkOrStates("sweep", c.states); err != nil {
 		return err
 	}
 	m, options, err := c.solver.prepare(files, &c.mechanism, operands[0])
@@ -73,8 +62,8 @@ func (c *sweep) run(ctx context.Context, files *files, operands []string) error 
 	if err != nil {
 		return err
 	}
-	answers := append([]string{"ignition_delay", "first_stage_delay"}, outcomeColumns(options.Diagnostics)...)
-	conditions, err := c.open(files, m, answers)
+	answers := append(table.Numbers("ignition_delay", "first_stage_delay"), outcomeColumns(options.Diagnostics)...)
+	conditions, err := c.open(files, m, table.Names(answers))
 	if err != nil {
 		return err
 	}
@@ -83,7 +72,9 @@ func (c *sweep) run(ctx context.Context, files *files, operands []string) error 
 		return err
 	}
 	defer j.close()
-	err = j.stream(ctx, slices.Concat(conditions.ConditionNames(), answers), func(ctx context.Context, s *table.States) (table.Fill, error) {
+	keepList(&c.outputs, "delays", &c.plotted)
+	columns := slices.Concat(table.Numbers(conditions.ConditionNames()...), answers)
+	err = j.carryOut(ctx, plan{columns: columns}, func(ctx context.Context, s *table.States) (table.Fill, error) {
 		return c.solve(ctx, j, s, definition)
 	})
 	if err != nil {

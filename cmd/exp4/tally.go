@@ -7,6 +7,7 @@ import (
 
 	"github.com/exp4/exp4"
 	"github.com/exp4/exp4/internal/mixture"
+	"github.com/exp4/exp4/internal/stamp"
 	"github.com/exp4/exp4/internal/table"
 	"github.com/exp4/exp4/mechanism"
 )
@@ -25,6 +26,7 @@ type tally struct {
 	systems, failed, noIgnition int
 	failures                    []string
 	extrapolation               string
+	rescaled                    table.Rescaled
 	worst                       *exp4.Diagnostics
 }
 
@@ -88,6 +90,16 @@ func (t *tally) fail(s *table.States, i int, why func() string) {
 	}
 }
 
+func (t *tally) account() stamp.Account {
+	return stamp.Account{Systems: t.systems, Failed: t.failed, NoIgnition: t.noIgnition, Failures: t.failures}
+}
+
+// add takes in the systems of another run.
+func (t *tally) add(a stamp.Account) {
+	t.systems, t.failed, t.noIgnition = t.systems+a.Systems, t.failed+a.Failed, t.noIgnition+a.NoIgnition
+	t.failures = append(t.failures, a.Failures[:min(len(a.Failures), namedFailures-len(t.failures))]...)
+}
+
 func describeFailure(o exp4.Outcome) string {
 	text := fmt.Sprintf("%s at t = %.6g s, h = %.3g s: %s", o.Status, o.Time, o.StepSize, o.Status.Remedy())
 	if o.Status == exp4.TooManySteps {
@@ -103,21 +115,26 @@ func (t *tally) report(device string) error {
 			say("warning: %s", warning)
 		}
 	}
+	return t.conclude(fmt.Sprintf("on %s in %.3f s", device, time.Since(t.started).Seconds()))
+}
+
+// conclude prints the failures, and a summary that says how the systems were solved.
+func (t *tally) conclude(how string) error {
 	for _, failure := range t.failures {
 		say("%s", failure)
 	}
 	if more := t.failed - len(t.failures); more > 0 {
 		say("and %d more failed", more)
 	}
-	say("%s", t.summary(device))
+	say("%s", t.summary(how))
 	if t.failed > 0 {
 		return errSystemsFailed
 	}
 	return nil
 }
 
-func (t *tally) summary(device string) string {
-	text := fmt.Sprintf("%s on %s in %.3f s, %d failed", plural(t.systems, "system"), device, time.Since(t.started).Seconds(), t.failed)
+func (t *tally) summary(how string) string {
+	text := fmt.Sprintf("%s %s, %d failed", plural(t.systems, "system"), how, t.failed)
 	if t.noIgnition > 0 {
 		text += fmt.Sprintf(", %d without ignition", t.noIgnition)
 	}

@@ -69,6 +69,7 @@ func (c *uncertainty) run(ctx context.Context, files *files, operands []string) 
 	}
 	c.sampler = study.NewSampler(c.seed, factors)
 	columns := slices.Concat(table.Numbers("q025", "q16", "q50", "q84", "q975"), table.Integers("failed", "no_ignition"))
+	keepList(&c.outputs, "bands", &c.plotted)
 	return c.carryOut(ctx, files, plan{columns: columns, systemsEach: c.samples}, c.solve, func(w io.Writer, format plot.Format) error {
 		return plot.Bands(w, format, c.plotted, c.study.Until)
 	})

@@ -2,34 +2,57 @@
 package outfile
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 // File is an output in progress. A regular file is written under a temporary
 // name beside its target; a pipe, a device or an open descriptor is written directly.
 type File struct {
 	name     string // as the user gave it
-	file     *os.File
 	target   string // empty if written directly
+	mode     fs.FileMode
 	replaces bool
 	borrowed bool // a standard stream, which stays open
+
+	mutex     sync.Mutex // for Discard
+	file      *os.File
+	temporary bool
+	discarded bool
 }
 
 // Create starts an output. The name "-" is standard output. A symbolic link is
 // followed and kept, and a file that is replaced keeps its permissions.
 func Create(name string) (*File, error) {
+	f, err := Prepare(name)
+	if err != nil {
+		return nil, err
+	}
+	return f, f.Stage()
+}
+
+// Prepare is Create for a caller that goes on with Stage or StageIn.
+func Prepare(name string) (*File, error) {
 	f := &File{name: name}
 	if err := f.open(); err != nil {
-		return nil, f.explain(err)
+		return nil, f.Explain(err)
 	}
 	return f, nil
 }
+
+// Name is the user's name for the output.
+func (f *File) Name() string { return f.name }
+
+// Target is the file that Commit makes or replaces. It is empty for an output that is written directly.
+func (f *File) Target() string { return f.target }
 
 func (f *File) open() error {
 	if f.name == "-" {
@@ -38,7 +61,7 @@ func (f *File) open() error {
 	}
 	old, err := os.Stat(f.name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return f.openTemporary(0o666)
+		return f.aim(0o666)
 	}
 	if err != nil {
 		return err
@@ -58,22 +81,54 @@ func (f *File) open() error {
 		return nil
 	}
 	_ = f.file.Close()
-	f.replaces = true
-	if err := f.openTemporary(old.Mode().Perm()); err != nil {
-		return err
+	f.file, f.replaces = nil, true
+	return f.aim(old.Mode().Perm())
+}
+
+func (f *File) aim(mode fs.FileMode) error {
+	f.target, f.mode = followLinks(f.name), mode
+	if _, base := filepath.Split(f.target); base == "" {
+		return errors.New("the name of the file is missing")
 	}
-	_ = f.file.Chmod(old.Mode().Perm()) // undoes the umask, where the file system has permissions
 	return nil
 }
 
-func (f *File) openTemporary(mode fs.FileMode) (err error) {
-	f.target = followLinks(f.name)
-	folder, base := filepath.Split(f.target)
-	if base == "" {
-		return errors.New("the name of the file is missing")
+// Stage opens a temporary file, unless the output is written directly.
+func (f *File) Stage() error {
+	if f.target == "" {
+		return nil
 	}
-	f.file, err = os.OpenFile(folder+".exp4-"+rand.Text()[:10]+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	return err
+	folder, _ := filepath.Split(f.target)
+	return f.stage(folder+".exp4-"+rand.Text()[:10]+".tmp", 0, true)
+}
+
+// StageIn writes to the given file beside the target, after the bytes of it that are to be
+// kept. Discard leaves that file.
+func (f *File) StageIn(path string, keep int64) error {
+	if keep == 0 {
+		_ = os.Remove(path) // if that fails, so does what follows
+	}
+	return f.stage(path, keep, false)
+}
+
+func (f *File) stage(path string, keep int64, temporary bool) (err error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	switch {
+	case f.discarded:
+		err = fs.ErrClosed
+	case keep == 0:
+		f.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, f.mode)
+	default:
+		if f.file, err = os.OpenFile(path, os.O_WRONLY, 0); err == nil {
+			_, err = f.file.Seek(keep, io.SeekStart)
+			err = cmp.Or(err, f.file.Truncate(keep))
+		}
+	}
+	if f.temporary = temporary && err == nil; f.replaces && err == nil {
+		_ = f.file.Chmod(f.mode) // undoes the umask, where the file system has permissions
+	}
+	return f.Explain(err)
 }
 
 // followLinks differs from filepath.EvalSymlinks in that the last target need not exist.
@@ -96,11 +151,20 @@ func followLinks(path string) string {
 // Write implements io.Writer.
 func (f *File) Write(p []byte) (int, error) {
 	n, err := f.file.Write(p)
-	return n, f.explain(err)
+	return n, f.Explain(err)
+}
+
+// WriteAt implements io.WriterAt, for an output that has a Target.
+func (f *File) WriteAt(p []byte, offset int64) (int, error) {
+	n, err := f.file.WriteAt(p, offset)
+	return n, f.Explain(err)
 }
 
 // IsRegular reports whether the output goes to a file, not to a pipe or a device.
 func (f *File) IsRegular() bool {
+	if f.target != "" {
+		return true
+	}
 	info, err := f.file.Stat()
 	return err == nil && info.Mode().IsRegular()
 }
@@ -129,28 +193,30 @@ func (f *File) commit(name string) error {
 	if f.replaces {
 		// The old contents go only once the new ones would survive a power cut.
 		if err := f.file.Sync(); err != nil {
-			return f.explain(err)
+			return f.Explain(err)
 		}
 	}
 	if err := f.file.Close(); err != nil || f.target == "" {
-		return f.explain(err)
+		return f.Explain(err)
 	}
-	return f.explain(os.Rename(f.file.Name(), name))
+	return f.Explain(os.Rename(f.file.Name(), name))
 }
 
 // Discard removes what has not been committed. It may be called at any time,
 // from any goroutine.
 func (f *File) Discard() {
-	if !f.borrowed {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.discarded = true; f.file != nil && !f.borrowed {
 		_ = f.file.Close()
 	}
-	if f.target != "" {
+	if f.temporary {
 		_ = os.Remove(f.file.Name())
 	}
 }
 
-// explain puts the user's name for the file in the place of the temporary one.
-func (f *File) explain(err error) error {
+// Explain puts the user's name for the file in the place of the temporary one.
+func (f *File) Explain(err error) error {
 	if err == nil {
 		return nil
 	}

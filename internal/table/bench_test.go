@@ -39,7 +39,7 @@ func BenchmarkStream(b *testing.B) {
 	for b.Loop() {
 		r, err := NewStateReader(bytes.NewReader(text.Bytes()), "s.csv", m, Options{})
 		if err == nil {
-			err = Stream(b.Context(), func() (*States, error) { return r.Read(rows / 4) }, copyRows, NewWriter(io.Discard, header))
+			err = Stream(b.Context(), func() (*States, error) { return r.Read(rows / 4) }, writing(copyRows, NewWriter(io.Discard, header)))
 		}
 		if err != nil {
 			b.Fatal(err)

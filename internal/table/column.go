@@ -1,5 +1,7 @@
 package table
 
+import "github.com/exp4/exp4/internal/npy"
+
 // Kind says what a column of an output table holds.
 type Kind int
 
@@ -8,6 +10,7 @@ const (
 	Number Kind = iota
 	Integer
 	Text
+	stored // the bytes of a .npy file's cell
 )
 
 // Column is a column of an output table.
@@ -15,6 +18,12 @@ type Column struct {
 	Name  string
 	Kind  Kind
 	Width int // the most characters in a Text
+
+	stored npy.Type
+}
+
+func (c *Column) arrayType() npy.Type {
+	return [...]npy.Type{Number: npy.Float64, Integer: npy.Int64, Text: npy.Text(c.Width), stored: c.stored}[c.Kind]
 }
 
 // Numbers makes columns of floating-point numbers.

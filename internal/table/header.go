@@ -36,12 +36,12 @@ func (s *source) findHeader(needs ...need) ([]string, error) {
 		}
 		for _, s.separator = range separators {
 			names := splitLine(text, s.separator)
-			unmet := slices.DeleteFunc(slices.Clone(needs), func(n need) bool { return slices.ContainsFunc(names, n.matches) })
-			if len(unmet) == 0 {
+			left := unmet(needs, names)
+			if len(left) == 0 {
 				return names, s.refuseDataAbove(above, len(names))
 			}
-			if len(unmet) < len(lacking) {
-				lacking, nearest = unmet, s.line
+			if len(left) < len(lacking) {
+				lacking, nearest = left, s.line
 			}
 		}
 		above = append(above, bytes.Clone(text))
@@ -50,6 +50,10 @@ func (s *source) findHeader(needs ...need) ([]string, error) {
 		return nil, fmt.Errorf("%s: the table is empty", s.name)
 	}
 	return nil, s.errorAt(nearest, "%s", describeLack(lacking, len(lacking) == len(needs)))
+}
+
+func unmet(needs []need, names []string) []need {
+	return slices.DeleteFunc(slices.Clone(needs), func(n need) bool { return slices.ContainsFunc(names, n.matches) })
 }
 
 func describeLack(lacking []need, everything bool) string {

@@ -59,8 +59,8 @@ func newLayout(m *mechanism.Mechanism, header, replaced []string) (*layout, erro
 	if err := l.locateFractions(m); err != nil {
 		return nil, err
 	}
-	taken := map[int]bool{l.temperature.index: true, l.pressure.index: true}
-	for _, c := range l.fractions {
+	taken := map[int]bool{}
+	for _, c := range l.stateColumns() {
 		taken[c.index] = true
 	}
 	dropped := map[string]bool{}
@@ -73,6 +73,14 @@ func newLayout(m *mechanism.Mechanism, header, replaced []string) (*layout, erro
 		}
 	}
 	return l, nil
+}
+
+func (l *layout) stateColumns() []column {
+	columns := []column{l.temperature, l.pressure}
+	for _, c := range l.fractions {
+		columns = append(columns, c.column)
+	}
+	return columns
 }
 
 func (l *layout) secondQuantity() quantity {

@@ -71,7 +71,11 @@ func (n *numberReader) read(row []string, c column, line int) (float64, error) {
 }
 
 func (n *numberReader) readPositive(row []string, c column, line int) (float64, error) {
-	x, err := n.read(row, c, line)
+	return c.positive(n.read(row, c, line))
+}
+
+// positive adds a check to the reading of one of the column's cells.
+func (c *column) positive(x float64, err error) (float64, error) {
 	if err == nil && !positive(x) {
 		err = fmt.Errorf("column %s: the value must be positive and finite, not %g", c.heading, x)
 	}
@@ -118,11 +122,8 @@ func (n *numberReader) checkMarks(s *source) error {
 	return nil
 }
 
-// pointed respells the numbers among cells that pass through, if the table has decimal commas.
-func (n *numberReader) pointed(cells []string) {
-	if !n.marks[comma].certain {
-		return
-	}
+// pointed respells the numbers with decimal commas among cells that pass through.
+func pointed(cells []string) {
 	for i, cell := range cells {
 		if withComma.MatchString(cell) {
 			cells[i] = strings.Replace(cell, ",", ".", 1)

@@ -1,4 +1,4 @@
-// Package table reads tables as people save them, and writes clean CSV.
+// Package table reads tables as people save them, and writes clean CSV or .npy.
 //
 // Both directions stream, and share the work on numbers among all cores.
 package table
@@ -21,6 +21,9 @@ const (
 	maxRowBytes   = 1 << 20
 	maxTitleLines = 1000
 )
+
+// SealMark starts the line after the last row of a part of a job. Readers pass over it.
+const SealMark = "# exp4 part "
 
 // source cuts a file into rows without looking at their cells, which is all
 // the reading that has to be done in sequence.
@@ -81,6 +84,9 @@ func (s *source) nextRow() ([]byte, int, error) {
 		text, err := s.nextLine()
 		if err != nil {
 			return nil, 0, err
+		}
+		if bytes.HasPrefix(text, []byte(SealMark)) {
+			continue
 		}
 		start := s.line
 		if oddQuotes(text) {

@@ -3,23 +3,26 @@ package table
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/exp4/exp4"
 	"github.com/exp4/exp4/internal/mixture"
 )
 
-// parseRow turns cells into row i of states.
-func (r *StateReader) parseRow(p *piece, row []string, states *States, i int) (err error) {
+// sumTolerance is how far fractions may add up from 1 without a warning.
+const sumTolerance = 1e-3
+
+// parseRow turns cells into the state of row i.
+func (r *StateReader) parseRow(p *piece, row cells, states *States, i int) (err error) {
 	l, line, y := r.layout, states.Lines[i], RowOf(states.Y, i, states.Len())
-	if states.T[i], err = p.numbers.readPositive(row, l.temperature, line); err != nil {
+	if states.T[i], err = l.temperature.positive(row.number(&l.temperature)); err != nil {
 		return err
 	}
-	if states.P[i], err = p.numbers.readPositive(row, l.pressure, line); err != nil {
+	if states.P[i], err = l.pressure.positive(row.number(&l.pressure)); err != nil {
 		return err
 	}
-	for _, c := range l.fractions {
-		if y[c.species], err = p.numbers.read(row, c.column, line); err != nil {
+	for k := range l.fractions {
+		c := &l.fractions[k]
+		if y[c.species], err = row.number(&c.column); err != nil {
 			return err
 		}
 	}
@@ -28,10 +31,6 @@ func (r *StateReader) parseRow(p *piece, row []string, states *States, i int) (e
 		for _, c := range l.fractions {
 			condition = append(condition, y[c.species])
 		}
-	}
-	for j, index := range l.extras {
-		// A clone lets go of the rest of the row.
-		states.Extras[i*len(l.extras)+j] = strings.Clone(strings.TrimSpace(row[index]))
 	}
 	if err := r.toMassFractions(p, y, line); err != nil {
 		return err
@@ -59,7 +58,7 @@ func (r *StateReader) toMassFractions(p *piece, y []float64, line int) error {
 		return fmt.Errorf("the fractions add up to %g", sum)
 	}
 	if math.Abs(sum-1) > sumTolerance {
-		p.offSums.add(offSums{1, line, sum})
+		p.rescaled.add(Rescaled{1, line, sum})
 		mixture.Normalize(y)
 		for _, c := range r.layout.fractions {
 			if y[c.species] < exp4.LowestFraction {

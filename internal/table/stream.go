@@ -9,10 +9,13 @@ import (
 // Fill adds the cells of a batch's row i.
 type Fill = func(row *Row, i int)
 
+// Solve works on a batch, and returns what writes its results.
+type Solve = func(context.Context, *States) (write func() error, err error)
+
 // Stream reads batches until io.EOF, solves them in order on the calling
 // goroutine, and writes them, all three at once. It returns as soon as ctx
 // ends, even if a read or a write is blocked.
-func Stream(ctx context.Context, read func() (*States, error), solve func(context.Context, *States) (Fill, error), w *Writer) error {
+func Stream(ctx context.Context, read func() (*States, error), solve Solve) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	batches := readAhead(ctx, read)
@@ -24,9 +27,9 @@ func Stream(ctx context.Context, read func() (*States, error), solve func(contex
 			return err
 		}
 		ended := errors.Is(next.err, io.EOF)
-		var fill Fill
+		var write func() error
 		if next.err == nil {
-			fill, next.err = solve(ctx, next.states)
+			write, next.err = solve(ctx, next.states)
 		}
 		if _, err := receive(ctx, written); err != nil || ended {
 			return err
@@ -35,7 +38,7 @@ func Stream(ctx context.Context, read func() (*States, error), solve func(contex
 			return next.err
 		}
 		go func() {
-			if err := w.WriteRows(next.states.Len()*max(w.RowsEach, 1), fill); err != nil {
+			if err := write(); err != nil {
 				cancel(err)
 			}
 			written <- struct{}{}

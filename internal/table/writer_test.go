@@ -60,12 +60,20 @@ func TestRoundTrip(t *testing.T) {
 	}
 	read := func() (*States, error) { return r.Read(15000) }
 	solve := func(_ context.Context, s *States) (Fill, error) { return fillFrom(s), nil }
-	if err := Stream(t.Context(), read, solve, NewWriter(&second, header)); err != nil {
+	if err := Stream(t.Context(), read, writing(solve, NewWriter(&second, header))); err != nil {
 		t.Fatal(err)
 	}
 	got, _ := mustRead(t, second.String(), Options{})
 	if !slices.Equal(got.T, want.T) || !slices.Equal(got.P, want.P) || !slices.Equal(got.Extras, want.Extras) {
 		t.Error("the table changed")
+	}
+}
+
+// writing makes a stage of Stream from what fills in a batch's rows.
+func writing(solve func(context.Context, *States) (Fill, error), w *Writer) Solve {
+	return func(ctx context.Context, s *States) (func() error, error) {
+		fill, err := solve(ctx, s)
+		return func() error { return w.WriteRows(s.Len(), fill) }, err
 	}
 }
 
@@ -83,9 +91,9 @@ func TestStreamStopsAtAnyError(t *testing.T) {
 	badSolve := func(context.Context, *States) (Fill, error) { return nil, failure }
 	header := []string{"n"}
 	for stage, err := range map[string]error{
-		"read":  Stream(t.Context(), badRead, solveToZero, NewWriter(io.Discard, header)),
-		"solve": Stream(t.Context(), endlessRows, badSolve, NewWriter(io.Discard, header)),
-		"write": Stream(t.Context(), endlessRows, solveToZero, NewWriter(brokenPipe, header)),
+		"read":  Stream(t.Context(), badRead, writing(solveToZero, NewWriter(io.Discard, header))),
+		"solve": Stream(t.Context(), endlessRows, writing(badSolve, NewWriter(io.Discard, header))),
+		"write": Stream(t.Context(), endlessRows, writing(solveToZero, NewWriter(brokenPipe, header))),
 	} {
 		if !errors.Is(err, failure) {
 			t.Errorf("a failed %s gives %v", stage, err)
@@ -106,7 +114,7 @@ func TestStreamIsCancelledWhileReadAndWriteBlock(t *testing.T) {
 		}
 		return endlessRows()
 	}
-	if err := Stream(ctx, read, solveToZero, NewWriter(blocked, []string{"n"})); !errors.Is(err, context.Canceled) {
+	if err := Stream(ctx, read, writing(solveToZero, NewWriter(blocked, []string{"n"}))); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/cuda"
+	"github.com/exp4/exp4/internal/shard"
+	"github.com/exp4/exp4/internal/stamp"
+)
+
+// part is --shard. Its zero value is the whole job.
+type part struct {
+	shard.Launch
+	auto bool
+}
+
+func (p *part) define(flags *pflag.FlagSet) {
+	flags.Var(value[string]{new(string), "I/N", func(text string) (_ string, err error) {
+		if *p = (part{auto: strings.EqualFold(text, "auto")}); p.auto {
+			p.Launch, err = shard.Detect(os.Getenv)
+		} else {
+			p.Shard, err = shard.Parse(text)
+		}
+		return text, err
+	}}, "shard", "do part I of N, from 0, for merge; auto asks Slurm or MPI, and adds .partIofN to the name of -o")
+}
+
+func (p *part) given() bool { return p.Of > 0 }
+
+func (p *part) has(row int) bool { return !p.given() || p.Has(row) }
+
+// onOwnGPU keeps a process of --shard auto to one GPU, unless --device has named one.
+func (p *part) onOwnGPU(o exp4.Options) exp4.Options {
+	if asked := strings.ToLower(o.Device); p.auto && p.Slot != shard.AllGPUs && (asked == "auto" || asked == "gpu") {
+		if count, err := cuda.Count(); err == nil && count > 1 {
+			o.Device = fmt.Sprintf("gpu:%d", p.Slot%count)
+		}
+	}
+	return o
+}
+
+// verdict holds back the exit code for failed systems where it would have the other ranks killed.
+func (p *part) verdict(failures error) error {
+	if p.Ranks > 1 && errors.Is(failures, errSystemsFailed) {
+		say("part %s exits with 0 so that the other ranks go on; merge will report the failures", p.Shard)
+		return nil
+	}
+	return failures
+}
+
+// seal ends the table of a part.
+func (f *flow) seal() error {
+	job, err := f.identity.stamp()
+	if err != nil {
+		return err
+	}
+	line, err := shard.Seal{
+		Shard: f.part.Shard, Job: job, Rows: f.source.Expected(), RowsEach: f.rowsEach,
+		Head: stamp.SumOf(f.writer.Head()), Body: f.writer.Body, Account: f.account(),
+	}.Encode()
+	if err == nil {
+		_, err = f.out.Write(line)
+	}
+	return err
+}
+
+// adoptFinishedPart reports whether the output already is this part, so that all the
+// parts of a job can be resumed alike.
+func (j *job) adoptFinishedPart(current stamp.Job) bool {
+	old, err := shard.Open(j.name)
+	if err != nil {
+		return false
+	}
+	defer old.Close()
+	if old.Shard != j.part.Shard || old.Job.Differences(current) != "" || old.Verify() != nil {
+		return false
+	}
+	say("%s is finished already", j.name)
+	j.earlier.Delivered, j.earlier.Last, j.earlier.Account = true, true, old.Account
+	return true
+}

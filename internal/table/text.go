@@ -1,0 +1,108 @@
+package table
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"strings"
+)
+
+// The rows that decide whether a table has decimal commas. How it is cut into batches
+// and parts must not.
+const (
+	sampleRows  = 1 << 12
+	sampleBytes = 1 << 22
+)
+
+// textTable is the format of a CSV file and its kin.
+type textTable struct {
+	*source
+	size          int64
+	width         int
+	numbers       numberReader
+	decimalCommas bool
+	// ahead has the rows that were read as a sample, and then the error that ended it.
+	ahead []textRow
+}
+
+type textRow struct {
+	text []byte
+	line int
+	err  error
+}
+
+func (t *textTable) locate(line int) string {
+	if line == 0 {
+		line = t.line
+	}
+	return fmt.Sprintf("%s:%d", t.name, line)
+}
+
+func (t *textTable) expected(read int) int {
+	return max(read, int(float64(read+len(t.ahead))*float64(t.size)/float64(t.consumed)))
+}
+
+// prepare gathers the sample's evidence on the decimal mark, and leaves its errors for later.
+func (t *textTable) prepare(l *layout) error {
+	t.width, t.numbers.separator = len(l.header), t.separator
+	columns := l.stateColumns()
+	for end := t.consumed + sampleBytes; t.separator != ',' && len(t.ahead) < sampleRows && t.consumed < end; {
+		text, line, err := t.source.nextRow()
+		if t.ahead = append(t.ahead, textRow{bytes.Clone(text), line, err}); err != nil {
+			break
+		}
+		if row, err := readRow(newCellReader(text, t.separator), t.width); err == nil {
+			for _, c := range columns {
+				_, _ = t.numbers.read(row, c, line)
+			}
+		}
+	}
+	t.decimalCommas = t.numbers.marks[comma].certain
+	return nil
+}
+
+func (t *textTable) extraColumn(_ int, name string) Column { return Column{Name: name, Kind: Text} }
+
+func (t *textTable) nextRow() ([]byte, int, error) {
+	if len(t.ahead) == 0 {
+		return t.source.nextRow()
+	}
+	row := t.ahead[0]
+	t.ahead = t.ahead[1:]
+	return row.text, row.line, row.err
+}
+
+func (t *textTable) appendRow(piece, row []byte) []byte { return append(append(piece, row...), '\n') }
+
+func (t *textTable) cellsOf(data []byte, p *piece) cells {
+	p.numbers.separator = t.separator
+	return &textCells{rows: newCellReader(data, t.separator), width: t.width, numbers: &p.numbers}
+}
+
+func (t *textTable) settle(pieces []*piece, states *States) error {
+	for _, p := range pieces {
+		t.numbers.absorb(p.numbers)
+	}
+	if t.decimalCommas {
+		pointed(states.Extras)
+	}
+	return t.numbers.checkMarks(t.source)
+}
+
+type textCells struct {
+	rows        *csv.Reader
+	width, line int
+	numbers     *numberReader
+	row         []string
+}
+
+func (c *textCells) next(line int) (err error) {
+	c.line = line
+	c.row, err = readRow(c.rows, c.width)
+	return err
+}
+
+func (c *textCells) number(at *column) (float64, error) { return c.numbers.read(c.row, *at, c.line) }
+
+// extra makes a clone, which lets go of the rest of the row.
+func (c *textCells) extra(index int) string { return strings.Clone(strings.TrimSpace(c.row[index])) }
