@@ -66,6 +66,7 @@ const (
 	maxVisits = 5 * maxValues // to values, by way of aliases and merges
 	maxDepth  = 32
 	maxPoints = 100_000
+	maxRows   = 1_000_000 // of a history
 
 	maxWarnings = 10 // later ones are dropped
 )

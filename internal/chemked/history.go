@@ -68,11 +68,6 @@ func readHistory(m mapping, volumeKey string) []Sample {
 		values.fail("a volume history needs at least two rows")
 		return nil
 	}
-	// The initial state is that of the first row, where t = 0 is the end of the stroke.
-	start := min(h.samples[0].Time, 0)
-	for i := range h.samples {
-		h.samples[i].Time -= start
-	}
 	m.histories[key] = h.samples
 	return h.samples
 }
@@ -89,6 +84,7 @@ type history struct {
 	*reader
 	historyKey
 	samples []Sample
+	shift   float64 // added to every time
 }
 
 func (h *history) addRows(values node) {
@@ -151,12 +147,19 @@ func (h *history) add(cells []string, file string, line int) {
 		return x
 	}
 	s := Sample{h.unit.toSI(cell(h.time)), cell(h.volume)}
+	if len(h.samples) == 0 {
+		// Where t = 0 is the end of the stroke, the initial state is that of the first row.
+		h.shift = max(-s.Time, 0)
+	}
+	s.Time += h.shift
 	switch n := len(h.samples); {
+	case n == maxRows:
+		h.failAt(file, line, "the history has more rows than the limit of %d", maxRows)
 	case s.V <= 0:
 		h.failAt(file, line, "the volume must be above zero")
 	case n == 0 || s.Time > h.samples[n-1].Time:
 		h.samples = append(h.samples, s)
 	case s != h.samples[n-1]: // the row at which two traces were joined may come twice
-		h.failAt(file, line, "the time does not rise: %g s follows %g s", s.Time, h.samples[n-1].Time)
+		h.failAt(file, line, "the time does not rise: %g s follows %g s", units.Tidy(s.Time-h.shift), units.Tidy(h.samples[n-1].Time-h.shift))
 	}
 }

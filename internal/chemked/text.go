@@ -81,7 +81,7 @@ func (r *reader) parse(in io.Reader) (top node) {
 		}
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		r.failSyntax(err)
+		r.failSyntax(err, text)
 	}
 	if !top.is(yaml.MappingNode) {
 		r.failAt(name, 0, "not a ChemKED file, which is a YAML mapping with datapoints")
@@ -89,9 +89,13 @@ func (r *reader) parse(in io.Reader) (top node) {
 	return top
 }
 
-func (r *reader) failSyntax(err error) {
+func (r *reader) failSyntax(err error, text string) {
 	if cause, ok := errors.AsType[*yaml.LoadError](err); ok {
-		r.failAt(r.file.Name, cause.Mark.Line, "invalid YAML: %.300s", cause.Message)
+		hint := ""
+		if strings.Contains(text, "\n\t") {
+			hint = "; indent with spaces, not tabs"
+		}
+		r.failAt(r.file.Name, cause.Mark.Line, "invalid YAML: %.300s%s", cause.Message, hint)
 	}
 	r.failAt(r.file.Name, 0, "invalid YAML: %.300v", err)
 }
