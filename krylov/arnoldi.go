@@ -16,10 +16,11 @@ type vec = lanes.Vec
 
 // Space is a Krylov space in each lane, with B Vm[:m] = Vm[:m+1] Hm.
 type Space struct {
+	*lanes.Unit
 	*projection
 	operator *phi.Operator
 	poles    [3][phi.Poles]pole
-	probes   [phi.Probes]pole
+	probes   [phi.Probes]probe
 	limit    int
 
 	metric, errorMetric []vec // the operator's
@@ -30,9 +31,12 @@ type Space struct {
 // projection is all whose size does not depend on that of the system. It holds no
 // pointer, so that Go aligns it to a cache line.
 type projection struct {
-	hm        [phi.MaxSize][phi.MaxSize + 1]vec // by column
-	inverse   [phi.MaxSize]vec                  // of the subdiagonal; 0 past a lane's size
-	last      [phi.MaxSize]vec                  // 1 at a lane's last vector, and otherwise 0
+	hm [phi.MaxSize][phi.MaxSize + 1]vec // by column
+	// monic is similar to Hm and has a subdiagonal of ones: its row and column i are
+	// divided and multiplied by reach[i], the product of Hm's subdiagonal down to that row.
+	monic     [phi.MaxSize][phi.MaxSize]vec
+	reach     [phi.MaxSize + 1]vec
+	last      [phi.MaxSize]vec // 1 at a lane's last vector, and otherwise 0
 	beta      vec
 	open      vec                 // 1 while a lane's space grows
 	size, err vec                 // the latter is the estimate at that size
@@ -40,9 +44,7 @@ type projection struct {
 	phiHm     [3][phi.MaxSize]vec // φ(τA) b = B Vm phiHm
 
 	// series has a number for each pole: first the residuals' pᵢ, then Hyman's xᵢ.
-	series [phi.MaxSize + 1][phi.Poles]complexVec
-	// remainder is the next of the series, before its division by the subdiagonal.
-	remainder   [phi.Poles]complexVec
+	series      [phi.MaxSize + 1][phi.Poles]complexVec
 	mixed       [phi.MaxSize]vec
 	coordinates [phi.MaxSize + 1]vec
 }
@@ -52,7 +54,7 @@ type complexVec struct{ re, im vec }
 // NewSpace takes all the memory that a Space will need.
 func NewSpace(operator *phi.Operator) *Space {
 	n := len(operator.Metric)
-	s := &Space{projection: new(projection), operator: operator, limit: min(n, phi.MaxSize)}
+	s := &Space{Unit: operator.Unit, projection: new(projection), operator: operator, limit: min(n, phi.MaxSize)}
 	s.metric, s.errorMetric = operator.Metric, operator.ErrorMetric
 	s.setPoles()
 	for range s.limit + 1 {
@@ -70,10 +72,10 @@ func (s *Space) Build(b []vec, thirds int, tolerance vec, relative float64) (con
 		relative = math.Inf(1)
 	}
 	s.begin(b)
-	for m := 1; s.open != (vec{}); m++ {
-		s.operator.Apply(s.vm[m], s.vm[m-1], s.open)
+	for m := 1; s.growing(); m++ {
+		s.operator.Apply(s.vm[m], s.vm[m-1], &s.open)
 		s.orthogonalise(m)
-		s.extend(m, s.poles[thirds-1][:])
+		s.extend(m, &s.poles[thirds-1])
 		s.judge(m, &s.poles[thirds-1], &tolerance, relative, m < s.limit)
 		s.largest = m
 	}
@@ -86,6 +88,14 @@ func (s *Space) Build(b []vec, thirds int, tolerance vec, relative float64) (con
 	return converged
 }
 
+func (s *Space) growing() bool {
+	var open uint64
+	for _, x := range &s.open {
+		open |= math.Float64bits(x)
+	}
+	return open != 0
+}
+
 // Size is the dimension m of a lane's space.
 func (s *Space) Size(lane int) int { return int(s.size[lane]) }
 
@@ -93,10 +103,14 @@ func (s *Space) Size(lane int) int { return int(s.size[lane]) }
 //
 //lanes:kernel begin
 func (s *Space) beginGo(b []vec) {
-	s.beta = lanes.Norm(b, s.metric)
-	lanes.ScaleTo(s.vm[0], reciprocal(s.beta), b)
+	s.beta = s.Norm(b, s.metric)
+	s.ScaleTo(s.vm[0], reciprocal(s.beta), b)
+	p := s.projection
 	for l := range lanes.Width {
-		s.open[l], s.size[l] = 1, 0
+		p.open[l], p.size[l], p.reach[0][l] = 1, 0, 1
+		for k := range phi.Poles {
+			p.series[0][k].re[l], p.series[0][k].im[l] = 1, 0
+		}
 	}
 }
 
@@ -107,12 +121,39 @@ func (s *Space) beginGo(b []vec) {
 func (s *Space) orthogonaliseGo(m int) {
 	w := s.vm[m]
 	s.project(s.hm[m-1][:m], w)
-	lanes.Accumulate(w, s.coordinates[:m], s.vm)
-	norm := lanes.Norm(w, s.metric)
-	s.weight = lanes.Norm(w, s.errorMetric)
-	inverse := reciprocal(norm)
-	s.hm[m-1][m], s.inverse[m-1] = norm, inverse
-	lanes.ScaleTo(w, inverse, w)
+	s.Accumulate(w, s.coordinates[:m], s.vm)
+	var norm, weight vec
+	metric, errorMetric := s.metric, s.errorMetric
+	for i := range w {
+		x, a, b := &w[i], &metric[i], &errorMetric[i]
+		for l := range lanes.Width {
+			square := x[l] * x[l]
+			norm[l] += square * a[l]
+			weight[l] += square * b[l]
+		}
+	}
+	for l := range lanes.Width {
+		norm[l], s.weight[l] = math.Sqrt(norm[l]), math.Sqrt(weight[l])
+	}
+	s.ScaleTo(w, reciprocal(norm), w)
+	s.closeColumn(m, norm)
+}
+
+// closeColumn sets the subdiagonal of column m of Hm, and the same column of monic.
+func (p *projection) closeColumn(m int, subdiagonal vec) {
+	var product vec
+	column, monic, reach := &p.hm[m-1], &p.monic[m-1], p.reach[m-1:]
+	for l := range lanes.Width {
+		column[m][l], reach[1][l] = subdiagonal[l], reach[0][l]*subdiagonal[l]
+		monic[m-1][l], product[l] = column[m-1][l], 1
+	}
+	for i := m - 2; i >= 0; i-- {
+		to, from, below := &monic[i], &column[i], &p.hm[i][i+1]
+		for l := range lanes.Width {
+			product[l] *= below[l]
+			to[l] = from[l] * product[l]
+		}
+	}
 }
 
 // project sets products[j] = Σ metric·w·Vm[j], and the coordinates to their negatives.

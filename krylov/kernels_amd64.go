@@ -7,12 +7,15 @@ import "github.com/exp4/exp4/internal/lanes"
 
 // begin opens a space on b in every lane.
 func (s *Space) begin(b []vec) {
-	if lanes.Active == lanes.AVX2 {
+	switch s.Version() {
+	case lanes.AVX2:
 		beginAVX2(s, b)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		beginAVX512(s, b)
+		return
+	case lanes.Narrow:
+		beginNarrow(s, b)
 		return
 	}
 	s.beginGo(b)
@@ -24,15 +27,21 @@ func beginAVX2(s *Space, b []vec)
 //go:noescape
 func beginAVX512(s *Space, b []vec)
 
+//go:noescape
+func beginNarrow(s *Space, b []vec)
+
 // orthogonalise makes one pass of classical Gram–Schmidt, and fills column m of Hm.
 // Neither the products nor their estimates rely on orthogonality.
 func (s *Space) orthogonalise(m int) {
-	if lanes.Active == lanes.AVX2 {
+	switch s.Version() {
+	case lanes.AVX2:
 		orthogonaliseAVX2(s, m)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		orthogonaliseAVX512(s, m)
+		return
+	case lanes.Narrow:
+		orthogonaliseNarrow(s, m)
 		return
 	}
 	s.orthogonaliseGo(m)
@@ -44,117 +53,177 @@ func orthogonaliseAVX2(s *Space, m int)
 //go:noescape
 func orthogonaliseAVX512(s *Space, m int)
 
+//go:noescape
+func orthogonaliseNarrow(s *Space, m int)
+
 // sumPoles sets y = β Σ Re weight·(Hm − σ)⁻¹ e₁. Hyman's method solves each system
 // by recurring upward from xₘ = 1 and then scaling by what the first row gives.
-// The poles take turns at each row, since one row must wait for the last.
-func (p *projection) sumPoles(y []vec, poles *[7]pole) {
-	if lanes.Active == lanes.AVX2 {
-		sumPolesAVX2(p, y, poles)
+func (s *Space) sumPoles(y []vec, poles *[7]pole) {
+	switch s.Version() {
+	case lanes.AVX2:
+		sumPolesAVX2(s, y, poles)
+		return
+	case lanes.AVX512:
+		sumPolesAVX512(s, y, poles)
+		return
+	case lanes.Narrow:
+		sumPolesNarrow(s, y, poles)
 		return
 	}
-	if lanes.Active == lanes.AVX512 {
-		sumPolesAVX512(p, y, poles)
-		return
-	}
-	p.sumPolesGo(y, poles)
+	s.sumPolesGo(y, poles)
 }
 
 //go:noescape
-func sumPolesAVX2(p *projection, y []vec, poles *[7]pole)
+func sumPolesAVX2(s *Space, y []vec, poles *[7]pole)
 
 //go:noescape
-func sumPolesAVX512(p *projection, y []vec, poles *[7]pole)
+func sumPolesAVX512(s *Space, y []vec, poles *[7]pole)
+
+//go:noescape
+func sumPolesNarrow(s *Space, y []vec, poles *[7]pole)
+
+// mix sets the coordinates to those of AddProduct's sum.
+func (s *Space) mix(weights *[3]float64) {
+	switch s.Version() {
+	case lanes.AVX2:
+		mixAVX2(s, weights)
+		return
+	case lanes.AVX512:
+		mixAVX512(s, weights)
+		return
+	case lanes.Narrow:
+		mixNarrow(s, weights)
+		return
+	}
+	s.mixGo(weights)
+}
+
+//go:noescape
+func mixAVX2(s *Space, weights *[3]float64)
+
+//go:noescape
+func mixAVX512(s *Space, weights *[3]float64)
+
+//go:noescape
+func mixNarrow(s *Space, weights *[3]float64)
 
 // image sets the coordinates to those of B Vm x.
-func (p *projection) image(x []vec) {
-	if lanes.Active == lanes.AVX2 {
-		imageAVX2(p, x)
+func (s *Space) image(x []vec) {
+	switch s.Version() {
+	case lanes.AVX2:
+		imageAVX2(s, x)
+		return
+	case lanes.AVX512:
+		imageAVX512(s, x)
+		return
+	case lanes.Narrow:
+		imageNarrow(s, x)
 		return
 	}
-	if lanes.Active == lanes.AVX512 {
-		imageAVX512(p, x)
-		return
-	}
-	p.imageGo(x)
+	s.imageGo(x)
 }
 
 //go:noescape
-func imageAVX2(p *projection, x []vec)
+func imageAVX2(s *Space, x []vec)
 
 //go:noescape
-func imageAVX512(p *projection, x []vec)
+func imageAVX512(s *Space, x []vec)
 
-// extend appends pₘ to the series of each pole σ. These are the scaled
-// characteristic polynomials of Hm:
+//go:noescape
+func imageNarrow(s *Space, x []vec)
+
+// extend appends pₘ to the series of each pole σ. These are the characteristic
+// polynomials of Hm, and with g for monic
 //
-//	p₀ = 1,   h(m+1,m) pₘ = σ pₘ₋₁ − Σ h(i,m) pᵢ₋₁.
+//	p₀ = 1,   pₘ = σ pₘ₋₁ − Σ g(i,m) pᵢ₋₁.
 //
-// The residual of (B − σ) x = b in the space of size m is β vₘ₊₁/pₘ.
-func (p *projection) extend(m int, poles []pole) {
-	if lanes.Active == lanes.AVX2 {
-		extendAVX2(p, m, poles)
+// The residual of (B − σ) x = b in the space of size m is β·reach·vₘ₊₁/pₘ.
+func (s *Space) extend(m int, poles *[7]pole) {
+	switch s.Version() {
+	case lanes.AVX2:
+		extendAVX2(s, m, poles)
+		return
+	case lanes.AVX512:
+		extendAVX512(s, m, poles)
+		return
+	case lanes.Narrow:
+		extendNarrow(s, m, poles)
 		return
 	}
-	if lanes.Active == lanes.AVX512 {
-		extendAVX512(p, m, poles)
-		return
-	}
-	p.extendGo(m, poles)
+	s.extendGo(m, poles)
 }
 
 //go:noescape
-func extendAVX2(p *projection, m int, poles []pole)
+func extendAVX2(s *Space, m int, poles *[7]pole)
 
 //go:noescape
-func extendAVX512(p *projection, m int, poles []pole)
+func extendAVX512(s *Space, m int, poles *[7]pole)
+
+//go:noescape
+func extendNarrow(s *Space, m int, poles *[7]pole)
 
 // judge estimates the error in the space of size m, and closes the lanes that are
 // content or have no room. The error is a known function of A times β Vm[m], and the
 // largest of a few values of that function stands for it. A NaN closes its lane.
-func (p *projection) judge(m int, poles *[7]pole, tolerance *vec, relative float64, room bool) {
-	if lanes.Active == lanes.AVX2 {
-		judgeAVX2(p, m, poles, tolerance, relative, room)
+func (s *Space) judge(m int, poles *[7]pole, tolerance *vec, relative float64, room bool) {
+	switch s.Version() {
+	case lanes.AVX2:
+		judgeAVX2(s, m, poles, tolerance, relative, room)
+		return
+	case lanes.AVX512:
+		judgeAVX512(s, m, poles, tolerance, relative, room)
+		return
+	case lanes.Narrow:
+		judgeNarrow(s, m, poles, tolerance, relative, room)
 		return
 	}
-	if lanes.Active == lanes.AVX512 {
-		judgeAVX512(p, m, poles, tolerance, relative, room)
-		return
-	}
-	p.judgeGo(m, poles, tolerance, relative, room)
+	s.judgeGo(m, poles, tolerance, relative, room)
 }
 
 //go:noescape
-func judgeAVX2(p *projection, m int, poles *[7]pole, tolerance *vec, relative float64, room bool)
+func judgeAVX2(s *Space, m int, poles *[7]pole, tolerance *vec, relative float64, room bool)
 
 //go:noescape
-func judgeAVX512(p *projection, m int, poles *[7]pole, tolerance *vec, relative float64, room bool)
+func judgeAVX512(s *Space, m int, poles *[7]pole, tolerance *vec, relative float64, room bool)
 
-// limit sets the headroom of the lanes whose last polynomial this is, and is negative.
-func limit(headroom *vec, to float64, last *vec, polynomial *vec) {
-	if lanes.Active == lanes.AVX2 {
-		limitAVX2(headroom, to, last, polynomial)
+//go:noescape
+func judgeNarrow(s *Space, m int, poles *[7]pole, tolerance *vec, relative float64, room bool)
+
+// headroom runs through extend's recurrence for the probes, the most lenient first.
+func (s *Space) headroom(most float64) (room vec) {
+	switch s.Version() {
+	case lanes.AVX2:
+		headroomAVX2(s, most, &room)
+		return
+	case lanes.AVX512:
+		headroomAVX512(s, most, &room)
+		return
+	case lanes.Narrow:
+		headroomNarrow(s, most, &room)
 		return
 	}
-	if lanes.Active == lanes.AVX512 {
-		limitAVX512(headroom, to, last, polynomial)
-		return
-	}
-	limitGo(headroom, to, last, polynomial)
+	return s.headroomGo(most)
 }
 
 //go:noescape
-func limitAVX2(headroom *vec, to float64, last *vec, polynomial *vec)
+func headroomAVX2(s *Space, most float64, room *vec)
 
 //go:noescape
-func limitAVX512(headroom *vec, to float64, last *vec, polynomial *vec)
+func headroomAVX512(s *Space, most float64, room *vec)
+
+//go:noescape
+func headroomNarrow(s *Space, most float64, room *vec)
 
 // An error here means that a type has changed: run go generate ./internal/lanes.
 func _() {
 	var x [1]struct{}
-	_ = x[unsafe.Offsetof(Space{}.errorMetric)-1584]
-	_ = x[unsafe.Offsetof(Space{}.metric)-1560]
-	_ = x[unsafe.Offsetof(Space{}.projection)-0]
-	_ = x[unsafe.Offsetof(Space{}.vm)-1608]
+	_ = x[unsafe.Offsetof(Space{}.Unit)-0]
+	_ = x[unsafe.Offsetof(Space{}.errorMetric)-1448]
+	_ = x[unsafe.Offsetof(Space{}.largest)-1496]
+	_ = x[unsafe.Offsetof(Space{}.metric)-1424]
+	_ = x[unsafe.Offsetof(Space{}.probes)-1368]
+	_ = x[unsafe.Offsetof(Space{}.projection)-8]
+	_ = x[unsafe.Offsetof(Space{}.vm)-1472]
 	_ = x[unsafe.Offsetof(complexVec{}.im)-64]
 	_ = x[unsafe.Offsetof(complexVec{}.re)-0]
 	_ = x[unsafe.Offsetof(number{}.im)-8]
@@ -162,18 +231,23 @@ func _() {
 	_ = x[unsafe.Offsetof(pole{}.errors)-32]
 	_ = x[unsafe.Offsetof(pole{}.shift)-0]
 	_ = x[unsafe.Offsetof(pole{}.weight)-16]
-	_ = x[unsafe.Offsetof(projection{}.beta)-19456]
-	_ = x[unsafe.Offsetof(projection{}.coordinates)-40000]
-	_ = x[unsafe.Offsetof(projection{}.err)-19648]
+	_ = x[unsafe.Offsetof(probe{}.headroom)-8]
+	_ = x[unsafe.Offsetof(probe{}.shift)-0]
+	_ = x[unsafe.Offsetof(projection{}.beta)-35904]
+	_ = x[unsafe.Offsetof(projection{}.coordinates)-55552]
+	_ = x[unsafe.Offsetof(projection{}.err)-36096]
 	_ = x[unsafe.Offsetof(projection{}.hm)-0]
-	_ = x[unsafe.Offsetof(projection{}.inverse)-17408]
-	_ = x[unsafe.Offsetof(projection{}.last)-18432]
-	_ = x[unsafe.Offsetof(projection{}.open)-19520]
-	_ = x[unsafe.Offsetof(projection{}.remainder)-38080]
-	_ = x[unsafe.Offsetof(projection{}.series)-22848]
-	_ = x[unsafe.Offsetof(projection{}.size)-19584]
-	_ = x[unsafe.Offsetof(projection{}.weight)-19712]
+	_ = x[unsafe.Offsetof(projection{}.last)-34880]
+	_ = x[unsafe.Offsetof(projection{}.mixed)-54528]
+	_ = x[unsafe.Offsetof(projection{}.monic)-17408]
+	_ = x[unsafe.Offsetof(projection{}.open)-35968]
+	_ = x[unsafe.Offsetof(projection{}.phiHm)-36224]
+	_ = x[unsafe.Offsetof(projection{}.reach)-33792]
+	_ = x[unsafe.Offsetof(projection{}.series)-39296]
+	_ = x[unsafe.Offsetof(projection{}.size)-36032]
+	_ = x[unsafe.Offsetof(projection{}.weight)-36160]
 	_ = x[unsafe.Sizeof(*new(complexVec))-128]
 	_ = x[unsafe.Sizeof(*new(number))-16]
 	_ = x[unsafe.Sizeof(*new(pole))-64]
+	_ = x[unsafe.Sizeof(*new(probe))-16]
 }

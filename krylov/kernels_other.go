@@ -17,34 +17,38 @@ func (s *Space) orthogonalise(m int) {
 
 // sumPoles sets y = β Σ Re weight·(Hm − σ)⁻¹ e₁. Hyman's method solves each system
 // by recurring upward from xₘ = 1 and then scaling by what the first row gives.
-// The poles take turns at each row, since one row must wait for the last.
-func (p *projection) sumPoles(y []vec, poles *[7]pole) {
-	p.sumPolesGo(y, poles)
+func (s *Space) sumPoles(y []vec, poles *[7]pole) {
+	s.sumPolesGo(y, poles)
+}
+
+// mix sets the coordinates to those of AddProduct's sum.
+func (s *Space) mix(weights *[3]float64) {
+	s.mixGo(weights)
 }
 
 // image sets the coordinates to those of B Vm x.
-func (p *projection) image(x []vec) {
-	p.imageGo(x)
+func (s *Space) image(x []vec) {
+	s.imageGo(x)
 }
 
-// extend appends pₘ to the series of each pole σ. These are the scaled
-// characteristic polynomials of Hm:
+// extend appends pₘ to the series of each pole σ. These are the characteristic
+// polynomials of Hm, and with g for monic
 //
-//	p₀ = 1,   h(m+1,m) pₘ = σ pₘ₋₁ − Σ h(i,m) pᵢ₋₁.
+//	p₀ = 1,   pₘ = σ pₘ₋₁ − Σ g(i,m) pᵢ₋₁.
 //
-// The residual of (B − σ) x = b in the space of size m is β vₘ₊₁/pₘ.
-func (p *projection) extend(m int, poles []pole) {
-	p.extendGo(m, poles)
+// The residual of (B − σ) x = b in the space of size m is β·reach·vₘ₊₁/pₘ.
+func (s *Space) extend(m int, poles *[7]pole) {
+	s.extendGo(m, poles)
 }
 
 // judge estimates the error in the space of size m, and closes the lanes that are
 // content or have no room. The error is a known function of A times β Vm[m], and the
 // largest of a few values of that function stands for it. A NaN closes its lane.
-func (p *projection) judge(m int, poles *[7]pole, tolerance *vec, relative float64, room bool) {
-	p.judgeGo(m, poles, tolerance, relative, room)
+func (s *Space) judge(m int, poles *[7]pole, tolerance *vec, relative float64, room bool) {
+	s.judgeGo(m, poles, tolerance, relative, room)
 }
 
-// limit sets the headroom of the lanes whose last polynomial this is, and is negative.
-func limit(headroom *vec, to float64, last *vec, polynomial *vec) {
-	limitGo(headroom, to, last, polynomial)
+// headroom runs through extend's recurrence for the probes, the most lenient first.
+func (s *Space) headroom(most float64) (room vec) {
+	return s.headroomGo(most)
 }

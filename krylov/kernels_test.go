@@ -5,6 +5,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/exp4/exp4/internal/lanes"
 	"github.com/exp4/exp4/internal/lanes/lanestest"
 	"github.com/exp4/exp4/internal/phi"
 )
@@ -23,14 +24,16 @@ func TestKernelsMatchGo(t *testing.T) {
 	for name, call := range map[string]func(s *Space, m int){
 		"begin":         func(s *Space, _ int) { s.begin(s.vm[1]) },
 		"orthogonalise": func(s *Space, m int) { s.orthogonalise(m) },
-		"limit":         func(s *Space, _ int) { limit(&s.beta, 2, &s.last[0], &s.mixed[0]) },
+		"headroom":      func(s *Space, _ int) { s.beta = s.Headroom(8) },
+		"mix":           func(s *Space, _ int) { s.mix(&[3]float64{0.5, -2, 1.25}) },
 		"sumPoles":      func(s *Space, m int) { s.sumPoles(s.phiHm[0][:m], &s.poles[m%3]) },
 		"image":         func(s *Space, m int) { s.image(s.mixed[:m]) },
-		"extend":        func(s *Space, m int) { s.extend(m, s.poles[m%3][:]) },
+		"extend":        func(s *Space, m int) { s.extend(m, &s.poles[m%3]) },
 		"judge":         func(s *Space, m int) { s.judge(m, &s.poles[m%3], &s.mixed[0], 1e-3, m%4 != 0) },
 	} {
 		lanestest.Compare(t, name, func(source lanestest.Source) (func(), []*vec) {
-			s, m := NewSpace(&phi.Operator{Metric: positive(source.Vecs(n)), ErrorMetric: positive(source.Vecs(n))}), 1+source.IntN(phi.MaxSize)
+			s, m := NewSpace(&phi.Operator{Unit: new(lanes.Unit), Metric: positive(source.Vecs(n)), ErrorMetric: positive(source.Vecs(n))}), 1+source.IntN(phi.MaxSize)
+			s.largest = m
 			all := unsafe.Slice(&s.hm[0][0], unsafe.Sizeof(*s.projection)/unsafe.Sizeof(vec{}))
 			copy(all, source.Vecs(len(all)))
 			for i := range s.vm {

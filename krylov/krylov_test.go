@@ -58,12 +58,12 @@ type built struct {
 
 // build uses an inner product that is not the norm of the errors, as the solver does.
 func build(problems []problem, thirds int, tolerance, relative float64) built {
-	n := len(problems[0].b)
-	operator := &phi.Operator{Apply: func(dst, src []lanes.Vec, factor lanes.Vec) {
+	n, unit := len(problems[0].b), new(lanes.Unit)
+	operator := &phi.Operator{Unit: unit, Apply: func(dst, src []lanes.Vec, factor *lanes.Vec) {
 		for l := range lanes.Width {
 			lanes.Insert(dst, l, problems[l%len(problems)].solve(lane(src, l)))
 		}
-		lanes.ScaleTo(dst, factor, dst)
+		unit.ScaleTo(dst, *factor, dst)
 	}}
 	b := make([]lanes.Vec, n)
 	for i := range n {

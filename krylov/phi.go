@@ -21,97 +21,119 @@ func (s *Space) setPoles() {
 			s.poles[third][j] = pole{split(p.Shift), split(p.Weight), [...]number{split(p.Error[0]), split(p.Error[1])}}
 		}
 	}
-	for probe := range s.probes {
-		s.probes[probe].shift.re = phi.ProbeShift(probe)
+	for i := range s.probes {
+		s.probes[i] = probe{phi.ProbeShift(i), phi.Headroom(i)}
 	}
 }
 
 // sumPolesGo sets y = β Σ Re weight·(Hm − σ)⁻¹ e₁. Hyman's method solves each system
 // by recurring upward from xₘ = 1 and then scaling by what the first row gives.
-// The poles take turns at each row, since one row must wait for the last.
 //
 //lanes:kernel sumPoles
-func (p *projection) sumPolesGo(y []vec, poles *[phi.Poles]pole) {
-	var zero vec
-	for k := range poles {
-		p.remainder[k].re, p.remainder[k].im = zero, zero
-	}
-	for i := len(y) - 1; i >= 0; i-- {
-		row, later := y[i:], p.series[i:] // y is free until the end
-		for j := range row {
-			row[j] = p.hm[i+j][i]
+func (s *Space) sumPolesGo(y []vec, poles *[phi.Poles]pole) {
+	p := s.projection
+	for l := range lanes.Width {
+		var re, im [phi.Poles]float64
+		for i := len(y) - 1; i >= 0; i-- {
+			x, last := &p.series[i], &p.last[i]
+			for k := range phi.Poles {
+				re[k] += last[l]
+				x[k].re[l], x[k].im[l] = re[k], im[k]
+			}
+			shift(&re, &im, x, poles, &p.monic[i][i], l)
+			for j := i + 1; j < len(y); j++ {
+				subtract(&re, &im, p.monic[j][i][l], &p.series[j], l)
+			}
 		}
-		for k := range poles {
-			x, rest := &p.series[i][k], &p.remainder[k]
-			inverse, last := &p.inverse[i], &p.last[i]
-			for l := range lanes.Width {
-				x.re[l], x.im[l] = rest.re[l]*inverse[l]+last[l], rest.im[l]*inverse[l]
-			}
-			re, im := shifted(x, &poles[k].shift)
-			for j := range row {
-				h, xj := &row[j], &later[j][k]
-				for l := range lanes.Width {
-					entry := h[l]
-					re[l] -= entry * xj.re[l]
-					im[l] -= entry * xj.im[l]
-				}
-			}
-			rest.re, rest.im = re, im
+		first := &p.series[len(y)]
+		for k := range phi.Poles {
+			first[k].re[l], first[k].im[l] = re[k], im[k]
 		}
 	}
-	for i := range y {
-		y[i] = zero
-	}
-	for k := range poles {
-		var byRe, byIm vec
-		rest, weight := &p.remainder[k], &poles[k].weight
-		for l := range lanes.Width {
-			re, im := rest.re[l], rest.im[l]
+	for l := range lanes.Width {
+		first := &p.series[len(y)]
+		for k := range phi.Poles {
+			re, im, weight := first[k].re[l], first[k].im[l], &poles[k].weight
 			scale := p.beta[l] / (re*re + im*im)
-			byRe[l], byIm[l] = (weight.re*re+weight.im*im)*scale, (weight.im*re-weight.re*im)*scale
+			first[k].re[l], first[k].im[l] = (weight.re*re+weight.im*im)*scale, (weight.im*re-weight.re*im)*scale
+		}
+	}
+	for l := range lanes.Width {
+		var re, im [phi.Poles]float64
+		for k := range phi.Poles {
+			re[k], im[k] = p.series[len(y)][k].re[l], p.series[len(y)][k].im[l]
 		}
 		for i := range y {
-			to, x := &y[i], &p.series[i][k]
-			for l := range lanes.Width {
-				to[l] = to[l] - byRe[l]*x.re[l] + byIm[l]*x.im[l]
+			var plus, minus float64
+			x := &p.series[i]
+			for k := range phi.Poles {
+				plus += im[k] * x[k].im[l]
+				minus += re[k] * x[k].re[l]
 			}
+			plus -= minus
+			y[i][l] = plus * p.reach[i][l]
 		}
 	}
 }
 
-// shifted is σ x.
-func shifted(x *complexVec, shift *number) (re, im vec) {
-	a, b := shift.re, shift.im
-	for l := range lanes.Width {
-		re[l], im[l] = a*x.re[l]-b*x.im[l], a*x.im[l]+b*x.re[l]
+// shift multiplies each pole's number, which is also in x, by σ − diagonal.
+func shift(re, im *[phi.Poles]float64, x *[phi.Poles]complexVec, poles *[phi.Poles]pole, diagonal *vec, l int) {
+	for k := range phi.Poles {
+		a := poles[k].shift.re - diagonal[l]
+		re[k] *= a
+		im[k] *= a
+		b := poles[k].shift.im
+		re[k] -= b * x[k].im[l]
+		im[k] += b * x[k].re[l]
 	}
-	return re, im
+}
+
+// subtract takes a multiple of x from each pole's number.
+func subtract(re, im *[phi.Poles]float64, factor float64, x *[phi.Poles]complexVec, l int) {
+	for k := range phi.Poles {
+		re[k] -= factor * x[k].re[l]
+		im[k] -= factor * x[k].im[l]
+	}
 }
 
 // Phi sets dst = φ(thirds·hA/3) b, for thirds up to that of Build.
 func (s *Space) Phi(dst []vec, thirds int) {
-	s.image(s.phiHm[thirds-1][:s.largest])
 	clear(dst)
-	lanes.Accumulate(dst, s.coordinates[:s.largest+1], s.vm)
+	s.image(s.phiHm[thirds-1][:s.largest])
+	s.Accumulate(dst, s.coordinates[:s.largest+1], s.vm)
 }
 
 // AddProduct adds hA·Σ weights[i]·φ((i+1)·hA/3) b to dst. It needs no A, since
 // hA·B x = (B x − x)/Gamma.
 func (s *Space) AddProduct(dst []vec, weights [3]float64) {
-	for third := range weights {
-		weights[third] /= phi.Gamma
+	s.mix(&weights)
+	s.Accumulate(dst, s.coordinates[:s.largest+1], s.vm)
+}
+
+// mixGo sets the coordinates to those of AddProduct's sum.
+//
+//lanes:kernel mix
+func (s *Space) mixGo(weights *[3]float64) {
+	p := s.projection
+	x, a, b, c := p.mixed[:s.largest], weights[0], weights[1], weights[2]
+	for i := range x {
+		for l := range lanes.Width {
+			x[i][l] = (a*p.phiHm[0][i][l] + b*p.phiHm[1][i][l] + c*p.phiHm[2][i][l]) * (1 / phi.Gamma)
+		}
 	}
-	x := s.mixed[:s.largest]
-	lanes.Combine(x, weights[:], s.phiHm[0][:], s.phiHm[1][:], s.phiHm[2][:])
-	s.image(x)
-	lanes.AxpyTo(s.coordinates[:len(x)], lanes.Splat(-1), x, s.coordinates[:])
-	lanes.Accumulate(dst, s.coordinates[:len(x)+1], s.vm)
+	s.imageGo(x)
+	for i := range x {
+		for l := range lanes.Width {
+			p.coordinates[i][l] -= x[i][l]
+		}
+	}
 }
 
 // imageGo sets the coordinates to those of B Vm x.
 //
 //lanes:kernel image
-func (p *projection) imageGo(x []vec) {
+func (s *Space) imageGo(x []vec) {
+	p := s.projection
 	for i := range len(x) + 1 {
 		var sum vec
 		for j := max(i-1, 0); j < len(x); j++ {

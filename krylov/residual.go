@@ -7,35 +7,28 @@ import (
 	"github.com/exp4/exp4/internal/phi"
 )
 
-// extendGo appends pₘ to the series of each pole σ. These are the scaled
-// characteristic polynomials of Hm:
+// extendGo appends pₘ to the series of each pole σ. These are the characteristic
+// polynomials of Hm, and with g for monic
 //
-//	p₀ = 1,   h(m+1,m) pₘ = σ pₘ₋₁ − Σ h(i,m) pᵢ₋₁.
+//	p₀ = 1,   pₘ = σ pₘ₋₁ − Σ g(i,m) pᵢ₋₁.
 //
-// The residual of (B − σ) x = b in the space of size m is β vₘ₊₁/pₘ.
+// The residual of (B − σ) x = b in the space of size m is β·reach·vₘ₊₁/pₘ.
 //
 //lanes:kernel extend
-func (p *projection) extendGo(m int, poles []pole) {
-	column, inverse := p.hm[m-1][:m], &p.inverse[m-1]
-	for k := range poles {
-		if m == 1 {
-			for l := range lanes.Width {
-				p.series[0][k].re[l], p.series[0][k].im[l] = 1, 0
-			}
+func (s *Space) extendGo(m int, poles *[phi.Poles]pole) {
+	p := s.projection
+	column, newest, next := &p.monic[m-1], &p.series[m-1], &p.series[m]
+	for l := range lanes.Width {
+		var re, im [phi.Poles]float64
+		for k := range phi.Poles {
+			re[k], im[k] = newest[k].re[l], newest[k].im[l]
 		}
-		re, im := shifted(&p.series[m-1][k], &poles[k].shift)
-		for i := range column {
-			h, earlier := &column[i], &p.series[i][k]
-			for l := range lanes.Width {
-				entry := h[l]
-				re[l] -= entry * earlier.re[l]
-				im[l] -= entry * earlier.im[l]
-			}
+		shift(&re, &im, newest, poles, &column[m-1], l)
+		for i := range m - 1 {
+			subtract(&re, &im, column[i][l], &p.series[i], l)
 		}
-		rest, next := &p.remainder[k], &p.series[m][k]
-		rest.re, rest.im = re, im
-		for l := range lanes.Width {
-			next.re[l], next.im[l] = re[l]*inverse[l], im[l]*inverse[l]
+		for k := range phi.Poles {
+			next[k].re[l], next[k].im[l] = re[k], im[k]
 		}
 	}
 }
@@ -45,10 +38,12 @@ func (p *projection) extendGo(m int, poles []pole) {
 // largest of a few values of that function stands for it. A NaN closes its lane.
 //
 //lanes:kernel judge
-func (p *projection) judgeGo(m int, poles *[phi.Poles]pole, tolerance *vec, relative float64, room bool) {
+func (s *Space) judgeGo(m int, poles *[phi.Poles]pole, tolerance *vec, relative float64, room bool) {
+	p := s.projection
 	var first, second vec
-	for k := range poles {
-		rest, e := &p.remainder[k], &poles[k].errors
+	newest := &p.series[m]
+	for k := range phi.Poles {
+		rest, e := &newest[k], &poles[k].errors
 		for l := range lanes.Width {
 			re, im := rest.re[l], rest.im[l]
 			scale := 1 / (re*re + im*im)
@@ -58,7 +53,7 @@ func (p *projection) judgeGo(m int, poles *[phi.Poles]pole, tolerance *vec, rela
 	}
 	subdiagonal, last, top := &p.hm[m-1][m], &p.last[m-1], &p.hm[0]
 	for l := range lanes.Width {
-		factor, closing := max(math.Abs(first[l]), math.Abs(second[l])), p.open[l]
+		factor, closing := max(math.Abs(first[l]), math.Abs(second[l]))*p.reach[m-1][l], p.open[l]
 		err, share := p.beta[l]*factor*p.weight[l], factor*subdiagonal[l]
 		if room {
 			if err > tolerance[l] || share*share > relative*relative*(top[0][l]*top[0][l]+top[1][l]*top[1][l]) {
@@ -75,24 +70,42 @@ func (p *projection) judgeGo(m int, poles *[phi.Poles]pole, tolerance *vec, rela
 // Headroom is the factor by which h could grow, up to most, before the space
 // holds a mode that grows too fast for the approximant; 0 if it holds one already.
 // Such a mode shows as a change of sign in the characteristic polynomial.
-func (s *Space) Headroom(most float64) vec {
-	headroom := lanes.Splat(most)
-	for m := 1; m <= s.largest; m++ {
-		s.extend(m, s.probes[:])
-		for probe := phi.Probes - 1; probe >= 0; probe-- {
-			limit(&headroom, phi.Headroom(probe), &s.last[m-1], &s.remainder[probe].re)
-		}
-	}
-	return headroom
-}
+func (s *Space) Headroom(most float64) vec { return s.headroom(most) }
 
-// limitGo sets the headroom of the lanes whose last polynomial this is, and is negative.
+// probe is a real shift, and the headroom of a space with a mode beyond it.
+type probe struct{ shift, headroom float64 }
+
+// headroomGo runs through extend's recurrence for the probes, the most lenient first.
 //
-//lanes:kernel limit
-func limitGo(headroom *vec, to float64, last, polynomial *vec) {
+//lanes:kernel headroom
+func (s *Space) headroomGo(most float64) (room vec) {
+	p := s.projection
 	for l := range lanes.Width {
-		if last[l] != 0 && polynomial[l] < 0 {
-			headroom[l] = to
+		room[l] = most
+	}
+	for k := phi.Probes - 1; k >= 0; k-- {
+		var value vec
+		probe, series := &s.probes[k], &p.mixed
+		for l := range lanes.Width {
+			value[l] = 1
+		}
+		for m := 0; m < s.largest; m++ {
+			series[m] = value
+			for l := range lanes.Width {
+				value[l] *= probe.shift
+			}
+			column, last := p.monic[m][:m+1], &p.last[m]
+			for i := range column {
+				for l := range lanes.Width {
+					value[l] -= column[i][l] * series[i][l]
+				}
+			}
+			for l := range lanes.Width {
+				if last[l] != 0 && value[l] < 0 {
+					room[l] = probe.headroom
+				}
+			}
 		}
 	}
+	return room
 }

@@ -67,10 +67,10 @@ func (b *block) work(q *queue) {
 	b.flushLog()
 }
 
-// refill reports whether any lane is busy. An idle lane repeats a busy one, so
-// that it meets no NaN and never makes a Krylov space larger.
+// refill reports whether any lane is busy. Once only the first few are, the kernels
+// skip the others.
 func (b *block) refill() bool {
-	model := -1
+	last := none
 	for l := range b.lanes {
 		if !b.lanes[l].busy {
 			if system, ok := b.queue.take(); ok {
@@ -78,22 +78,32 @@ func (b *block) refill() bool {
 			}
 		}
 		if b.lanes[l].busy {
-			model = l
+			last = l
 		}
 	}
-	for l := range b.lanes {
-		if idle := &b.lanes[l]; !idle.busy && model >= 0 {
-			if idle.system != b.lanes[model].system || !idle.repeats {
-				b.reactor.setFactors(l, b.queue.Scaling, b.lanes[model].system)
-			}
-			idle.system, idle.repeats = b.lanes[model].system, true
-			idle.control, idle.until = b.lanes[model].control, b.lanes[model].until
-			b.reactor.held[l], b.reactor.segment[l] = b.reactor.held[model], b.reactor.segment[model]
-			lanes.Extract(b.state, b.y0, model)
-			lanes.Insert(b.y0, l, b.state)
+	if last == none {
+		return false
+	}
+	b.Narrow = last < lanes.NarrowWidth
+	for l := range b.Width() {
+		if !b.lanes[l].busy {
+			b.repeat(l, last)
 		}
 	}
-	return model >= 0
+	return true
+}
+
+// repeat makes an idle lane follow a busy one, so that it meets no NaN and never
+// makes a Krylov space larger.
+func (b *block) repeat(l, model int) {
+	idle, busy := &b.lanes[l], &b.lanes[model]
+	if idle.system != busy.system || !idle.repeats {
+		b.reactor.setFactors(l, b.queue.Scaling, busy.system)
+	}
+	idle.system, idle.repeats, idle.control, idle.until = busy.system, true, busy.control, busy.until
+	b.reactor.held[l], b.reactor.segment[l] = b.reactor.held[model], b.reactor.segment[model]
+	lanes.Extract(b.state, b.y0, model)
+	lanes.Insert(b.y0, l, b.state)
 }
 
 // initialState sets first to a system's input, and returns Σ z.
@@ -126,7 +136,7 @@ func (b *block) start(l, system int) {
 }
 
 func (b *block) plan(speed vec) {
-	for l := range b.lanes {
+	for l := range b.Width() {
 		s := &b.lanes[l]
 		if s.busy && !(speed[l] <= math.MaxFloat64) {
 			s.control.Status = job.NotFinite
@@ -148,7 +158,7 @@ func (b *block) conclude() {
 			}
 		}
 	}
-	lanes.CopyWhere(b.y0, accepted, b.y1)
+	b.CopyWhere(b.y0, accepted, b.y1)
 	for l := range b.lanes {
 		if accepted[l] != 0 {
 			b.followVolume(l)

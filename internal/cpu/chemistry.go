@@ -10,8 +10,11 @@ import (
 
 type vec = lanes.Vec
 
+var one = lanes.Splat(1)
+
 // chemistry evaluates the rates of progress at one state per lane.
 type chemistry struct {
+	*lanes.Unit
 	program
 	*gas
 	floor float64 // of kinetics.Power, as a mole fraction
@@ -58,7 +61,7 @@ type species struct {
 
 func newChemistry(p *program, floor float64) chemistry {
 	dependents, partials := len(p.dependents), len(p.PartialSpecies)
-	c := chemistry{program: *p, gas: new(gas), floor: floor, species: make([]species, p.Species+1)}
+	c := chemistry{Unit: new(lanes.Unit), program: *p, gas: new(gas), floor: floor, species: make([]species, p.Species+1)}
 	allocate(p.Species+1, &c.concentration)
 	allocate(len(p.exponents)+dependents, &c.coefficients, &c.slopes)
 	allocate(p.blendCount, &c.blended, &c.blendSlopes)
@@ -66,7 +69,6 @@ func newChemistry(p *program, floor float64) chemistry {
 	allocate(len(p.Rows), &c.progress, &c.byT, &c.byDensity)
 	allocate(partials+dependents, &c.partials)
 	c.byCollider = c.partials[partials:]
-	one := lanes.Splat(1)
 	c.species[p.Species] = species{concentration: one, affinity: one, inverseAffinity: one}
 	return c
 }

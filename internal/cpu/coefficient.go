@@ -12,10 +12,10 @@ const logTiny = -300 * math.Ln10 // ln kinetics.Tiny
 // setCoefficients leaves the derivatives undefined unless they are asked for.
 func (c *chemistry) setCoefficients(derivatives bool) {
 	c.exponentiate(derivatives)
-	c.colliders.Apply(c.collider, c.concentration)
-	c.blends.Apply(c.blended, c.coefficients)
+	c.Apply(c.colliders, c.collider, c.concentration)
+	c.Apply(c.blends, c.blended, c.coefficients)
 	if derivatives {
-		c.blends.Apply(c.blendSlopes, c.slopes)
+		c.Apply(c.blends, c.blendSlopes, c.slopes)
 	}
 	c.takeLogarithms(derivatives)
 	c.collide()

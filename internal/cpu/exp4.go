@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/lanes"
 	"github.com/exp4/exp4/internal/phi"
 	"github.com/exp4/exp4/krylov"
 )
@@ -17,8 +16,8 @@ type exp4 struct {
 
 func newExp4(s *stepper) *exp4 {
 	e := &exp4{stepper: s}
-	e.space = krylov.NewSpace(&phi.Operator{Apply: s.linear.apply, Metric: s.metric, ErrorMetric: s.errorMetric})
-	allocate(len(s.y0), &e.k1, &e.k2, &e.k3, &e.k4, &e.k5, &e.k6, &e.k7, &e.w, &e.d, &e.hAw4, &e.hAw7)
+	e.space = krylov.NewSpace(&phi.Operator{Unit: s.Unit, Apply: s.linear.apply, Metric: s.metric, ErrorMetric: s.errorMetric})
+	allocate(len(s.f0), &e.k1, &e.k2, &e.k3, &e.k4, &e.k5, &e.k6, &e.k7, &e.w, &e.d, &e.hAw4, &e.hAw7)
 	return e
 }
 
@@ -32,23 +31,23 @@ func (e *exp4) attempt() {
 	e.guardGrowth()
 	e.space.AddProduct(e.hAw4, [3]float64{-7. / 300, 97. / 150, -37. / 300})
 	e.space.AddProduct(e.hAw7, [3]float64{59. / 300, -7. / 75, 269. / 300})
-	lanes.Combine(e.w, []float64{-7. / 300, 97. / 150, -37. / 300}, k1, k2, k3)
+	e.Combine(e.w, []float64{-7. / 300, 97. / 150, -37. / 300}, k1, k2, k3)
 	e.defect(e.hAw4)
 
 	e.phiProducts(1, e.d, k4, k5, k6)
 	e.space.AddProduct(e.hAw7, [3]float64{2. / 3, 2. / 3, 2. / 3})
-	lanes.Combine(e.w, []float64{59. / 300, -7. / 75, 269. / 300, 2. / 3, 2. / 3, 2. / 3}, k1, k2, k3, k4, k5, k6)
+	e.Combine(e.w, []float64{59. / 300, -7. / 75, 269. / 300, 2. / 3, 2. / 3, 2. / 3}, k1, k2, k3, k4, k5, k6)
 	e.defect(e.hAw7)
 
 	e.phiProducts(2, e.d, k7)
-	lanes.Combine(e.w, []float64{1, 1, -4. / 3, 1, 1. / 6}, k3, k4, k5, k6, k7)
+	e.Combine(e.w, []float64{1, 1, -4. / 3, 1, 1. / 6}, k3, k4, k5, k6, k7)
 	e.moveBy(e.w)
 
 	// The differences from the embedded solutions of order 3 and 2.
-	lanes.Combine(e.w, []float64{3. / 2, -2. / 3, 1. / 2, -1. / 3}, k4, k5, k6, k7)
-	lanes.Combine(e.d, []float64{1, -2, 1, 2, -4. / 3, 1, -5. / 6}, k1, k2, k3, k4, k5, k6, k7)
+	e.Combine(e.w, []float64{3. / 2, -2. / 3, 1. / 2, -1. / 3}, k4, k5, k6, k7)
+	e.Combine(e.d, []float64{1, -2, 1, 2, -4. / 3, 1, -5. / 6}, k1, k2, k3, k4, k5, k6, k7)
 	e.weighErrors()
-	third, second := lanes.Norm(e.w, e.errorMetric), lanes.Norm(e.d, e.errorMetric)
+	third, second := e.Norm(e.w, e.errorMetric), e.Norm(e.d, e.errorMetric)
 	for l, h := range e.h {
 		e.verdicts[l].estimate(h * min(third[l], second[l]))
 	}
@@ -83,20 +82,20 @@ func (e *exp4) guardGrowth() {
 // defect sets d = f(y0 + h w) − f0 − hA w.
 func (e *exp4) defect(hAw []vec) {
 	e.moveBy(e.w)
-	e.reactor.derive(e.d, e.y1, false)
-	lanes.Combine(e.d, []float64{1, -1, -1}, e.d, e.f0, hAw)
+	e.deriveAtY1(e.d)
+	e.Combine(e.d, []float64{1, -1, -1}, e.d, e.f0, hAw)
 }
 
 // moveBy sets y1 = y0 + h w.
-func (e *exp4) moveBy(w []vec) { lanes.AxpyTo(e.y1, e.h, w, e.y0) }
+func (e *exp4) moveBy(w []vec) { e.move(e.y1, e.y0, &e.h, w) }
 
 // interpolate is of order 3. The nonlinear part k4 − 4/3 k5 + k6 + 1/6 k7 grows as
 // θ³ in a slow mode and as θ² in a stiff one, where alone it equals 2(k4 − k6).
 func (e *exp4) interpolate(cubic *[4][]vec) {
-	lanes.Combine(cubic[1], []float64{3, -3, 1}, e.k1, e.k2, e.k3)
-	lanes.Combine(cubic[2], []float64{-7.5, 12, -4.5, 2, -2}, e.k1, e.k2, e.k3, e.k4, e.k6)
-	lanes.Combine(cubic[3], []float64{4.5, -9, 4.5, -1, -4. / 3, 3, 1. / 6}, e.k1, e.k2, e.k3, e.k4, e.k5, e.k6, e.k7)
-	for _, c := range cubic[1:] {
-		lanes.ScaleTo(c, e.h, c)
-	}
+	e.Combine(e.w, []float64{3, -3, 1}, e.k1, e.k2, e.k3)
+	e.move(cubic[1], e.origin, &e.h, e.w)
+	e.Combine(e.w, []float64{-7.5, 12, -4.5, 2, -2}, e.k1, e.k2, e.k3, e.k4, e.k6)
+	e.move(cubic[2], e.origin, &e.h, e.w)
+	e.Combine(e.w, []float64{4.5, -9, 4.5, -1, -4. / 3, 3, 1. / 6}, e.k1, e.k2, e.k3, e.k4, e.k5, e.k6, e.k7)
+	e.move(cubic[3], e.origin, &e.h, e.w)
 }

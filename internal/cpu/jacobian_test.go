@@ -5,6 +5,7 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/exp4/exp4/internal/chemtest"
@@ -14,7 +15,7 @@ import (
 	"github.com/exp4/exp4/mechanism"
 )
 
-// subject is a stepper with one system in every lane.
+// subject is a stepper with one system in every lane. y has the components that move.
 type subject struct {
 	*stepper
 	y []float64
@@ -24,43 +25,52 @@ func newSubject(m *mechanism.Mechanism, settings job.Settings, system job.States
 	tables := kinetics.New(m)
 	y, moles := chemtest.State(tables, system, settings.Driven)
 	p := newProgram(tables)
-	s := subject{newStepper(p, newStructure(p, settings.Driven), &settings), y}
+	s := subject{newStepper(p, newStructure(p, settings.Driven), &settings), nil}
 	for l := range lanes.Width {
 		s.reactor.hold(l, system.T[0], system.P[0], moles)
 		s.reactor.segment[l] = chemtest.Squeeze
+		lanes.Insert(s.y0, l, y)
+	}
+	for _, k := range s.linear.moving {
+		s.y = append(s.y, y[k])
 	}
 	return s
 }
 
 func (s subject) set(y []float64) {
-	for l := range lanes.Width {
-		lanes.Insert(s.y0, l, y)
+	for i, k := range s.linear.moving {
+		s.y0[k] = lanes.Splat(y[i])
 	}
 }
 
 func (s subject) f(y []float64) []float64 {
 	s.set(y)
-	s.reactor.derive(s.f0, s.y0, false)
+	s.reactor.derive(&s.linear.structure, s.f0, s.y0, false)
 	f := make([]float64, len(y))
 	lanes.Extract(f, s.f0, 0)
 	return f
 }
 
-// jacobian is dense: the column of Σ z is added to that of every species.
+// jacobian is dense: the column of Σ z is added to that of every species, and E is undone.
 func (s subject) jacobian() *mat.Dense {
 	s.set(s.y)
 	s.linearise()
-	n := len(s.y)
-	a := mat.NewDense(n, n, nil)
-	for i := range n {
-		for j := range n {
-			if slot := s.linear.Slot(i, j); slot >= 0 {
-				a.Set(i, j, s.linear.invA[s.linear.lu.Entries[slot]][0])
-			}
-			if j < s.reactor.Species {
-				a.Set(i, j, a.At(i, j)+s.linear.invA[s.linear.lu.Entries[s.linear.Slot(i, n)]][0])
-			}
+	linear, a := &s.linear, mat.NewDense(len(s.y), len(s.y), nil)
+	entry := func(row, column int) float64 {
+		if slot := linear.Slot(row, column); slot >= 0 {
+			return linear.Values[linear.lu.Entries[slot]][0]
 		}
+		return 0
+	}
+	a.Apply(func(i, j int, _ float64) float64 {
+		row, column := int(linear.moving[i]), int(linear.moving[j])
+		if j < linear.heat {
+			return entry(row, column) + entry(row, linear.Size)
+		}
+		return entry(row, column)
+	}, a)
+	for k, heating := range linear.heating {
+		floats.AddScaled(a.RawRowView(linear.heat), -heating[0], a.RawRowView(k))
 	}
 	return a
 }
@@ -73,7 +83,7 @@ func checkEveryReactor(t *testing.T, m *mechanism.Mechanism, states job.States) 
 				s := newSubject(m, reactor.Settings, states.Slice(i, i+1))
 				// Where f does not depend on a variable at all, its differences are rounding.
 				floor := 0.0
-				for j, rate := range s.f(s.y)[:len(m.Species)] {
+				for j, rate := range s.f(s.y)[:s.linear.heat] {
 					floor = max(floor, 1e-10*math.Abs(rate)/s.y[j])
 				}
 				chemtest.CheckJacobian(t, s.jacobian(), s.f, s.y, floor)
@@ -119,9 +129,12 @@ func TestFactorsInvertTheShiftedJacobian(t *testing.T) {
 		if beyond := s.linear.factor(lanes.Splat(shift)); beyond[0] {
 			t.Errorf("%s: an eigenvalue is reported beyond the shift", reactor.Name)
 		}
-		s.linear.apply(s.y1, s.y0, lanes.Splat(1))
+		for i, y := range s.y {
+			s.f0[i] = lanes.Splat(y)
+		}
+		s.linear.apply(s.f0, s.f0, &one)
 		x := make([]float64, n)
-		lanes.Extract(x, s.y1, 0)
+		lanes.Extract(x, s.f0, 0)
 		for i, want := range s.y {
 			if got := x[i] - mat.Dot(a.RowView(i), mat.NewVecDense(n, x))/shift; !(math.Abs(got-want) <= 1e-11*want) {
 				t.Errorf("%s: row %d of (I − A/shift) x is %v, want %v", reactor.Name, i, got, want)

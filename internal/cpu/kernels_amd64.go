@@ -4,15 +4,19 @@ package cpu
 
 import "unsafe"
 import "github.com/exp4/exp4/internal/lanes"
+import "github.com/exp4/exp4/internal/sparse"
 
 // setState takes z and T from y, once the density and Σ z are set.
 func (c *chemistry) setState(y []vec) {
-	if lanes.Active == lanes.AVX2 {
+	switch c.Version() {
+	case lanes.AVX2:
 		setStateAVX2(c, y)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		setStateAVX512(c, y)
+		return
+	case lanes.Narrow:
+		setStateNarrow(c, y)
 		return
 	}
 	c.setStateGo(y)
@@ -24,14 +28,20 @@ func setStateAVX2(c *chemistry, y []vec)
 //go:noescape
 func setStateAVX512(c *chemistry, y []vec)
 
+//go:noescape
+func setStateNarrow(c *chemistry, y []vec)
+
 // exponentiate evaluates the exponents.
 func (c *chemistry) exponentiate(derivatives bool) {
-	if lanes.Active == lanes.AVX2 {
+	switch c.Version() {
+	case lanes.AVX2:
 		exponentiateAVX2(c, derivatives)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		exponentiateAVX512(c, derivatives)
+		return
+	case lanes.Narrow:
+		exponentiateNarrow(c, derivatives)
 		return
 	}
 	c.exponentiateGo(derivatives)
@@ -43,14 +53,20 @@ func exponentiateAVX2(c *chemistry, derivatives bool)
 //go:noescape
 func exponentiateAVX512(c *chemistry, derivatives bool)
 
+//go:noescape
+func exponentiateNarrow(c *chemistry, derivatives bool)
+
 // takeLogarithms replaces each blend, which counts as kinetics.Tiny where it is less.
 func (c *chemistry) takeLogarithms(derivatives bool) {
-	if lanes.Active == lanes.AVX2 {
+	switch c.Version() {
+	case lanes.AVX2:
 		takeLogarithmsAVX2(c, derivatives)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		takeLogarithmsAVX512(c, derivatives)
+		return
+	case lanes.Narrow:
+		takeLogarithmsNarrow(c, derivatives)
 		return
 	}
 	c.takeLogarithmsGo(derivatives)
@@ -62,14 +78,20 @@ func takeLogarithmsAVX2(c *chemistry, derivatives bool)
 //go:noescape
 func takeLogarithmsAVX512(c *chemistry, derivatives bool)
 
+//go:noescape
+func takeLogarithmsNarrow(c *chemistry, derivatives bool)
+
 // collide sets k for the three-body rows.
 func (c *chemistry) collide() {
-	if lanes.Active == lanes.AVX2 {
+	switch c.Version() {
+	case lanes.AVX2:
 		collideAVX2(c)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		collideAVX512(c)
+		return
+	case lanes.Narrow:
+		collideNarrow(c)
 		return
 	}
 	c.collideGo()
@@ -81,15 +103,21 @@ func collideAVX2(c *chemistry)
 //go:noescape
 func collideAVX512(c *chemistry)
 
+//go:noescape
+func collideNarrow(c *chemistry)
+
 // reducePressures sets reduced to Pr, and k for now to log₁₀ Pr, for the falloff rows.
 // Short passes let the processor work on several rows at once.
 func (c *chemistry) reducePressures() {
-	if lanes.Active == lanes.AVX2 {
+	switch c.Version() {
+	case lanes.AVX2:
 		reducePressuresAVX2(c)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		reducePressuresAVX512(c)
+		return
+	case lanes.Narrow:
+		reducePressuresNarrow(c)
 		return
 	}
 	c.reducePressuresGo()
@@ -101,15 +129,21 @@ func reducePressuresAVX2(c *chemistry)
 //go:noescape
 func reducePressuresAVX512(c *chemistry)
 
+//go:noescape
+func reducePressuresNarrow(c *chemistry)
+
 // fallOff sets k = low·M·F/(1 + Pr). Its first pass leaves ln F in k, and the
 // derivatives of that by ln Fcent and ln Pr in those of k.
 func (c *chemistry) fallOff(derivatives bool) {
-	if lanes.Active == lanes.AVX2 {
+	switch c.Version() {
+	case lanes.AVX2:
 		fallOffAVX2(c, derivatives)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		fallOffAVX512(c, derivatives)
+		return
+	case lanes.Narrow:
+		fallOffNarrow(c, derivatives)
 		return
 	}
 	c.fallOffGo(derivatives)
@@ -121,14 +155,20 @@ func fallOffAVX2(c *chemistry, derivatives bool)
 //go:noescape
 func fallOffAVX512(c *chemistry, derivatives bool)
 
+//go:noescape
+func fallOffNarrow(c *chemistry, derivatives bool)
+
 // interpolatePressures sets k for the PLOG rows.
 func (c *chemistry) interpolatePressures(derivatives bool) {
-	if lanes.Active == lanes.AVX2 {
+	switch c.Version() {
+	case lanes.AVX2:
 		interpolatePressuresAVX2(c, derivatives)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		interpolatePressuresAVX512(c, derivatives)
+		return
+	case lanes.Narrow:
+		interpolatePressuresNarrow(c, derivatives)
 		return
 	}
 	c.interpolatePressuresGo(derivatives)
@@ -140,15 +180,21 @@ func interpolatePressuresAVX2(c *chemistry, derivatives bool)
 //go:noescape
 func interpolatePressuresAVX512(c *chemistry, derivatives bool)
 
+//go:noescape
+func interpolatePressuresNarrow(c *chemistry, derivatives bool)
+
 // borderColumns differentiates each z′ by T, the clock if there is one, and Σ z.
 // At constant pressure, where flowWork is 1, the density follows T and Σ z.
 func (a *linearisation) borderColumns(s *gas, f []vec, driven bool) {
-	if lanes.Active == lanes.AVX2 {
+	switch a.Version() {
+	case lanes.AVX2:
 		borderColumnsAVX2(a, s, f, driven)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		borderColumnsAVX512(a, s, f, driven)
+		return
+	case lanes.Narrow:
+		borderColumnsNarrow(a, s, f, driven)
 		return
 	}
 	a.borderColumnsGo(s, f, driven)
@@ -160,71 +206,145 @@ func borderColumnsAVX2(a *linearisation, s *gas, f []vec, driven bool)
 //go:noescape
 func borderColumnsAVX512(a *linearisation, s *gas, f []vec, driven bool)
 
-// directHeating sets work to the derivatives of T′ at a fixed z′, and the weights to those by z′.
-func (a *linearisation) directHeating(c *chemistry, y []vec, f []vec, driven bool) {
-	if lanes.Active == lanes.AVX2 {
-		directHeatingAVX2(a, c, y, f, driven)
+//go:noescape
+func borderColumnsNarrow(a *linearisation, s *gas, f []vec, driven bool)
+
+// heatRow sets heating, and the row of T to the derivatives of T′ at a fixed z′.
+func (a *linearisation) heatRow(c *chemistry, f []vec, driven bool) {
+	switch a.Version() {
+	case lanes.AVX2:
+		heatRowAVX2(a, c, f, driven)
+		return
+	case lanes.AVX512:
+		heatRowAVX512(a, c, f, driven)
+		return
+	case lanes.Narrow:
+		heatRowNarrow(a, c, f, driven)
 		return
 	}
-	if lanes.Active == lanes.AVX512 {
-		directHeatingAVX512(a, c, y, f, driven)
-		return
-	}
-	a.directHeatingGo(c, y, f, driven)
+	a.heatRowGo(c, f, driven)
 }
 
 //go:noescape
-func directHeatingAVX2(a *linearisation, c *chemistry, y []vec, f []vec, driven bool)
+func heatRowAVX2(a *linearisation, c *chemistry, f []vec, driven bool)
 
 //go:noescape
-func directHeatingAVX512(a *linearisation, c *chemistry, y []vec, f []vec, driven bool)
+func heatRowAVX512(a *linearisation, c *chemistry, f []vec, driven bool)
 
-// subtractAt subtracts x from some entries of a.
-func subtractAt(a []vec, entries []int32, x vec) {
-	if lanes.Active == lanes.AVX2 {
-		subtractAtAVX2(a, entries, &x)
+//go:noescape
+func heatRowNarrow(a *linearisation, c *chemistry, f []vec, driven bool)
+
+// sumRow says that the last unknown is Σ z.
+func (a *linearisation) sumRow() {
+	switch a.Version() {
+	case lanes.AVX2:
+		sumRowAVX2(a)
+		return
+	case lanes.AVX512:
+		sumRowAVX512(a)
+		return
+	case lanes.Narrow:
+		sumRowNarrow(a)
 		return
 	}
-	if lanes.Active == lanes.AVX512 {
-		subtractAtAVX512(a, entries, &x)
-		return
-	}
-	subtractAtGo(a, entries, x)
+	a.sumRowGo()
 }
 
 //go:noescape
-func subtractAtAVX2(a []vec, entries []int32, x *vec)
+func sumRowAVX2(a *linearisation)
 
 //go:noescape
-func subtractAtAVX512(a []vec, entries []int32, x *vec)
+func sumRowAVX512(a *linearisation)
 
-// parity is −1 where an odd number of some entries of a are positive, and otherwise 1.
-func parity(a []vec, entries []int32) (sign vec) {
-	if lanes.Active == lanes.AVX2 {
-		parityAVX2(a, entries, &sign)
+//go:noescape
+func sumRowNarrow(a *linearisation)
+
+// subtract takes shift·E from the matrix.
+func (a *linearisation) subtract(shift vec) {
+	switch a.Version() {
+	case lanes.AVX2:
+		subtractAVX2(a, &shift)
+		return
+	case lanes.AVX512:
+		subtractAVX512(a, &shift)
+		return
+	case lanes.Narrow:
+		subtractNarrow(a, &shift)
 		return
 	}
-	if lanes.Active == lanes.AVX512 {
-		parityAVX512(a, entries, &sign)
-		return
-	}
-	return parityGo(a, entries)
+	a.subtractGo(shift)
 }
 
 //go:noescape
-func parityAVX2(a []vec, entries []int32, sign *vec)
+func subtractAVX2(a *linearisation, shift *vec)
 
 //go:noescape
-func parityAVX512(a []vec, entries []int32, sign *vec)
+func subtractAVX512(a *linearisation, shift *vec)
+
+//go:noescape
+func subtractNarrow(a *linearisation, shift *vec)
+
+// parity is −1 where an odd number of pivots are positive, and otherwise 1.
+func (a *linearisation) parity() (sign vec) {
+	switch a.Version() {
+	case lanes.AVX2:
+		parityAVX2(a, &sign)
+		return
+	case lanes.AVX512:
+		parityAVX512(a, &sign)
+		return
+	case lanes.Narrow:
+		parityNarrow(a, &sign)
+		return
+	}
+	return a.parityGo()
+}
+
+//go:noescape
+func parityAVX2(a *linearisation, sign *vec)
+
+//go:noescape
+func parityAVX512(a *linearisation, sign *vec)
+
+//go:noescape
+func parityNarrow(a *linearisation, sign *vec)
+
+// pose sets work to E src, and a zero for the row of Σ z.
+func (a *linearisation) pose(src []vec) {
+	switch a.Version() {
+	case lanes.AVX2:
+		poseAVX2(a, src)
+		return
+	case lanes.AVX512:
+		poseAVX512(a, src)
+		return
+	case lanes.Narrow:
+		poseNarrow(a, src)
+		return
+	}
+	a.poseGo(src)
+}
+
+//go:noescape
+func poseAVX2(a *linearisation, src []vec)
+
+//go:noescape
+func poseAVX512(a *linearisation, src []vec)
+
+//go:noescape
+func poseNarrow(a *linearisation, src []vec)
 
 // unshift turns the work's solution with A − shift into factor times that with I − A/shift.
 func (a *linearisation) unshift(dst []vec, factor *vec) {
-	if lanes.Active == lanes.AVX2 {
+	switch a.Version() {
+	case lanes.AVX2:
 		unshiftAVX2(a, dst, factor)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		unshiftAVX512(a, dst, factor)
+		return
+	case lanes.Narrow:
+		unshiftNarrow(a, dst, factor)
 		return
 	}
 	a.unshiftGo(dst, factor)
@@ -236,14 +356,20 @@ func unshiftAVX2(a *linearisation, dst []vec, factor *vec)
 //go:noescape
 func unshiftAVX512(a *linearisation, dst []vec, factor *vec)
 
+//go:noescape
+func unshiftNarrow(a *linearisation, dst []vec, factor *vec)
+
 // react sets q = k·(forward − reverse) for the rows whose molecules fit their slots.
 func (c *chemistry) react(reactions []reaction, derivatives bool) {
-	if lanes.Active == lanes.AVX2 {
+	switch c.Version() {
+	case lanes.AVX2:
 		reactAVX2(c, reactions, derivatives)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		reactAVX512(c, reactions, derivatives)
+		return
+	case lanes.Narrow:
+		reactNarrow(c, reactions, derivatives)
 		return
 	}
 	c.reactGo(reactions, derivatives)
@@ -255,14 +381,20 @@ func reactAVX2(c *chemistry, reactions []reaction, derivatives bool)
 //go:noescape
 func reactAVX512(c *chemistry, reactions []reaction, derivatives bool)
 
+//go:noescape
+func reactNarrow(c *chemistry, reactions []reaction, derivatives bool)
+
 // reactQuickly is react without derivatives, for the commonest shapes.
 func (c *chemistry) reactQuickly() {
-	if lanes.Active == lanes.AVX2 {
+	switch c.Version() {
+	case lanes.AVX2:
 		reactQuicklyAVX2(c)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		reactQuicklyAVX512(c)
+		return
+	case lanes.Narrow:
+		reactQuicklyNarrow(c)
 		return
 	}
 	c.reactQuicklyGo()
@@ -274,14 +406,20 @@ func reactQuicklyAVX2(c *chemistry)
 //go:noescape
 func reactQuicklyAVX512(c *chemistry)
 
+//go:noescape
+func reactQuicklyNarrow(c *chemistry)
+
 // chainColliders turns the derivatives of each k through M into those of its q.
 func (c *chemistry) chainColliders() {
-	if lanes.Active == lanes.AVX2 {
+	switch c.Version() {
+	case lanes.AVX2:
 		chainCollidersAVX2(c)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		chainCollidersAVX512(c)
+		return
+	case lanes.Narrow:
+		chainCollidersNarrow(c)
 		return
 	}
 	c.chainCollidersGo()
@@ -293,52 +431,95 @@ func chainCollidersAVX2(c *chemistry)
 //go:noescape
 func chainCollidersAVX512(c *chemistry)
 
+//go:noescape
+func chainCollidersNarrow(c *chemistry)
+
 // keepPressure sets the density.
-func (s *gas) keepPressure(temperature *vec) {
-	if lanes.Active == lanes.AVX2 {
-		keepPressureAVX2(s, temperature)
+func (c *chemistry) keepPressure(temperature *vec) {
+	switch c.Version() {
+	case lanes.AVX2:
+		keepPressureAVX2(c, temperature)
+		return
+	case lanes.AVX512:
+		keepPressureAVX512(c, temperature)
+		return
+	case lanes.Narrow:
+		keepPressureNarrow(c, temperature)
 		return
 	}
-	if lanes.Active == lanes.AVX512 {
-		keepPressureAVX512(s, temperature)
-		return
-	}
-	s.keepPressureGo(temperature)
+	c.keepPressureGo(temperature)
 }
 
 //go:noescape
-func keepPressureAVX2(s *gas, temperature *vec)
+func keepPressureAVX2(c *chemistry, temperature *vec)
 
 //go:noescape
-func keepPressureAVX512(s *gas, temperature *vec)
+func keepPressureAVX512(c *chemistry, temperature *vec)
 
-// balance turns the ω in f into z′, and sets T′ after them.
-func (c *chemistry) balance(f []vec, y []vec) {
-	if lanes.Active == lanes.AVX2 {
-		balanceAVX2(c, f, y)
+//go:noescape
+func keepPressureNarrow(c *chemistry, temperature *vec)
+
+// balance turns the ω of the moving species in f into z′, and sets T′ after them.
+func (c *chemistry) balance(f []vec, moving []int32) {
+	switch c.Version() {
+	case lanes.AVX2:
+		balanceAVX2(c, f, moving)
+		return
+	case lanes.AVX512:
+		balanceAVX512(c, f, moving)
+		return
+	case lanes.Narrow:
+		balanceNarrow(c, f, moving)
 		return
 	}
-	if lanes.Active == lanes.AVX512 {
-		balanceAVX512(c, f, y)
-		return
-	}
-	c.balanceGo(f, y)
+	c.balanceGo(f, moving)
 }
 
 //go:noescape
-func balanceAVX2(c *chemistry, f []vec, y []vec)
+func balanceAVX2(c *chemistry, f []vec, moving []int32)
 
 //go:noescape
-func balanceAVX512(c *chemistry, f []vec, y []vec)
+func balanceAVX512(c *chemistry, f []vec, moving []int32)
+
+//go:noescape
+func balanceNarrow(c *chemistry, f []vec, moving []int32)
+
+// move sets dst = from + factor·change, but for the species that do not move.
+func (s *stepper) move(dst []vec, from []vec, factor *vec, change []vec) {
+	switch s.Version() {
+	case lanes.AVX2:
+		moveAVX2(s, dst, from, factor, change)
+		return
+	case lanes.AVX512:
+		moveAVX512(s, dst, from, factor, change)
+		return
+	case lanes.Narrow:
+		moveNarrow(s, dst, from, factor, change)
+		return
+	}
+	s.moveGo(dst, from, factor, change)
+}
+
+//go:noescape
+func moveAVX2(s *stepper, dst []vec, from []vec, factor *vec, change []vec)
+
+//go:noescape
+func moveAVX512(s *stepper, dst []vec, from []vec, factor *vec, change []vec)
+
+//go:noescape
+func moveNarrow(s *stepper, dst []vec, from []vec, factor *vec, change []vec)
 
 // setMetrics sets errorMetric, in which each component has a share, and with both metric too.
 func (s *stepper) setMetrics(y []vec, atol float64, rtol float64, share float64, both bool) {
-	if lanes.Active == lanes.AVX2 {
+	switch s.Version() {
+	case lanes.AVX2:
 		setMetricsAVX2(s, y, atol, rtol, share, both)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		setMetricsAVX512(s, y, atol, rtol, share, both)
+		return
+	case lanes.Narrow:
+		setMetricsNarrow(s, y, atol, rtol, share, both)
 		return
 	}
 	s.setMetricsGo(y, atol, rtol, share, both)
@@ -350,14 +531,20 @@ func setMetricsAVX2(s *stepper, y []vec, atol float64, rtol float64, share float
 //go:noescape
 func setMetricsAVX512(s *stepper, y []vec, atol float64, rtol float64, share float64, both bool)
 
+//go:noescape
+func setMetricsNarrow(s *stepper, y []vec, atol float64, rtol float64, share float64, both bool)
+
 // thermo evaluates the terms that all NASA polynomials have. It leaves ln affinity in affinity.
 func (c *chemistry) thermo(derivatives bool) {
-	if lanes.Active == lanes.AVX2 {
+	switch c.Version() {
+	case lanes.AVX2:
 		thermoAVX2(c, derivatives)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		thermoAVX512(c, derivatives)
+		return
+	case lanes.Narrow:
+		thermoNarrow(c, derivatives)
 		return
 	}
 	c.thermoGo(derivatives)
@@ -369,14 +556,20 @@ func thermoAVX2(c *chemistry, derivatives bool)
 //go:noescape
 func thermoAVX512(c *chemistry, derivatives bool)
 
+//go:noescape
+func thermoNarrow(c *chemistry, derivatives bool)
+
 // addInversePowers adds the terms that only nine-coefficient polynomials have.
 func (c *chemistry) addInversePowers(derivatives bool) {
-	if lanes.Active == lanes.AVX2 {
+	switch c.Version() {
+	case lanes.AVX2:
 		addInversePowersAVX2(c, derivatives)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		addInversePowersAVX512(c, derivatives)
+		return
+	case lanes.Narrow:
+		addInversePowersNarrow(c, derivatives)
 		return
 	}
 	c.addInversePowersGo(derivatives)
@@ -388,14 +581,20 @@ func addInversePowersAVX2(c *chemistry, derivatives bool)
 //go:noescape
 func addInversePowersAVX512(c *chemistry, derivatives bool)
 
+//go:noescape
+func addInversePowersNarrow(c *chemistry, derivatives bool)
+
 // setAffinities replaces each ln affinity.
 func (c *chemistry) setAffinities() {
-	if lanes.Active == lanes.AVX2 {
+	switch c.Version() {
+	case lanes.AVX2:
 		setAffinitiesAVX2(c)
 		return
-	}
-	if lanes.Active == lanes.AVX512 {
+	case lanes.AVX512:
 		setAffinitiesAVX512(c)
+		return
+	case lanes.Narrow:
+		setAffinitiesNarrow(c)
 		return
 	}
 	c.setAffinitiesGo()
@@ -407,6 +606,9 @@ func setAffinitiesAVX2(c *chemistry)
 //go:noescape
 func setAffinitiesAVX512(c *chemistry)
 
+//go:noescape
+func setAffinitiesNarrow(c *chemistry)
+
 // An error here means that a type has changed: run go generate ./internal/lanes.
 func _() {
 	var x [1]struct{}
@@ -414,23 +616,23 @@ func _() {
 	_ = x[unsafe.Offsetof(basis{}.capacitySlope)-512]
 	_ = x[unsafe.Offsetof(basis{}.energy)-1024]
 	_ = x[unsafe.Offsetof(basis{}.logAffinity)-1536]
-	_ = x[unsafe.Offsetof(chemistry{}.blendSlopes)-472]
-	_ = x[unsafe.Offsetof(chemistry{}.blended)-448]
-	_ = x[unsafe.Offsetof(chemistry{}.byCollider)-544]
-	_ = x[unsafe.Offsetof(chemistry{}.byDensity)-664]
-	_ = x[unsafe.Offsetof(chemistry{}.byT)-640]
-	_ = x[unsafe.Offsetof(chemistry{}.coefficients)-400]
-	_ = x[unsafe.Offsetof(chemistry{}.collider)-496]
-	_ = x[unsafe.Offsetof(chemistry{}.concentration)-376]
-	_ = x[unsafe.Offsetof(chemistry{}.densitySlopes)-568]
-	_ = x[unsafe.Offsetof(chemistry{}.drives)-592]
-	_ = x[unsafe.Offsetof(chemistry{}.gas)-336]
-	_ = x[unsafe.Offsetof(chemistry{}.partials)-688]
-	_ = x[unsafe.Offsetof(chemistry{}.program)-0]
-	_ = x[unsafe.Offsetof(chemistry{}.progress)-616]
-	_ = x[unsafe.Offsetof(chemistry{}.reduced)-520]
-	_ = x[unsafe.Offsetof(chemistry{}.slopes)-424]
-	_ = x[unsafe.Offsetof(chemistry{}.species)-352]
+	_ = x[unsafe.Offsetof(chemistry{}.blendSlopes)-480]
+	_ = x[unsafe.Offsetof(chemistry{}.blended)-456]
+	_ = x[unsafe.Offsetof(chemistry{}.byCollider)-552]
+	_ = x[unsafe.Offsetof(chemistry{}.byDensity)-672]
+	_ = x[unsafe.Offsetof(chemistry{}.byT)-648]
+	_ = x[unsafe.Offsetof(chemistry{}.coefficients)-408]
+	_ = x[unsafe.Offsetof(chemistry{}.collider)-504]
+	_ = x[unsafe.Offsetof(chemistry{}.concentration)-384]
+	_ = x[unsafe.Offsetof(chemistry{}.densitySlopes)-576]
+	_ = x[unsafe.Offsetof(chemistry{}.drives)-600]
+	_ = x[unsafe.Offsetof(chemistry{}.gas)-344]
+	_ = x[unsafe.Offsetof(chemistry{}.partials)-696]
+	_ = x[unsafe.Offsetof(chemistry{}.program)-8]
+	_ = x[unsafe.Offsetof(chemistry{}.progress)-624]
+	_ = x[unsafe.Offsetof(chemistry{}.reduced)-528]
+	_ = x[unsafe.Offsetof(chemistry{}.slopes)-432]
+	_ = x[unsafe.Offsetof(chemistry{}.species)-360]
 	_ = x[unsafe.Offsetof(exponent{}.activation)-8]
 	_ = x[unsafe.Offsetof(exponent{}.b)-0]
 	_ = x[unsafe.Offsetof(exponent{}.decay)-16]
@@ -460,14 +662,14 @@ func _() {
 	_ = x[unsafe.Offsetof(level{}.logA)-16]
 	_ = x[unsafe.Offsetof(level{}.logPressure)-0]
 	_ = x[unsafe.Offsetof(level{}.perLogPressure)-8]
-	_ = x[unsafe.Offsetof(linearisation{}.invA)-104]
-	_ = x[unsafe.Offsetof(linearisation{}.omegaByDensity)-240]
-	_ = x[unsafe.Offsetof(linearisation{}.omegaByT)-216]
-	_ = x[unsafe.Offsetof(linearisation{}.omegaByTotal)-264]
-	_ = x[unsafe.Offsetof(linearisation{}.shift)-152]
-	_ = x[unsafe.Offsetof(linearisation{}.structure)-0]
-	_ = x[unsafe.Offsetof(linearisation{}.weights)-288]
-	_ = x[unsafe.Offsetof(linearisation{}.work)-128]
+	_ = x[unsafe.Offsetof(linearisation{}.Matrix)-0]
+	_ = x[unsafe.Offsetof(linearisation{}.heating)-480]
+	_ = x[unsafe.Offsetof(linearisation{}.omegaByDensity)-432]
+	_ = x[unsafe.Offsetof(linearisation{}.omegaByT)-408]
+	_ = x[unsafe.Offsetof(linearisation{}.omegaByTotal)-456]
+	_ = x[unsafe.Offsetof(linearisation{}.shift)-344]
+	_ = x[unsafe.Offsetof(linearisation{}.structure)-224]
+	_ = x[unsafe.Offsetof(linearisation{}.work)-320]
 	_ = x[unsafe.Offsetof(plog{}.dependent)-16]
 	_ = x[unsafe.Offsetof(plog{}.end)-8]
 	_ = x[unsafe.Offsetof(plog{}.first)-0]
@@ -494,17 +696,26 @@ func _() {
 	_ = x[unsafe.Offsetof(side{}.order)-24]
 	_ = x[unsafe.Offsetof(side{}.partial)-16]
 	_ = x[unsafe.Offsetof(side{}.species)-0]
+	_ = x[unsafe.Offsetof(sparse.LU{}.Rows)-24]
+	_ = x[unsafe.Offsetof(sparse.Matrix{}.LU)-8]
+	_ = x[unsafe.Offsetof(sparse.Matrix{}.Unit)-0]
+	_ = x[unsafe.Offsetof(sparse.Matrix{}.Values)-176]
+	_ = x[unsafe.Offsetof(sparse.Row{}.Lower)-0]
+	_ = x[unsafe.Offsetof(sparse.Row{}.Pivot)-8]
 	_ = x[unsafe.Offsetof(species{}.affinity)-64]
 	_ = x[unsafe.Offsetof(species{}.capacity)-256]
 	_ = x[unsafe.Offsetof(species{}.capacitySlope)-320]
 	_ = x[unsafe.Offsetof(species{}.concentration)-0]
 	_ = x[unsafe.Offsetof(species{}.energy)-192]
 	_ = x[unsafe.Offsetof(species{}.inverseAffinity)-128]
-	_ = x[unsafe.Offsetof(stepper{}.errorMetric)-1856]
-	_ = x[unsafe.Offsetof(stepper{}.metric)-1832]
-	_ = x[unsafe.Offsetof(stepper{}.units)-1880]
-	_ = x[unsafe.Offsetof(stepper{}.y0)-1440]
-	_ = x[unsafe.Offsetof(structure{}.borders)-40]
+	_ = x[unsafe.Offsetof(stepper{}.errorMetric)-2064]
+	_ = x[unsafe.Offsetof(stepper{}.linear)-1144]
+	_ = x[unsafe.Offsetof(stepper{}.metric)-2040]
+	_ = x[unsafe.Offsetof(stepper{}.units)-2112]
+	_ = x[unsafe.Offsetof(stepper{}.y0)-1648]
+	_ = x[unsafe.Offsetof(structure{}.borders)-48]
+	_ = x[unsafe.Offsetof(structure{}.heat)-32]
+	_ = x[unsafe.Offsetof(structure{}.moving)-8]
 	_ = x[unsafe.Offsetof(threeBody{}.dependent)-16]
 	_ = x[unsafe.Offsetof(threeBody{}.rate)-0]
 	_ = x[unsafe.Sizeof(*new(exponent))-24]
@@ -513,6 +724,7 @@ func _() {
 	_ = x[unsafe.Sizeof(*new(level))-56]
 	_ = x[unsafe.Sizeof(*new(plog))-24]
 	_ = x[unsafe.Sizeof(*new(reaction))-96]
+	_ = x[unsafe.Sizeof(*new(sparse.Row))-16]
 	_ = x[unsafe.Sizeof(*new(species))-384]
 	_ = x[unsafe.Sizeof(*new(threeBody))-24]
 }

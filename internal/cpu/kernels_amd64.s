@@ -7,10 +7,9 @@
 TEXT ·setStateAVX2(SB), NOSPLIT, $0-32
 	MOVQ        c+0(FP), AX
 	MOVQ        y_base+8(FP), CX
-	MOVQ        336(AX), DX
-	MOVQ        360(AX), BX
-	MOVQ        BX, SI
-	SHLQ        $0x06, SI
+	MOVQ        344(AX), DX
+	MOVQ        368(AX), BX
+	IMUL3Q      $0x00000040, BX, SI
 	VMOVUPD     320(DX), Y0
 	VMULPD      192(DX), Y0, Y0
 	VMOVUPD     -64(CX)(SI*1), Y1
@@ -24,9 +23,9 @@ TEXT ·setStateAVX2(SB), NOSPLIT, $0-32
 	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y3, Y3
 	VSUBPD      x3ff0000000000000<>+0(SB), Y3, Y5
 	VADDPD      x3ff0000000000000<>+0(SB), Y3, Y3
-	VDIVPD      Y3, Y5, Y3
-	VMULPD      Y3, Y3, Y5
-	VMULPD      Y5, Y5, Y6
+	VDIVPD      Y3, Y5, Y5
+	VMULPD      Y5, Y5, Y3
+	VMULPD      Y3, Y3, Y6
 	VMOVUPD     x3fc1111111111111<>+0(SB), Y7
 	VFMADD231PD x3fbaf286bca1af28<>+0(SB), Y6, Y7
 	VFMADD213PD x3fc745d1745d1746<>+0(SB), Y6, Y7
@@ -36,11 +35,11 @@ TEXT ·setStateAVX2(SB), NOSPLIT, $0-32
 	VFMADD231PD x3fbe1e1e1e1e1e1e<>+0(SB), Y6, Y8
 	VFMADD213PD x3fcc71c71c71c71c<>+0(SB), Y6, Y8
 	VFMADD213PD x3fd999999999999a<>+0(SB), Y6, Y8
-	VFMADD231PD Y5, Y8, Y7
+	VFMADD231PD Y3, Y8, Y7
 	VMULPD      x3fe62e42fefa39ef<>+0(SB), Y4, Y4
 	VMOVUPD     x4000000000000000<>+0(SB), Y6
-	VFMADD231PD Y7, Y5, Y6
-	VFMADD231PD Y3, Y6, Y4
+	VFMADD231PD Y7, Y3, Y6
+	VFMADD231PD Y5, Y6, Y4
 	VCMPPD      $0x04, Y1, Y1, Y3
 	VCMPPD      $0x1e, x7fefffffffffffff<>+0(SB), Y1, Y5
 	VORPD       Y3, Y5, Y3
@@ -56,18 +55,18 @@ TEXT ·setStateAVX2(SB), NOSPLIT, $0-32
 	VMOVUPD     x3ff0000000000000<>+0(SB), Y2
 	VDIVPD      192(DX), Y2, Y2
 	VMULPD      x40c03d3b3712575a<>+0(SB), Y0, Y3
-	VMULPD      Y1, Y3, Y1
-	VPADDQ      x00095f619980c433<>+0(SB), Y1, Y3
-	VPSRLQ      $0x34, Y3, Y4
+	VMULPD      Y1, Y3, Y3
+	VPADDQ      x00095f619980c433<>+0(SB), Y3, Y1
+	VPSRLQ      $0x34, Y1, Y4
 	VORPD       x4330000000000000<>+0(SB), Y4, Y4
 	VSUBPD      x43300000000003ff<>+0(SB), Y4, Y4
-	VANDPD      x000fffffffffffff<>+0(SB), Y3, Y3
-	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y3, Y3
-	VSUBPD      x3ff0000000000000<>+0(SB), Y3, Y5
-	VADDPD      x3ff0000000000000<>+0(SB), Y3, Y3
-	VDIVPD      Y3, Y5, Y3
-	VMULPD      Y3, Y3, Y5
-	VMULPD      Y5, Y5, Y6
+	VANDPD      x000fffffffffffff<>+0(SB), Y1, Y1
+	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y1, Y1
+	VSUBPD      x3ff0000000000000<>+0(SB), Y1, Y5
+	VADDPD      x3ff0000000000000<>+0(SB), Y1, Y1
+	VDIVPD      Y1, Y5, Y5
+	VMULPD      Y5, Y5, Y1
+	VMULPD      Y1, Y1, Y6
 	VMOVUPD     x3fc1111111111111<>+0(SB), Y7
 	VFMADD231PD x3fbaf286bca1af28<>+0(SB), Y6, Y7
 	VFMADD213PD x3fc745d1745d1746<>+0(SB), Y6, Y7
@@ -77,28 +76,26 @@ TEXT ·setStateAVX2(SB), NOSPLIT, $0-32
 	VFMADD231PD x3fbe1e1e1e1e1e1e<>+0(SB), Y6, Y8
 	VFMADD213PD x3fcc71c71c71c71c<>+0(SB), Y6, Y8
 	VFMADD213PD x3fd999999999999a<>+0(SB), Y6, Y8
-	VFMADD231PD Y5, Y8, Y7
+	VFMADD231PD Y1, Y8, Y7
 	VMULPD      x3fe62e42fefa39ef<>+0(SB), Y4, Y4
 	VMOVUPD     x4000000000000000<>+0(SB), Y6
-	VFMADD231PD Y7, Y5, Y6
-	VFMADD231PD Y3, Y6, Y4
-	VCMPPD      $0x04, Y1, Y1, Y3
-	VCMPPD      $0x1e, x7fefffffffffffff<>+0(SB), Y1, Y5
-	VORPD       Y3, Y5, Y3
-	VBLENDVPD   Y3, Y1, Y4, Y4
-	VCMPPD      $0x12, x0000000000000000<>+0(SB), Y1, Y3
-	VBLENDVPD   Y3, x7ff8000000000000<>+0(SB), Y4, Y4
-	VCMPPD      $0x00, x0000000000000000<>+0(SB), Y1, Y1
+	VFMADD231PD Y7, Y1, Y6
+	VFMADD231PD Y5, Y6, Y4
+	VCMPPD      $0x04, Y3, Y3, Y1
+	VCMPPD      $0x1e, x7fefffffffffffff<>+0(SB), Y3, Y5
+	VORPD       Y1, Y5, Y1
+	VBLENDVPD   Y1, Y3, Y4, Y4
+	VCMPPD      $0x12, x0000000000000000<>+0(SB), Y3, Y1
+	VBLENDVPD   Y1, x7ff8000000000000<>+0(SB), Y4, Y4
+	VCMPPD      $0x00, x0000000000000000<>+0(SB), Y3, Y1
 	VBLENDVPD   Y1, xfff0000000000000<>+0(SB), Y4, Y4
 	VMOVUPD     Y4, Y1
 	VMOVUPD     Y2, 256(DX)
 	VMOVUPD     Y1, 384(DX)
-	MOVQ        376(AX), SI
-	MOVQ        BX, DI
-	SHLQ        $0x06, DI
+	MOVQ        384(AX), SI
+	IMUL3Q      $0x00000040, BX, DI
 	VMOVUPD     Y0, -64(SI)(DI*1)
-	MOVQ        BX, SI
-	SHLQ        $0x06, SI
+	IMUL3Q      $0x00000040, BX, SI
 	VMOVUPD     352(DX), Y0
 	VMULPD      224(DX), Y0, Y0
 	VMOVUPD     -32(CX)(SI*1), Y1
@@ -112,9 +109,9 @@ TEXT ·setStateAVX2(SB), NOSPLIT, $0-32
 	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y3, Y3
 	VSUBPD      x3ff0000000000000<>+0(SB), Y3, Y5
 	VADDPD      x3ff0000000000000<>+0(SB), Y3, Y3
-	VDIVPD      Y3, Y5, Y3
-	VMULPD      Y3, Y3, Y5
-	VMULPD      Y5, Y5, Y6
+	VDIVPD      Y3, Y5, Y5
+	VMULPD      Y5, Y5, Y3
+	VMULPD      Y3, Y3, Y6
 	VMOVUPD     x3fc1111111111111<>+0(SB), Y7
 	VFMADD231PD x3fbaf286bca1af28<>+0(SB), Y6, Y7
 	VFMADD213PD x3fc745d1745d1746<>+0(SB), Y6, Y7
@@ -124,11 +121,11 @@ TEXT ·setStateAVX2(SB), NOSPLIT, $0-32
 	VFMADD231PD x3fbe1e1e1e1e1e1e<>+0(SB), Y6, Y8
 	VFMADD213PD x3fcc71c71c71c71c<>+0(SB), Y6, Y8
 	VFMADD213PD x3fd999999999999a<>+0(SB), Y6, Y8
-	VFMADD231PD Y5, Y8, Y7
+	VFMADD231PD Y3, Y8, Y7
 	VMULPD      x3fe62e42fefa39ef<>+0(SB), Y4, Y4
 	VMOVUPD     x4000000000000000<>+0(SB), Y6
-	VFMADD231PD Y7, Y5, Y6
-	VFMADD231PD Y3, Y6, Y4
+	VFMADD231PD Y7, Y3, Y6
+	VFMADD231PD Y5, Y6, Y4
 	VCMPPD      $0x04, Y1, Y1, Y3
 	VCMPPD      $0x1e, x7fefffffffffffff<>+0(SB), Y1, Y5
 	VORPD       Y3, Y5, Y3
@@ -144,18 +141,18 @@ TEXT ·setStateAVX2(SB), NOSPLIT, $0-32
 	VMOVUPD     x3ff0000000000000<>+0(SB), Y2
 	VDIVPD      224(DX), Y2, Y2
 	VMULPD      x40c03d3b3712575a<>+0(SB), Y0, Y3
-	VMULPD      Y1, Y3, Y1
-	VPADDQ      x00095f619980c433<>+0(SB), Y1, Y3
-	VPSRLQ      $0x34, Y3, Y4
+	VMULPD      Y1, Y3, Y3
+	VPADDQ      x00095f619980c433<>+0(SB), Y3, Y1
+	VPSRLQ      $0x34, Y1, Y4
 	VORPD       x4330000000000000<>+0(SB), Y4, Y4
 	VSUBPD      x43300000000003ff<>+0(SB), Y4, Y4
-	VANDPD      x000fffffffffffff<>+0(SB), Y3, Y3
-	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y3, Y3
-	VSUBPD      x3ff0000000000000<>+0(SB), Y3, Y5
-	VADDPD      x3ff0000000000000<>+0(SB), Y3, Y3
-	VDIVPD      Y3, Y5, Y3
-	VMULPD      Y3, Y3, Y5
-	VMULPD      Y5, Y5, Y6
+	VANDPD      x000fffffffffffff<>+0(SB), Y1, Y1
+	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y1, Y1
+	VSUBPD      x3ff0000000000000<>+0(SB), Y1, Y5
+	VADDPD      x3ff0000000000000<>+0(SB), Y1, Y1
+	VDIVPD      Y1, Y5, Y5
+	VMULPD      Y5, Y5, Y1
+	VMULPD      Y1, Y1, Y6
 	VMOVUPD     x3fc1111111111111<>+0(SB), Y7
 	VFMADD231PD x3fbaf286bca1af28<>+0(SB), Y6, Y7
 	VFMADD213PD x3fc745d1745d1746<>+0(SB), Y6, Y7
@@ -165,50 +162,48 @@ TEXT ·setStateAVX2(SB), NOSPLIT, $0-32
 	VFMADD231PD x3fbe1e1e1e1e1e1e<>+0(SB), Y6, Y8
 	VFMADD213PD x3fcc71c71c71c71c<>+0(SB), Y6, Y8
 	VFMADD213PD x3fd999999999999a<>+0(SB), Y6, Y8
-	VFMADD231PD Y5, Y8, Y7
+	VFMADD231PD Y1, Y8, Y7
 	VMULPD      x3fe62e42fefa39ef<>+0(SB), Y4, Y4
 	VMOVUPD     x4000000000000000<>+0(SB), Y6
-	VFMADD231PD Y7, Y5, Y6
-	VFMADD231PD Y3, Y6, Y4
-	VCMPPD      $0x04, Y1, Y1, Y3
-	VCMPPD      $0x1e, x7fefffffffffffff<>+0(SB), Y1, Y5
-	VORPD       Y3, Y5, Y3
-	VBLENDVPD   Y3, Y1, Y4, Y4
-	VCMPPD      $0x12, x0000000000000000<>+0(SB), Y1, Y3
-	VBLENDVPD   Y3, x7ff8000000000000<>+0(SB), Y4, Y4
-	VCMPPD      $0x00, x0000000000000000<>+0(SB), Y1, Y1
+	VFMADD231PD Y7, Y1, Y6
+	VFMADD231PD Y5, Y6, Y4
+	VCMPPD      $0x04, Y3, Y3, Y1
+	VCMPPD      $0x1e, x7fefffffffffffff<>+0(SB), Y3, Y5
+	VORPD       Y1, Y5, Y1
+	VBLENDVPD   Y1, Y3, Y4, Y4
+	VCMPPD      $0x12, x0000000000000000<>+0(SB), Y3, Y1
+	VBLENDVPD   Y1, x7ff8000000000000<>+0(SB), Y4, Y4
+	VCMPPD      $0x00, x0000000000000000<>+0(SB), Y3, Y1
 	VBLENDVPD   Y1, xfff0000000000000<>+0(SB), Y4, Y4
 	VMOVUPD     Y4, Y1
 	VMOVUPD     Y2, 288(DX)
 	VMOVUPD     Y1, 416(DX)
-	MOVQ        376(AX), SI
-	MOVQ        BX, DI
-	SHLQ        $0x06, DI
+	MOVQ        384(AX), SI
+	IMUL3Q      $0x00000040, BX, DI
 	VMOVUPD     Y0, -32(SI)(DI*1)
 	MOVQ        $+0, SI
+	LEAQ        -1(BX), BX
+	IMUL3Q      $0x00000040, BX, BX
 	JMP         test2
 
 loop1:
-	MOVQ    352(AX), DI
-	IMUL3Q  $0x00000180, SI, R8
+	MOVQ    360(AX), DI
+	IMUL3Q  $0x00000006, SI, R8
 	LEAQ    (DI)(R8*1), DI
-	MOVQ    SI, R8
-	SHLQ    $0x06, R8
-	MOVQ    376(AX), R9
-	LEAQ    (R9)(R8*1), R9
-	VMOVUPD (CX)(R8*1), Y0
-	VMOVUPD 32(CX)(R8*1), Y1
+	MOVQ    384(AX), R8
+	LEAQ    (R8)(SI*1), R8
+	VMOVUPD (CX)(SI*1), Y0
+	VMOVUPD 32(CX)(SI*1), Y1
 	VMULPD  192(DX), Y0, Y0
 	VMULPD  224(DX), Y1, Y1
 	VMOVUPD Y0, (DI)
 	VMOVUPD Y1, 32(DI)
-	VMOVUPD Y0, (R9)
-	VMOVUPD Y1, 32(R9)
-	INCQ    SI
+	VMOVUPD Y0, (R8)
+	VMOVUPD Y1, 32(R8)
+	ADDQ    $+64, SI
 
 test2:
-	LEAQ -1(BX), DI
-	CMPQ SI, DI
+	CMPQ SI, BX
 	JLT  loop1
 	VZEROUPPER
 	RET
@@ -350,10 +345,9 @@ GLOBL x40c03d3b3712575a<>(SB), RODATA|NOPTR, $32
 TEXT ·setStateAVX512(SB), NOSPLIT, $0-32
 	MOVQ         c+0(FP), AX
 	MOVQ         y_base+8(FP), CX
-	MOVQ         336(AX), DX
-	MOVQ         360(AX), BX
-	MOVQ         BX, SI
-	SHLQ         $0x06, SI
+	MOVQ         344(AX), DX
+	MOVQ         368(AX), BX
+	IMUL3Q       $0x00000040, BX, SI
 	VMOVUPD      320(DX), Z0
 	VMULPD       192(DX), Z0, Z0
 	VMOVUPD      -64(CX)(SI*1), Z1
@@ -374,9 +368,9 @@ TEXT ·setStateAVX512(SB), NOSPLIT, $0-32
 	VSUBPD       Z5, Z3, Z5
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
 	VADDPD       Z6, Z3, Z3
-	VDIVPD       Z3, Z5, Z3
-	VMULPD       Z3, Z3, Z5
-	VMULPD       Z5, Z5, Z6
+	VDIVPD       Z3, Z5, Z5
+	VMULPD       Z5, Z5, Z3
+	VMULPD       Z3, Z3, Z6
 	VBROADCASTSD x3fe5555555555555<>+0(SB), Z7
 	VBROADCASTSD x3fd2492492492492<>+0(SB), Z8
 	VBROADCASTSD x3fc745d1745d1746<>+0(SB), Z9
@@ -393,12 +387,12 @@ TEXT ·setStateAVX512(SB), NOSPLIT, $0-32
 	VFMADD231PD  Z6, Z11, Z10
 	VFMADD231PD  Z6, Z10, Z9
 	VFMADD231PD  Z6, Z9, Z8
-	VFMADD231PD  Z5, Z8, Z7
+	VFMADD231PD  Z3, Z8, Z7
 	VBROADCASTSD x3fe62e42fefa39ef<>+0(SB), Z6
 	VMULPD       Z6, Z4, Z4
 	VBROADCASTSD x4000000000000000<>+0(SB), Z6
-	VFMADD231PD  Z7, Z5, Z6
-	VFMADD231PD  Z3, Z6, Z4
+	VFMADD231PD  Z7, Z3, Z6
+	VFMADD231PD  Z5, Z6, Z4
 	VCMPPD       $0x04, Z1, Z1, K1
 	VBROADCASTSD x7fefffffffffffff<>+0(SB), Z3
 	VCMPPD       $0x1e, Z3, Z1, K2
@@ -420,25 +414,25 @@ TEXT ·setStateAVX512(SB), NOSPLIT, $0-32
 	VDIVPD       192(DX), Z2, Z2
 	VBROADCASTSD x40c03d3b3712575a<>+0(SB), Z3
 	VMULPD       Z3, Z0, Z3
-	VMULPD       Z1, Z3, Z1
-	VBROADCASTSD x00095f619980c433<>+0(SB), Z3
-	VPADDQ       Z3, Z1, Z3
-	VPSRLQ       $0x34, Z3, Z4
+	VMULPD       Z1, Z3, Z3
+	VBROADCASTSD x00095f619980c433<>+0(SB), Z1
+	VPADDQ       Z1, Z3, Z1
+	VPSRLQ       $0x34, Z1, Z4
 	VBROADCASTSD x4330000000000000<>+0(SB), Z5
 	VORPD        Z5, Z4, Z4
 	VBROADCASTSD x43300000000003ff<>+0(SB), Z5
 	VSUBPD       Z5, Z4, Z4
 	VBROADCASTSD x000fffffffffffff<>+0(SB), Z5
-	VANDPD       Z5, Z3, Z3
+	VANDPD       Z5, Z1, Z1
 	VBROADCASTSD x3fe6a09e667f3bcd<>+0(SB), Z5
-	VPADDQ       Z5, Z3, Z3
+	VPADDQ       Z5, Z1, Z1
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z5
-	VSUBPD       Z5, Z3, Z5
+	VSUBPD       Z5, Z1, Z5
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z6
-	VADDPD       Z6, Z3, Z3
-	VDIVPD       Z3, Z5, Z3
-	VMULPD       Z3, Z3, Z5
-	VMULPD       Z5, Z5, Z6
+	VADDPD       Z6, Z1, Z1
+	VDIVPD       Z1, Z5, Z5
+	VMULPD       Z5, Z5, Z1
+	VMULPD       Z1, Z1, Z6
 	VBROADCASTSD x3fe5555555555555<>+0(SB), Z7
 	VBROADCASTSD x3fd2492492492492<>+0(SB), Z8
 	VBROADCASTSD x3fc745d1745d1746<>+0(SB), Z9
@@ -455,52 +449,166 @@ TEXT ·setStateAVX512(SB), NOSPLIT, $0-32
 	VFMADD231PD  Z6, Z11, Z10
 	VFMADD231PD  Z6, Z10, Z9
 	VFMADD231PD  Z6, Z9, Z8
-	VFMADD231PD  Z5, Z8, Z7
+	VFMADD231PD  Z1, Z8, Z7
 	VBROADCASTSD x3fe62e42fefa39ef<>+0(SB), Z6
 	VMULPD       Z6, Z4, Z4
 	VBROADCASTSD x4000000000000000<>+0(SB), Z6
-	VFMADD231PD  Z7, Z5, Z6
-	VFMADD231PD  Z3, Z6, Z4
-	VCMPPD       $0x04, Z1, Z1, K1
-	VBROADCASTSD x7fefffffffffffff<>+0(SB), Z3
-	VCMPPD       $0x1e, Z3, Z1, K2
+	VFMADD231PD  Z7, Z1, Z6
+	VFMADD231PD  Z5, Z6, Z4
+	VCMPPD       $0x04, Z3, Z3, K1
+	VBROADCASTSD x7fefffffffffffff<>+0(SB), Z1
+	VCMPPD       $0x1e, Z1, Z3, K2
 	KORW         K1, K2, K1
-	VBLENDMPD    Z1, Z4, K1, Z4
-	VBROADCASTSD x0000000000000000<>+0(SB), Z3
-	VCMPPD       $0x12, Z3, Z1, K1
-	VBROADCASTSD x7ff8000000000000<>+0(SB), Z3
 	VBLENDMPD    Z3, Z4, K1, Z4
-	VBROADCASTSD x0000000000000000<>+0(SB), Z3
-	VCMPPD       $0x00, Z3, Z1, K1
+	VBROADCASTSD x0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x12, Z1, Z3, K1
+	VBROADCASTSD x7ff8000000000000<>+0(SB), Z1
+	VBLENDMPD    Z1, Z4, K1, Z4
+	VBROADCASTSD x0000000000000000<>+0(SB), Z1
+	VCMPPD       $0x00, Z1, Z3, K1
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z1
 	VBLENDMPD    Z1, Z4, K1, Z4
 	VMOVUPD      Z4, Z1
 	VMOVUPD      Z2, 256(DX)
 	VMOVUPD      Z1, 384(DX)
-	MOVQ         376(AX), SI
-	MOVQ         BX, DI
-	SHLQ         $0x06, DI
+	MOVQ         384(AX), SI
+	IMUL3Q       $0x00000040, BX, DI
 	VMOVUPD      Z0, -64(SI)(DI*1)
 	MOVQ         $+0, SI
+	LEAQ         -1(BX), BX
+	IMUL3Q       $0x00000040, BX, BX
 	JMP          test2
 
 loop1:
-	MOVQ    352(AX), DI
-	IMUL3Q  $0x00000180, SI, R8
+	MOVQ    360(AX), DI
+	IMUL3Q  $0x00000006, SI, R8
 	LEAQ    (DI)(R8*1), DI
-	MOVQ    SI, R8
-	SHLQ    $0x06, R8
-	MOVQ    376(AX), R9
-	LEAQ    (R9)(R8*1), R9
-	VMOVUPD (CX)(R8*1), Z0
+	MOVQ    384(AX), R8
+	LEAQ    (R8)(SI*1), R8
+	VMOVUPD (CX)(SI*1), Z0
 	VMULPD  192(DX), Z0, Z0
 	VMOVUPD Z0, (DI)
-	VMOVUPD Z0, (R9)
-	INCQ    SI
+	VMOVUPD Z0, (R8)
+	ADDQ    $+64, SI
 
 test2:
-	LEAQ -1(BX), DI
-	CMPQ SI, DI
+	CMPQ SI, BX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func setStateNarrow(c *chemistry, y []vec)
+// Requires: AVX, AVX2, FMA3
+TEXT ·setStateNarrow(SB), NOSPLIT, $0-32
+	MOVQ        c+0(FP), AX
+	MOVQ        y_base+8(FP), CX
+	MOVQ        344(AX), DX
+	MOVQ        368(AX), BX
+	IMUL3Q      $0x00000040, BX, SI
+	VMOVUPD     320(DX), Y0
+	VMULPD      192(DX), Y0, Y0
+	VMOVUPD     -64(CX)(SI*1), Y1
+	VMOVUPD     x3ff0000000000000<>+0(SB), Y2
+	VDIVPD      Y1, Y2, Y2
+	VPADDQ      x00095f619980c433<>+0(SB), Y1, Y3
+	VPSRLQ      $0x34, Y3, Y4
+	VORPD       x4330000000000000<>+0(SB), Y4, Y4
+	VSUBPD      x43300000000003ff<>+0(SB), Y4, Y4
+	VANDPD      x000fffffffffffff<>+0(SB), Y3, Y3
+	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y3, Y3
+	VSUBPD      x3ff0000000000000<>+0(SB), Y3, Y5
+	VADDPD      x3ff0000000000000<>+0(SB), Y3, Y3
+	VDIVPD      Y3, Y5, Y5
+	VMULPD      Y5, Y5, Y3
+	VMULPD      Y3, Y3, Y6
+	VMOVUPD     x3fc1111111111111<>+0(SB), Y7
+	VFMADD231PD x3fbaf286bca1af28<>+0(SB), Y6, Y7
+	VFMADD213PD x3fc745d1745d1746<>+0(SB), Y6, Y7
+	VFMADD213PD x3fd2492492492492<>+0(SB), Y6, Y7
+	VFMADD213PD x3fe5555555555555<>+0(SB), Y6, Y7
+	VMOVUPD     x3fc3b13b13b13b14<>+0(SB), Y8
+	VFMADD231PD x3fbe1e1e1e1e1e1e<>+0(SB), Y6, Y8
+	VFMADD213PD x3fcc71c71c71c71c<>+0(SB), Y6, Y8
+	VFMADD213PD x3fd999999999999a<>+0(SB), Y6, Y8
+	VFMADD231PD Y3, Y8, Y7
+	VMULPD      x3fe62e42fefa39ef<>+0(SB), Y4, Y4
+	VMOVUPD     x4000000000000000<>+0(SB), Y6
+	VFMADD231PD Y7, Y3, Y6
+	VFMADD231PD Y5, Y6, Y4
+	VCMPPD      $0x04, Y1, Y1, Y3
+	VCMPPD      $0x1e, x7fefffffffffffff<>+0(SB), Y1, Y5
+	VORPD       Y3, Y5, Y3
+	VBLENDVPD   Y3, Y1, Y4, Y4
+	VCMPPD      $0x12, x0000000000000000<>+0(SB), Y1, Y3
+	VBLENDVPD   Y3, x7ff8000000000000<>+0(SB), Y4, Y4
+	VCMPPD      $0x00, x0000000000000000<>+0(SB), Y1, Y3
+	VBLENDVPD   Y3, xfff0000000000000<>+0(SB), Y4, Y4
+	VMOVUPD     Y4, Y3
+	VMOVUPD     Y1, (DX)
+	VMOVUPD     Y2, 64(DX)
+	VMOVUPD     Y3, 128(DX)
+	VMOVUPD     x3ff0000000000000<>+0(SB), Y2
+	VDIVPD      192(DX), Y2, Y2
+	VMULPD      x40c03d3b3712575a<>+0(SB), Y0, Y3
+	VMULPD      Y1, Y3, Y3
+	VPADDQ      x00095f619980c433<>+0(SB), Y3, Y1
+	VPSRLQ      $0x34, Y1, Y4
+	VORPD       x4330000000000000<>+0(SB), Y4, Y4
+	VSUBPD      x43300000000003ff<>+0(SB), Y4, Y4
+	VANDPD      x000fffffffffffff<>+0(SB), Y1, Y1
+	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y1, Y1
+	VSUBPD      x3ff0000000000000<>+0(SB), Y1, Y5
+	VADDPD      x3ff0000000000000<>+0(SB), Y1, Y1
+	VDIVPD      Y1, Y5, Y5
+	VMULPD      Y5, Y5, Y1
+	VMULPD      Y1, Y1, Y6
+	VMOVUPD     x3fc1111111111111<>+0(SB), Y7
+	VFMADD231PD x3fbaf286bca1af28<>+0(SB), Y6, Y7
+	VFMADD213PD x3fc745d1745d1746<>+0(SB), Y6, Y7
+	VFMADD213PD x3fd2492492492492<>+0(SB), Y6, Y7
+	VFMADD213PD x3fe5555555555555<>+0(SB), Y6, Y7
+	VMOVUPD     x3fc3b13b13b13b14<>+0(SB), Y8
+	VFMADD231PD x3fbe1e1e1e1e1e1e<>+0(SB), Y6, Y8
+	VFMADD213PD x3fcc71c71c71c71c<>+0(SB), Y6, Y8
+	VFMADD213PD x3fd999999999999a<>+0(SB), Y6, Y8
+	VFMADD231PD Y1, Y8, Y7
+	VMULPD      x3fe62e42fefa39ef<>+0(SB), Y4, Y4
+	VMOVUPD     x4000000000000000<>+0(SB), Y6
+	VFMADD231PD Y7, Y1, Y6
+	VFMADD231PD Y5, Y6, Y4
+	VCMPPD      $0x04, Y3, Y3, Y1
+	VCMPPD      $0x1e, x7fefffffffffffff<>+0(SB), Y3, Y5
+	VORPD       Y1, Y5, Y1
+	VBLENDVPD   Y1, Y3, Y4, Y4
+	VCMPPD      $0x12, x0000000000000000<>+0(SB), Y3, Y1
+	VBLENDVPD   Y1, x7ff8000000000000<>+0(SB), Y4, Y4
+	VCMPPD      $0x00, x0000000000000000<>+0(SB), Y3, Y1
+	VBLENDVPD   Y1, xfff0000000000000<>+0(SB), Y4, Y4
+	VMOVUPD     Y4, Y1
+	VMOVUPD     Y2, 256(DX)
+	VMOVUPD     Y1, 384(DX)
+	MOVQ        384(AX), SI
+	IMUL3Q      $0x00000040, BX, DI
+	VMOVUPD     Y0, -64(SI)(DI*1)
+	MOVQ        $+0, SI
+	LEAQ        -1(BX), BX
+	IMUL3Q      $0x00000040, BX, BX
+	JMP         test2
+
+loop1:
+	MOVQ    360(AX), DI
+	IMUL3Q  $0x00000006, SI, R8
+	LEAQ    (DI)(R8*1), DI
+	MOVQ    384(AX), R8
+	LEAQ    (R8)(SI*1), R8
+	VMOVUPD (CX)(SI*1), Y0
+	VMULPD  192(DX), Y0, Y0
+	VMOVUPD Y0, (DI)
+	VMOVUPD Y0, (R8)
+	ADDQ    $+64, SI
+
+test2:
+	CMPQ SI, BX
 	JLT  loop1
 	VZEROUPPER
 	RET
@@ -510,18 +618,17 @@ test2:
 TEXT ·exponentiateAVX2(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    336(AX), DX
-	MOVQ    48(AX), BX
-	MOVQ    400(AX), SI
-	MOVQ    424(AX), DI
-	MOVQ    56(AX), AX
+	MOVQ    344(AX), DX
+	MOVQ    56(AX), BX
+	MOVQ    408(AX), SI
+	MOVQ    432(AX), DI
+	MOVQ    64(AX), AX
 	MOVQ    $+0, R8
+	IMUL3Q  $0x00000008, AX, AX
 	JMP     test2
 
 loop1:
-	IMUL3Q       $0x00000018, R8, R9
-	MOVQ         R8, R10
-	SHLQ         $0x06, R10
+	IMUL3Q       $0x00000003, R8, R9
 	VBROADCASTSD (BX)(R9*1), Y0
 	VBROADCASTSD 8(BX)(R9*1), Y1
 	VBROADCASTSD 16(BX)(R9*1), Y2
@@ -575,10 +682,10 @@ loop1:
 	VFMADD213PD  x3ff0000000000000<>+0(SB), Y3, Y5
 	VPSLLQ       $0x34, Y0, Y0
 	VPSLLQ       $0x34, Y4, Y2
-	VMULPD       Y0, Y1, Y0
-	VMULPD       Y2, Y5, Y1
-	VMOVUPD      Y0, (SI)(R10*1)
-	VMOVUPD      Y1, 32(SI)(R10*1)
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y2, Y5, Y5
+	VMOVUPD      Y1, (SI)(R8*8)
+	VMOVUPD      Y5, 32(SI)(R8*8)
 	CMPQ         CX, $+0
 	JEQ          else3
 	VMOVUPD      64(DX), Y0
@@ -592,13 +699,13 @@ loop1:
 	VFMADD231PD  Y4, Y3, Y6
 	VFMSUB231PD  Y0, Y2, Y1
 	VFMSUB231PD  Y4, Y6, Y5
-	VMULPD       (SI)(R10*1), Y1, Y0
-	VMULPD       32(SI)(R10*1), Y5, Y1
-	VMOVUPD      Y0, (DI)(R10*1)
-	VMOVUPD      Y1, 32(DI)(R10*1)
+	VMULPD       (SI)(R8*8), Y1, Y1
+	VMULPD       32(SI)(R8*8), Y5, Y5
+	VMOVUPD      Y1, (DI)(R8*8)
+	VMOVUPD      Y5, 32(DI)(R8*8)
 
 else3:
-	INCQ R8
+	ADDQ $+8, R8
 
 test2:
 	CMPQ R8, AX
@@ -695,18 +802,17 @@ GLOBL x3e928a2c8cb8bfa1<>(SB), RODATA|NOPTR, $32
 TEXT ·exponentiateAVX512(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    336(AX), DX
-	MOVQ    48(AX), BX
-	MOVQ    400(AX), SI
-	MOVQ    424(AX), DI
-	MOVQ    56(AX), AX
+	MOVQ    344(AX), DX
+	MOVQ    56(AX), BX
+	MOVQ    408(AX), SI
+	MOVQ    432(AX), DI
+	MOVQ    64(AX), AX
 	MOVQ    $+0, R8
+	IMUL3Q  $0x00000008, AX, AX
 	JMP     test2
 
 loop1:
-	IMUL3Q       $0x00000018, R8, R9
-	MOVQ         R8, R10
-	SHLQ         $0x06, R10
+	IMUL3Q       $0x00000003, R8, R9
 	VBROADCASTSD (BX)(R9*1), Z0
 	VBROADCASTSD 8(BX)(R9*1), Z1
 	VBROADCASTSD 16(BX)(R9*1), Z2
@@ -714,9 +820,9 @@ loop1:
 	VFNMADD231PD 64(DX), Z1, Z0
 	VFNMADD231PD (DX), Z2, Z0
 	VBROADCASTSD xc086280000000000<>+0(SB), Z1
-	VMAXPD       Z0, Z1, Z0
-	VBROADCASTSD x4086300000000000<>+0(SB), Z1
-	VMINPD       Z0, Z1, Z0
+	VMAXPD       Z0, Z1, Z1
+	VBROADCASTSD x4086300000000000<>+0(SB), Z0
+	VMINPD       Z1, Z0, Z0
 	VBROADCASTSD x43380000000003ff<>+0(SB), Z1
 	VBROADCASTSD x3ff71547652b82fe<>+0(SB), Z2
 	VFMADD231PD  Z0, Z2, Z1
@@ -748,7 +854,7 @@ loop1:
 	VFMADD231PD  Z3, Z2, Z0
 	VPSLLQ       $0x34, Z1, Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, (SI)(R10*1)
+	VMOVUPD      Z0, (SI)(R8*8)
 	CMPQ         CX, $+0
 	JEQ          else3
 	VMOVUPD      64(DX), Z0
@@ -757,11 +863,78 @@ loop1:
 	VBROADCASTSD 8(BX)(R9*1), Z3
 	VFMADD231PD  Z0, Z3, Z2
 	VFMSUB231PD  Z0, Z2, Z1
-	VMULPD       (SI)(R10*1), Z1, Z0
-	VMOVUPD      Z0, (DI)(R10*1)
+	VMULPD       (SI)(R8*8), Z1, Z1
+	VMOVUPD      Z1, (DI)(R8*8)
 
 else3:
-	INCQ R8
+	ADDQ $+8, R8
+
+test2:
+	CMPQ R8, AX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func exponentiateNarrow(c *chemistry, derivatives bool)
+// Requires: AVX, AVX2, FMA3
+TEXT ·exponentiateNarrow(SB), NOSPLIT, $0-9
+	MOVQ    c+0(FP), AX
+	MOVBQZX derivatives+8(FP), CX
+	MOVQ    344(AX), DX
+	MOVQ    56(AX), BX
+	MOVQ    408(AX), SI
+	MOVQ    432(AX), DI
+	MOVQ    64(AX), AX
+	MOVQ    $+0, R8
+	IMUL3Q  $0x00000008, AX, AX
+	JMP     test2
+
+loop1:
+	IMUL3Q       $0x00000003, R8, R9
+	VBROADCASTSD (BX)(R9*1), Y0
+	VBROADCASTSD 8(BX)(R9*1), Y1
+	VBROADCASTSD 16(BX)(R9*1), Y2
+	VMULPD       128(DX), Y0, Y0
+	VFNMADD231PD 64(DX), Y1, Y0
+	VFNMADD231PD (DX), Y2, Y0
+	VMOVUPD      xc086280000000000<>+0(SB), Y1
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      x4086300000000000<>+0(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VMOVUPD      x43380000000003ff<>+0(SB), Y1
+	VFMADD231PD  x3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD       x43380000000003ff<>+0(SB), Y1, Y2
+	VFNMADD231PD x3fe62e42fefa39ef<>+0(SB), Y2, Y0
+	VMULPD       Y0, Y0, Y2
+	VMOVUPD      x3f2a01994be8ef72<>+0(SB), Y3
+	VFMADD231PD  x3ec72e1132b8844c<>+0(SB), Y2, Y3
+	VFMADD213PD  x3f811111123c1a3c<>+0(SB), Y2, Y3
+	VFMADD213PD  x3fc5555555550d7a<>+0(SB), Y2, Y3
+	VFMADD213PD  x3ff0000000000006<>+0(SB), Y2, Y3
+	VMOVUPD      x3efa019a6628c5ff<>+0(SB), Y4
+	VFMADD231PD  x3e928a2c8cb8bfa1<>+0(SB), Y2, Y4
+	VFMADD213PD  x3f56c16c17f462d4<>+0(SB), Y2, Y4
+	VFMADD213PD  x3fa55555555520a6<>+0(SB), Y2, Y4
+	VFMADD213PD  x3fe0000000000005<>+0(SB), Y2, Y4
+	VMOVUPD      Y3, Y2
+	VFMADD231PD  Y4, Y0, Y2
+	VFMADD213PD  x3ff0000000000000<>+0(SB), Y0, Y2
+	VPSLLQ       $0x34, Y1, Y0
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, (SI)(R8*8)
+	CMPQ         CX, $+0
+	JEQ          else3
+	VMOVUPD      64(DX), Y0
+	VBROADCASTSD 16(BX)(R9*1), Y1
+	VBROADCASTSD (BX)(R9*1), Y2
+	VBROADCASTSD 8(BX)(R9*1), Y3
+	VFMADD231PD  Y0, Y3, Y2
+	VFMSUB231PD  Y0, Y2, Y1
+	VMULPD       (SI)(R8*8), Y1, Y1
+	VMOVUPD      Y1, (DI)(R8*8)
+
+else3:
+	ADDQ $+8, R8
 
 test2:
 	CMPQ R8, AX
@@ -774,17 +947,16 @@ test2:
 TEXT ·takeLogarithmsAVX2(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    456(AX), DX
+	MOVQ    464(AX), DX
 	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, DX, DX
 	JMP     test2
 
 loop1:
-	MOVQ      448(AX), SI
-	MOVQ      BX, DI
-	SHLQ      $0x06, DI
-	LEAQ      (SI)(DI*1), SI
-	MOVQ      472(AX), R8
-	LEAQ      (R8)(DI*1), DI
+	MOVQ      456(AX), SI
+	LEAQ      (SI)(BX*1), SI
+	MOVQ      480(AX), DI
+	LEAQ      (DI)(BX*1), DI
 	CMPQ      CX, $+0
 	JEQ       else3
 	VMOVUPD   (DI), Y0
@@ -807,9 +979,9 @@ else3:
 	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y1, Y1
 	VSUBPD      x3ff0000000000000<>+0(SB), Y1, Y3
 	VADDPD      x3ff0000000000000<>+0(SB), Y1, Y1
-	VDIVPD      Y1, Y3, Y1
-	VMULPD      Y1, Y1, Y3
-	VMULPD      Y3, Y3, Y4
+	VDIVPD      Y1, Y3, Y3
+	VMULPD      Y3, Y3, Y1
+	VMULPD      Y1, Y1, Y4
 	VMOVUPD     x3fc1111111111111<>+0(SB), Y5
 	VFMADD231PD x3fbaf286bca1af28<>+0(SB), Y4, Y5
 	VFMADD213PD x3fc745d1745d1746<>+0(SB), Y4, Y5
@@ -819,11 +991,11 @@ else3:
 	VFMADD231PD x3fbe1e1e1e1e1e1e<>+0(SB), Y4, Y6
 	VFMADD213PD x3fcc71c71c71c71c<>+0(SB), Y4, Y6
 	VFMADD213PD x3fd999999999999a<>+0(SB), Y4, Y6
-	VFMADD231PD Y3, Y6, Y5
+	VFMADD231PD Y1, Y6, Y5
 	VMULPD      x3fe62e42fefa39ef<>+0(SB), Y2, Y2
 	VMOVUPD     x4000000000000000<>+0(SB), Y4
-	VFMADD231PD Y5, Y3, Y4
-	VFMADD231PD Y1, Y4, Y2
+	VFMADD231PD Y5, Y1, Y4
+	VFMADD231PD Y3, Y4, Y2
 	VCMPPD      $0x04, Y0, Y0, Y1
 	VCMPPD      $0x1e, x7fefffffffffffff<>+0(SB), Y0, Y3
 	VORPD       Y1, Y3, Y1
@@ -855,9 +1027,9 @@ else5:
 	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y1, Y1
 	VSUBPD      x3ff0000000000000<>+0(SB), Y1, Y3
 	VADDPD      x3ff0000000000000<>+0(SB), Y1, Y1
-	VDIVPD      Y1, Y3, Y1
-	VMULPD      Y1, Y1, Y3
-	VMULPD      Y3, Y3, Y4
+	VDIVPD      Y1, Y3, Y3
+	VMULPD      Y3, Y3, Y1
+	VMULPD      Y1, Y1, Y4
 	VMOVUPD     x3fc1111111111111<>+0(SB), Y5
 	VFMADD231PD x3fbaf286bca1af28<>+0(SB), Y4, Y5
 	VFMADD213PD x3fc745d1745d1746<>+0(SB), Y4, Y5
@@ -867,11 +1039,11 @@ else5:
 	VFMADD231PD x3fbe1e1e1e1e1e1e<>+0(SB), Y4, Y6
 	VFMADD213PD x3fcc71c71c71c71c<>+0(SB), Y4, Y6
 	VFMADD213PD x3fd999999999999a<>+0(SB), Y4, Y6
-	VFMADD231PD Y3, Y6, Y5
+	VFMADD231PD Y1, Y6, Y5
 	VMULPD      x3fe62e42fefa39ef<>+0(SB), Y2, Y2
 	VMOVUPD     x4000000000000000<>+0(SB), Y4
-	VFMADD231PD Y5, Y3, Y4
-	VFMADD231PD Y1, Y4, Y2
+	VFMADD231PD Y5, Y1, Y4
+	VFMADD231PD Y3, Y4, Y2
 	VCMPPD      $0x04, Y0, Y0, Y1
 	VCMPPD      $0x1e, x7fefffffffffffff<>+0(SB), Y0, Y3
 	VORPD       Y1, Y3, Y1
@@ -881,7 +1053,7 @@ else5:
 	VCMPPD      $0x00, x0000000000000000<>+0(SB), Y0, Y0
 	VBLENDVPD   Y0, xfff0000000000000<>+0(SB), Y2, Y2
 	VMOVUPD     Y2, 32(SI)
-	INCQ        BX
+	ADDQ        $+64, BX
 
 test2:
 	CMPQ BX, DX
@@ -900,17 +1072,16 @@ GLOBL x01a56e1fc2f8f359<>(SB), RODATA|NOPTR, $32
 TEXT ·takeLogarithmsAVX512(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    456(AX), DX
+	MOVQ    464(AX), DX
 	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, DX, DX
 	JMP     test2
 
 loop1:
-	MOVQ         448(AX), SI
-	MOVQ         BX, DI
-	SHLQ         $0x06, DI
-	LEAQ         (SI)(DI*1), SI
-	MOVQ         472(AX), R8
-	LEAQ         (R8)(DI*1), DI
+	MOVQ         456(AX), SI
+	LEAQ         (SI)(BX*1), SI
+	MOVQ         480(AX), DI
+	LEAQ         (DI)(BX*1), DI
 	CMPQ         CX, $+0
 	JEQ          else3
 	VMOVUPD      (DI), Z0
@@ -942,9 +1113,9 @@ else3:
 	VSUBPD       Z3, Z1, Z3
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
 	VADDPD       Z4, Z1, Z1
-	VDIVPD       Z1, Z3, Z1
-	VMULPD       Z1, Z1, Z3
-	VMULPD       Z3, Z3, Z4
+	VDIVPD       Z1, Z3, Z3
+	VMULPD       Z3, Z3, Z1
+	VMULPD       Z1, Z1, Z4
 	VBROADCASTSD x3fe5555555555555<>+0(SB), Z5
 	VBROADCASTSD x3fd2492492492492<>+0(SB), Z6
 	VBROADCASTSD x3fc745d1745d1746<>+0(SB), Z7
@@ -961,12 +1132,12 @@ else3:
 	VFMADD231PD  Z4, Z9, Z8
 	VFMADD231PD  Z4, Z8, Z7
 	VFMADD231PD  Z4, Z7, Z6
-	VFMADD231PD  Z3, Z6, Z5
+	VFMADD231PD  Z1, Z6, Z5
 	VBROADCASTSD x3fe62e42fefa39ef<>+0(SB), Z4
 	VMULPD       Z4, Z2, Z2
 	VBROADCASTSD x4000000000000000<>+0(SB), Z4
-	VFMADD231PD  Z5, Z3, Z4
-	VFMADD231PD  Z1, Z4, Z2
+	VFMADD231PD  Z5, Z1, Z4
+	VFMADD231PD  Z3, Z4, Z2
 	VCMPPD       $0x04, Z0, Z0, K1
 	VBROADCASTSD x7fefffffffffffff<>+0(SB), Z1
 	VCMPPD       $0x1e, Z1, Z0, K2
@@ -981,7 +1152,78 @@ else3:
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	VBLENDMPD    Z0, Z2, K1, Z2
 	VMOVUPD      Z2, (SI)
-	INCQ         BX
+	ADDQ         $+64, BX
+
+test2:
+	CMPQ BX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func takeLogarithmsNarrow(c *chemistry, derivatives bool)
+// Requires: AVX, AVX2, FMA3
+TEXT ·takeLogarithmsNarrow(SB), NOSPLIT, $0-9
+	MOVQ    c+0(FP), AX
+	MOVBQZX derivatives+8(FP), CX
+	MOVQ    464(AX), DX
+	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, DX, DX
+	JMP     test2
+
+loop1:
+	MOVQ      456(AX), SI
+	LEAQ      (SI)(BX*1), SI
+	MOVQ      480(AX), DI
+	LEAQ      (DI)(BX*1), DI
+	CMPQ      CX, $+0
+	JEQ       else3
+	VMOVUPD   (DI), Y0
+	VDIVPD    (SI), Y0, Y0
+	VMOVUPD   Y0, (DI)
+	VMOVUPD   (SI), Y0
+	VCMPPD    $0x11, x01a56e1fc2f8f359<>+0(SB), Y0, Y0
+	VMOVUPD   (DI), Y1
+	VBLENDVPD Y0, x0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD   Y1, (DI)
+
+else3:
+	VMOVUPD     x01a56e1fc2f8f359<>+0(SB), Y0
+	VMAXPD      (SI), Y0, Y0
+	VPADDQ      x00095f619980c433<>+0(SB), Y0, Y1
+	VPSRLQ      $0x34, Y1, Y2
+	VORPD       x4330000000000000<>+0(SB), Y2, Y2
+	VSUBPD      x43300000000003ff<>+0(SB), Y2, Y2
+	VANDPD      x000fffffffffffff<>+0(SB), Y1, Y1
+	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y1, Y1
+	VSUBPD      x3ff0000000000000<>+0(SB), Y1, Y3
+	VADDPD      x3ff0000000000000<>+0(SB), Y1, Y1
+	VDIVPD      Y1, Y3, Y3
+	VMULPD      Y3, Y3, Y1
+	VMULPD      Y1, Y1, Y4
+	VMOVUPD     x3fc1111111111111<>+0(SB), Y5
+	VFMADD231PD x3fbaf286bca1af28<>+0(SB), Y4, Y5
+	VFMADD213PD x3fc745d1745d1746<>+0(SB), Y4, Y5
+	VFMADD213PD x3fd2492492492492<>+0(SB), Y4, Y5
+	VFMADD213PD x3fe5555555555555<>+0(SB), Y4, Y5
+	VMOVUPD     x3fc3b13b13b13b14<>+0(SB), Y6
+	VFMADD231PD x3fbe1e1e1e1e1e1e<>+0(SB), Y4, Y6
+	VFMADD213PD x3fcc71c71c71c71c<>+0(SB), Y4, Y6
+	VFMADD213PD x3fd999999999999a<>+0(SB), Y4, Y6
+	VFMADD231PD Y1, Y6, Y5
+	VMULPD      x3fe62e42fefa39ef<>+0(SB), Y2, Y2
+	VMOVUPD     x4000000000000000<>+0(SB), Y4
+	VFMADD231PD Y5, Y1, Y4
+	VFMADD231PD Y3, Y4, Y2
+	VCMPPD      $0x04, Y0, Y0, Y1
+	VCMPPD      $0x1e, x7fefffffffffffff<>+0(SB), Y0, Y3
+	VORPD       Y1, Y3, Y1
+	VBLENDVPD   Y1, Y0, Y2, Y2
+	VCMPPD      $0x12, x0000000000000000<>+0(SB), Y0, Y1
+	VBLENDVPD   Y1, x7ff8000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x00, x0000000000000000<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, xfff0000000000000<>+0(SB), Y2, Y2
+	VMOVUPD     Y2, (SI)
+	ADDQ        $+64, BX
 
 test2:
 	CMPQ BX, DX
@@ -992,25 +1234,25 @@ test2:
 // func collideAVX2(c *chemistry)
 // Requires: AVX
 TEXT ·collideAVX2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 120(AX), CX
-	MOVQ $+0, DX
-	JMP  test2
+	MOVQ   c+0(FP), AX
+	MOVQ   128(AX), CX
+	MOVQ   $+0, DX
+	IMUL3Q $0x00000018, CX, CX
+	JMP    test2
 
 loop1:
-	MOVQ         112(AX), BX
-	IMUL3Q       $0x00000018, DX, SI
-	LEAQ         (BX)(SI*1), BX
+	MOVQ         120(AX), BX
+	LEAQ         (BX)(DX*1), BX
 	VBROADCASTSD (BX), Y0
-	MOVQ         400(AX), SI
+	MOVQ         408(AX), SI
 	MOVQ         8(BX), DI
 	SHLQ         $0x06, DI
 	LEAQ         (SI)(DI*1), SI
-	MOVQ         424(AX), DI
+	MOVQ         432(AX), DI
 	MOVQ         8(BX), R8
 	SHLQ         $0x06, R8
 	LEAQ         (DI)(R8*1), DI
-	MOVQ         496(AX), R8
+	MOVQ         504(AX), R8
 	MOVQ         16(BX), R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
@@ -1022,35 +1264,34 @@ loop1:
 	VMULPD       32(DI), Y0, Y0
 	VMULPD       (R8), Y4, Y4
 	VMULPD       32(R8), Y0, Y0
-	MOVQ         400(AX), SI
-	MOVQ         56(AX), DI
+	MOVQ         408(AX), SI
+	MOVQ         64(AX), DI
 	MOVQ         16(BX), R8
 	ADDQ         R8, DI
 	SHLQ         $0x06, DI
 	VMOVUPD      Y3, (SI)(DI*1)
 	VMOVUPD      Y5, 32(SI)(DI*1)
 	MOVQ         16(BX), BX
-	MOVQ         424(AX), SI
-	MOVQ         56(AX), DI
+	MOVQ         432(AX), SI
+	MOVQ         64(AX), DI
 	ADDQ         BX, DI
 	SHLQ         $0x06, DI
 	VMOVUPD      Y4, (SI)(DI*1)
 	VMOVUPD      Y0, 32(SI)(DI*1)
-	MOVQ         544(AX), SI
-	MOVQ         BX, DI
-	SHLQ         $0x06, DI
+	MOVQ         552(AX), SI
+	IMUL3Q       $0x00000040, BX, DI
 	VMOVUPD      Y1, (SI)(DI*1)
 	VMOVUPD      Y2, 32(SI)(DI*1)
-	MOVQ         496(AX), SI
-	SHLQ         $0x06, BX
+	MOVQ         504(AX), SI
+	IMUL3Q       $0x00000040, BX, BX
 	LEAQ         (SI)(BX*1), SI
-	MOVQ         568(AX), DI
+	MOVQ         576(AX), DI
 	LEAQ         (DI)(BX*1), BX
 	VMULPD       (SI), Y1, Y0
 	VMULPD       32(SI), Y2, Y1
 	VMOVUPD      Y0, (BX)
 	VMOVUPD      Y1, 32(BX)
-	INCQ         DX
+	ADDQ         $+24, DX
 
 test2:
 	CMPQ DX, CX
@@ -1061,25 +1302,25 @@ test2:
 // func collideAVX512(c *chemistry)
 // Requires: AVX, AVX512F
 TEXT ·collideAVX512(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 120(AX), CX
-	MOVQ $+0, DX
-	JMP  test2
+	MOVQ   c+0(FP), AX
+	MOVQ   128(AX), CX
+	MOVQ   $+0, DX
+	IMUL3Q $0x00000018, CX, CX
+	JMP    test2
 
 loop1:
-	MOVQ         112(AX), BX
-	IMUL3Q       $0x00000018, DX, SI
-	LEAQ         (BX)(SI*1), BX
+	MOVQ         120(AX), BX
+	LEAQ         (BX)(DX*1), BX
 	VBROADCASTSD (BX), Z0
-	MOVQ         400(AX), SI
+	MOVQ         408(AX), SI
 	MOVQ         8(BX), DI
 	SHLQ         $0x06, DI
 	LEAQ         (SI)(DI*1), SI
-	MOVQ         424(AX), DI
+	MOVQ         432(AX), DI
 	MOVQ         8(BX), R8
 	SHLQ         $0x06, R8
 	LEAQ         (DI)(R8*1), DI
-	MOVQ         496(AX), R8
+	MOVQ         504(AX), R8
 	MOVQ         16(BX), R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
@@ -1087,30 +1328,88 @@ loop1:
 	VMULPD       (R8), Z1, Z2
 	VMULPD       (DI), Z0, Z0
 	VMULPD       (R8), Z0, Z0
-	MOVQ         400(AX), SI
-	MOVQ         56(AX), DI
+	MOVQ         408(AX), SI
+	MOVQ         64(AX), DI
 	MOVQ         16(BX), R8
 	ADDQ         R8, DI
 	SHLQ         $0x06, DI
 	VMOVUPD      Z2, (SI)(DI*1)
 	MOVQ         16(BX), BX
-	MOVQ         424(AX), SI
-	MOVQ         56(AX), DI
+	MOVQ         432(AX), SI
+	MOVQ         64(AX), DI
 	ADDQ         BX, DI
 	SHLQ         $0x06, DI
 	VMOVUPD      Z0, (SI)(DI*1)
-	MOVQ         544(AX), SI
-	MOVQ         BX, DI
-	SHLQ         $0x06, DI
+	MOVQ         552(AX), SI
+	IMUL3Q       $0x00000040, BX, DI
 	VMOVUPD      Z1, (SI)(DI*1)
-	MOVQ         496(AX), SI
-	SHLQ         $0x06, BX
+	MOVQ         504(AX), SI
+	IMUL3Q       $0x00000040, BX, BX
 	LEAQ         (SI)(BX*1), SI
-	MOVQ         568(AX), DI
+	MOVQ         576(AX), DI
 	LEAQ         (DI)(BX*1), BX
 	VMULPD       (SI), Z1, Z0
 	VMOVUPD      Z0, (BX)
-	INCQ         DX
+	ADDQ         $+24, DX
+
+test2:
+	CMPQ DX, CX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func collideNarrow(c *chemistry)
+// Requires: AVX
+TEXT ·collideNarrow(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   128(AX), CX
+	MOVQ   $+0, DX
+	IMUL3Q $0x00000018, CX, CX
+	JMP    test2
+
+loop1:
+	MOVQ         120(AX), BX
+	LEAQ         (BX)(DX*1), BX
+	VBROADCASTSD (BX), Y0
+	MOVQ         408(AX), SI
+	MOVQ         8(BX), DI
+	SHLQ         $0x06, DI
+	LEAQ         (SI)(DI*1), SI
+	MOVQ         432(AX), DI
+	MOVQ         8(BX), R8
+	SHLQ         $0x06, R8
+	LEAQ         (DI)(R8*1), DI
+	MOVQ         504(AX), R8
+	MOVQ         16(BX), R9
+	SHLQ         $0x06, R9
+	LEAQ         (R8)(R9*1), R8
+	VMULPD       (SI), Y0, Y1
+	VMULPD       (R8), Y1, Y2
+	VMULPD       (DI), Y0, Y0
+	VMULPD       (R8), Y0, Y0
+	MOVQ         408(AX), SI
+	MOVQ         64(AX), DI
+	MOVQ         16(BX), R8
+	ADDQ         R8, DI
+	SHLQ         $0x06, DI
+	VMOVUPD      Y2, (SI)(DI*1)
+	MOVQ         16(BX), BX
+	MOVQ         432(AX), SI
+	MOVQ         64(AX), DI
+	ADDQ         BX, DI
+	SHLQ         $0x06, DI
+	VMOVUPD      Y0, (SI)(DI*1)
+	MOVQ         552(AX), SI
+	IMUL3Q       $0x00000040, BX, DI
+	VMOVUPD      Y1, (SI)(DI*1)
+	MOVQ         504(AX), SI
+	IMUL3Q       $0x00000040, BX, BX
+	LEAQ         (SI)(BX*1), SI
+	MOVQ         576(AX), DI
+	LEAQ         (DI)(BX*1), BX
+	VMULPD       (SI), Y1, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         $+24, DX
 
 test2:
 	CMPQ DX, CX
@@ -1121,67 +1420,67 @@ test2:
 // func reducePressuresAVX2(c *chemistry)
 // Requires: AVX, AVX2, FMA3
 TEXT ·reducePressuresAVX2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 144(AX), CX
-	MOVQ $+0, DX
-	JMP  test2
+	MOVQ   c+0(FP), AX
+	MOVQ   152(AX), CX
+	MOVQ   $+0, DX
+	IMUL3Q $0x00000060, CX, CX
+	JMP    test2
 
 loop1:
-	MOVQ         136(AX), BX
-	IMUL3Q       $0x00000060, DX, SI
-	LEAQ         (BX)(SI*1), BX
-	MOVQ         400(AX), SI
+	MOVQ         144(AX), BX
+	LEAQ         (BX)(DX*1), BX
+	MOVQ         408(AX), SI
 	MOVQ         8(BX), DI
 	SHLQ         $0x06, DI
 	LEAQ         (SI)(DI*1), SI
-	MOVQ         400(AX), DI
+	MOVQ         408(AX), DI
 	MOVQ         24(BX), R8
 	SHLQ         $0x06, R8
 	LEAQ         (DI)(R8*1), DI
-	MOVQ         496(AX), R8
+	MOVQ         504(AX), R8
 	MOVQ         88(BX), R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         520(AX), R9
+	MOVQ         528(AX), R9
 	MOVQ         88(BX), R10
 	SHLQ         $0x06, R10
 	LEAQ         (R9)(R10*1), R9
 	VBROADCASTSD (BX), Y0
-	VMULPD       (SI), Y0, Y1
-	VMULPD       32(SI), Y0, Y0
-	VMULPD       (R8), Y1, Y1
-	VMULPD       32(R8), Y0, Y3
-	VBROADCASTSD 16(BX), Y0
+	VBROADCASTSD (BX), Y3
+	VMULPD       (SI), Y0, Y0
+	VMULPD       32(SI), Y3, Y3
+	VMULPD       (R8), Y0, Y0
+	VMULPD       32(R8), Y3, Y3
+	VBROADCASTSD 16(BX), Y1
 	VMOVUPD      x01a56e1fc2f8f359<>+0(SB), Y2
 	VMOVUPD      x01a56e1fc2f8f359<>+0(SB), Y4
-	VFMADD231PD  (DI), Y0, Y2
-	VFMADD231PD  32(DI), Y0, Y4
-	VDIVPD       Y2, Y1, Y0
-	VDIVPD       Y4, Y3, Y2
+	VFMADD231PD  (DI), Y1, Y2
+	VFMADD231PD  32(DI), Y1, Y4
+	VDIVPD       Y2, Y0, Y0
+	VDIVPD       Y4, Y3, Y3
 	VMOVUPD      x7e37e43c8800759c<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
-	VMINPD       Y2, Y1, Y1
+	VMINPD       Y3, Y1, Y1
 	VMOVUPD      Y0, (R9)
 	VMOVUPD      Y1, 32(R9)
-	INCQ         DX
+	ADDQ         $+96, DX
 
 test2:
-	CMPQ DX, CX
-	JLT  loop1
-	MOVQ 144(AX), CX
-	MOVQ $+0, DX
-	JMP  test4
+	CMPQ   DX, CX
+	JLT    loop1
+	MOVQ   152(AX), CX
+	MOVQ   $+0, DX
+	IMUL3Q $0x00000060, CX, CX
+	JMP    test4
 
 loop3:
-	MOVQ        136(AX), BX
-	IMUL3Q      $0x00000060, DX, SI
-	MOVQ        88(BX)(SI*1), BX
-	MOVQ        520(AX), SI
-	MOVQ        BX, DI
-	SHLQ        $0x06, DI
+	MOVQ        144(AX), BX
+	MOVQ        88(BX)(DX*1), BX
+	MOVQ        528(AX), SI
+	IMUL3Q      $0x00000040, BX, DI
 	LEAQ        (SI)(DI*1), SI
-	MOVQ        400(AX), DI
-	MOVQ        56(AX), R8
+	MOVQ        408(AX), DI
+	MOVQ        64(AX), R8
 	ADDQ        BX, R8
 	SHLQ        $0x06, R8
 	LEAQ        (DI)(R8*1), BX
@@ -1197,47 +1496,47 @@ loop3:
 	VSUBPD      x43300000000003ff<>+0(SB), Y2, Y2
 	VSUBPD      x43300000000003ff<>+0(SB), Y5, Y5
 	VANDPD      x000fffffffffffff<>+0(SB), Y1, Y1
-	VANDPD      x000fffffffffffff<>+0(SB), Y4, Y4
+	VANDPD      x000fffffffffffff<>+0(SB), Y4, Y6
 	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y1, Y1
-	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y4, Y6
+	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y6, Y6
 	VSUBPD      x3ff0000000000000<>+0(SB), Y1, Y4
 	VSUBPD      x3ff0000000000000<>+0(SB), Y6, Y7
 	VADDPD      x3ff0000000000000<>+0(SB), Y1, Y1
 	VADDPD      x3ff0000000000000<>+0(SB), Y6, Y6
-	VDIVPD      Y1, Y4, Y1
-	VDIVPD      Y6, Y7, Y9
-	VMULPD      Y1, Y1, Y4
-	VMULPD      Y9, Y9, Y10
-	VMULPD      Y4, Y4, Y6
+	VDIVPD      Y1, Y4, Y4
+	VDIVPD      Y6, Y7, Y7
+	VMULPD      Y4, Y4, Y1
+	VMULPD      Y7, Y7, Y10
+	VMULPD      Y1, Y1, Y6
 	VMULPD      Y10, Y10, Y11
-	VMOVUPD     x3fc1111111111111<>+0(SB), Y7
+	VMOVUPD     x3fc1111111111111<>+0(SB), Y8
 	VMOVUPD     x3fc1111111111111<>+0(SB), Y12
-	VFMADD231PD x3fbaf286bca1af28<>+0(SB), Y6, Y7
+	VFMADD231PD x3fbaf286bca1af28<>+0(SB), Y6, Y8
 	VFMADD231PD x3fbaf286bca1af28<>+0(SB), Y11, Y12
-	VFMADD213PD x3fc745d1745d1746<>+0(SB), Y6, Y7
+	VFMADD213PD x3fc745d1745d1746<>+0(SB), Y6, Y8
 	VFMADD213PD x3fc745d1745d1746<>+0(SB), Y11, Y12
-	VFMADD213PD x3fd2492492492492<>+0(SB), Y6, Y7
+	VFMADD213PD x3fd2492492492492<>+0(SB), Y6, Y8
 	VFMADD213PD x3fd2492492492492<>+0(SB), Y11, Y12
-	VFMADD213PD x3fe5555555555555<>+0(SB), Y6, Y7
+	VFMADD213PD x3fe5555555555555<>+0(SB), Y6, Y8
 	VFMADD213PD x3fe5555555555555<>+0(SB), Y11, Y12
-	VMOVUPD     x3fc3b13b13b13b14<>+0(SB), Y8
+	VMOVUPD     x3fc3b13b13b13b14<>+0(SB), Y9
 	VMOVUPD     x3fc3b13b13b13b14<>+0(SB), Y13
-	VFMADD231PD x3fbe1e1e1e1e1e1e<>+0(SB), Y6, Y8
+	VFMADD231PD x3fbe1e1e1e1e1e1e<>+0(SB), Y6, Y9
 	VFMADD231PD x3fbe1e1e1e1e1e1e<>+0(SB), Y11, Y13
-	VFMADD213PD x3fcc71c71c71c71c<>+0(SB), Y6, Y8
+	VFMADD213PD x3fcc71c71c71c71c<>+0(SB), Y6, Y9
 	VFMADD213PD x3fcc71c71c71c71c<>+0(SB), Y11, Y13
-	VFMADD213PD x3fd999999999999a<>+0(SB), Y6, Y8
+	VFMADD213PD x3fd999999999999a<>+0(SB), Y6, Y9
 	VFMADD213PD x3fd999999999999a<>+0(SB), Y11, Y13
-	VFMADD231PD Y4, Y8, Y7
+	VFMADD231PD Y1, Y9, Y8
 	VFMADD231PD Y10, Y13, Y12
 	VMULPD      x3fe62e42fefa39ef<>+0(SB), Y2, Y2
 	VMULPD      x3fe62e42fefa39ef<>+0(SB), Y5, Y6
 	VMOVUPD     x4000000000000000<>+0(SB), Y5
-	VMOVUPD     x4000000000000000<>+0(SB), Y8
-	VFMADD231PD Y7, Y4, Y5
-	VFMADD231PD Y12, Y10, Y8
-	VFMADD231PD Y1, Y5, Y2
-	VFMADD231PD Y9, Y8, Y6
+	VMOVUPD     x4000000000000000<>+0(SB), Y9
+	VFMADD231PD Y8, Y1, Y5
+	VFMADD231PD Y12, Y10, Y9
+	VFMADD231PD Y4, Y5, Y2
+	VFMADD231PD Y7, Y9, Y6
 	VCMPPD      $0x04, Y0, Y0, Y1
 	VCMPPD      $0x04, Y3, Y3, Y5
 	VCMPPD      $0x1e, x7fefffffffffffff<>+0(SB), Y0, Y4
@@ -1258,7 +1557,7 @@ loop3:
 	VMULPD      x3fdbcb7b1526e50e<>+0(SB), Y6, Y1
 	VMOVUPD     Y0, (BX)
 	VMOVUPD     Y1, 32(BX)
-	INCQ        DX
+	ADDQ        $+96, DX
 
 test4:
 	CMPQ DX, CX
@@ -1281,28 +1580,28 @@ GLOBL x3fdbcb7b1526e50e<>(SB), RODATA|NOPTR, $32
 // func reducePressuresAVX512(c *chemistry)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·reducePressuresAVX512(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 144(AX), CX
-	MOVQ $+0, DX
-	JMP  test2
+	MOVQ   c+0(FP), AX
+	MOVQ   152(AX), CX
+	MOVQ   $+0, DX
+	IMUL3Q $0x00000060, CX, CX
+	JMP    test2
 
 loop1:
-	MOVQ         136(AX), BX
-	IMUL3Q       $0x00000060, DX, SI
-	LEAQ         (BX)(SI*1), BX
-	MOVQ         400(AX), SI
+	MOVQ         144(AX), BX
+	LEAQ         (BX)(DX*1), BX
+	MOVQ         408(AX), SI
 	MOVQ         8(BX), DI
 	SHLQ         $0x06, DI
 	LEAQ         (SI)(DI*1), SI
-	MOVQ         400(AX), DI
+	MOVQ         408(AX), DI
 	MOVQ         24(BX), R8
 	SHLQ         $0x06, R8
 	LEAQ         (DI)(R8*1), DI
-	MOVQ         496(AX), R8
+	MOVQ         504(AX), R8
 	MOVQ         88(BX), R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         520(AX), R9
+	MOVQ         528(AX), R9
 	MOVQ         88(BX), R10
 	SHLQ         $0x06, R10
 	LEAQ         (R9)(R10*1), R9
@@ -1314,27 +1613,26 @@ loop1:
 	VFMADD231PD  (DI), Z2, Z1
 	VDIVPD       Z1, Z0, Z0
 	VBROADCASTSD x7e37e43c8800759c<>+0(SB), Z1
-	VMINPD       Z0, Z1, Z0
-	VMOVUPD      Z0, (R9)
-	INCQ         DX
+	VMINPD       Z0, Z1, Z1
+	VMOVUPD      Z1, (R9)
+	ADDQ         $+96, DX
 
 test2:
-	CMPQ DX, CX
-	JLT  loop1
-	MOVQ 144(AX), CX
-	MOVQ $+0, DX
-	JMP  test4
+	CMPQ   DX, CX
+	JLT    loop1
+	MOVQ   152(AX), CX
+	MOVQ   $+0, DX
+	IMUL3Q $0x00000060, CX, CX
+	JMP    test4
 
 loop3:
-	MOVQ         136(AX), BX
-	IMUL3Q       $0x00000060, DX, SI
-	MOVQ         88(BX)(SI*1), BX
-	MOVQ         520(AX), SI
-	MOVQ         BX, DI
-	SHLQ         $0x06, DI
+	MOVQ         144(AX), BX
+	MOVQ         88(BX)(DX*1), BX
+	MOVQ         528(AX), SI
+	IMUL3Q       $0x00000040, BX, DI
 	LEAQ         (SI)(DI*1), SI
-	MOVQ         400(AX), DI
-	MOVQ         56(AX), R8
+	MOVQ         408(AX), DI
+	MOVQ         64(AX), R8
 	ADDQ         BX, R8
 	SHLQ         $0x06, R8
 	LEAQ         (DI)(R8*1), BX
@@ -1355,9 +1653,9 @@ loop3:
 	VSUBPD       Z3, Z1, Z3
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
 	VADDPD       Z4, Z1, Z1
-	VDIVPD       Z1, Z3, Z1
-	VMULPD       Z1, Z1, Z3
-	VMULPD       Z3, Z3, Z4
+	VDIVPD       Z1, Z3, Z3
+	VMULPD       Z3, Z3, Z1
+	VMULPD       Z1, Z1, Z4
 	VBROADCASTSD x3fe5555555555555<>+0(SB), Z5
 	VBROADCASTSD x3fd2492492492492<>+0(SB), Z6
 	VBROADCASTSD x3fc745d1745d1746<>+0(SB), Z7
@@ -1374,12 +1672,12 @@ loop3:
 	VFMADD231PD  Z4, Z9, Z8
 	VFMADD231PD  Z4, Z8, Z7
 	VFMADD231PD  Z4, Z7, Z6
-	VFMADD231PD  Z3, Z6, Z5
+	VFMADD231PD  Z1, Z6, Z5
 	VBROADCASTSD x3fe62e42fefa39ef<>+0(SB), Z4
 	VMULPD       Z4, Z2, Z2
 	VBROADCASTSD x4000000000000000<>+0(SB), Z4
-	VFMADD231PD  Z5, Z3, Z4
-	VFMADD231PD  Z1, Z4, Z2
+	VFMADD231PD  Z5, Z1, Z4
+	VFMADD231PD  Z3, Z4, Z2
 	VCMPPD       $0x04, Z0, Z0, K1
 	VBROADCASTSD x7fefffffffffffff<>+0(SB), Z1
 	VCMPPD       $0x1e, Z1, Z0, K2
@@ -1396,7 +1694,111 @@ loop3:
 	VBROADCASTSD x3fdbcb7b1526e50e<>+0(SB), Z0
 	VMULPD       Z0, Z2, Z0
 	VMOVUPD      Z0, (BX)
-	INCQ         DX
+	ADDQ         $+96, DX
+
+test4:
+	CMPQ DX, CX
+	JLT  loop3
+	VZEROUPPER
+	RET
+
+// func reducePressuresNarrow(c *chemistry)
+// Requires: AVX, AVX2, FMA3
+TEXT ·reducePressuresNarrow(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   152(AX), CX
+	MOVQ   $+0, DX
+	IMUL3Q $0x00000060, CX, CX
+	JMP    test2
+
+loop1:
+	MOVQ         144(AX), BX
+	LEAQ         (BX)(DX*1), BX
+	MOVQ         408(AX), SI
+	MOVQ         8(BX), DI
+	SHLQ         $0x06, DI
+	LEAQ         (SI)(DI*1), SI
+	MOVQ         408(AX), DI
+	MOVQ         24(BX), R8
+	SHLQ         $0x06, R8
+	LEAQ         (DI)(R8*1), DI
+	MOVQ         504(AX), R8
+	MOVQ         88(BX), R9
+	SHLQ         $0x06, R9
+	LEAQ         (R8)(R9*1), R8
+	MOVQ         528(AX), R9
+	MOVQ         88(BX), R10
+	SHLQ         $0x06, R10
+	LEAQ         (R9)(R10*1), R9
+	VBROADCASTSD (BX), Y0
+	VMULPD       (SI), Y0, Y0
+	VMULPD       (R8), Y0, Y0
+	VBROADCASTSD 16(BX), Y1
+	VMOVUPD      x01a56e1fc2f8f359<>+0(SB), Y2
+	VFMADD231PD  (DI), Y1, Y2
+	VDIVPD       Y2, Y0, Y0
+	VMOVUPD      x7e37e43c8800759c<>+0(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VMOVUPD      Y0, (R9)
+	ADDQ         $+96, DX
+
+test2:
+	CMPQ   DX, CX
+	JLT    loop1
+	MOVQ   152(AX), CX
+	MOVQ   $+0, DX
+	IMUL3Q $0x00000060, CX, CX
+	JMP    test4
+
+loop3:
+	MOVQ        144(AX), BX
+	MOVQ        88(BX)(DX*1), BX
+	MOVQ        528(AX), SI
+	IMUL3Q      $0x00000040, BX, DI
+	LEAQ        (SI)(DI*1), SI
+	MOVQ        408(AX), DI
+	MOVQ        64(AX), R8
+	ADDQ        BX, R8
+	SHLQ        $0x06, R8
+	LEAQ        (DI)(R8*1), BX
+	VMOVUPD     x01a56e1fc2f8f359<>+0(SB), Y0
+	VMAXPD      (SI), Y0, Y0
+	VPADDQ      x00095f619980c433<>+0(SB), Y0, Y1
+	VPSRLQ      $0x34, Y1, Y2
+	VORPD       x4330000000000000<>+0(SB), Y2, Y2
+	VSUBPD      x43300000000003ff<>+0(SB), Y2, Y2
+	VANDPD      x000fffffffffffff<>+0(SB), Y1, Y1
+	VPADDQ      x3fe6a09e667f3bcd<>+0(SB), Y1, Y1
+	VSUBPD      x3ff0000000000000<>+0(SB), Y1, Y3
+	VADDPD      x3ff0000000000000<>+0(SB), Y1, Y1
+	VDIVPD      Y1, Y3, Y3
+	VMULPD      Y3, Y3, Y1
+	VMULPD      Y1, Y1, Y4
+	VMOVUPD     x3fc1111111111111<>+0(SB), Y5
+	VFMADD231PD x3fbaf286bca1af28<>+0(SB), Y4, Y5
+	VFMADD213PD x3fc745d1745d1746<>+0(SB), Y4, Y5
+	VFMADD213PD x3fd2492492492492<>+0(SB), Y4, Y5
+	VFMADD213PD x3fe5555555555555<>+0(SB), Y4, Y5
+	VMOVUPD     x3fc3b13b13b13b14<>+0(SB), Y6
+	VFMADD231PD x3fbe1e1e1e1e1e1e<>+0(SB), Y4, Y6
+	VFMADD213PD x3fcc71c71c71c71c<>+0(SB), Y4, Y6
+	VFMADD213PD x3fd999999999999a<>+0(SB), Y4, Y6
+	VFMADD231PD Y1, Y6, Y5
+	VMULPD      x3fe62e42fefa39ef<>+0(SB), Y2, Y2
+	VMOVUPD     x4000000000000000<>+0(SB), Y4
+	VFMADD231PD Y5, Y1, Y4
+	VFMADD231PD Y3, Y4, Y2
+	VCMPPD      $0x04, Y0, Y0, Y1
+	VCMPPD      $0x1e, x7fefffffffffffff<>+0(SB), Y0, Y3
+	VORPD       Y1, Y3, Y1
+	VBLENDVPD   Y1, Y0, Y2, Y2
+	VCMPPD      $0x12, x0000000000000000<>+0(SB), Y0, Y1
+	VBLENDVPD   Y1, x7ff8000000000000<>+0(SB), Y2, Y2
+	VCMPPD      $0x00, x0000000000000000<>+0(SB), Y0, Y0
+	VBLENDVPD   Y0, xfff0000000000000<>+0(SB), Y2, Y2
+	VMULPD      x3fdbcb7b1526e50e<>+0(SB), Y2, Y0
+	VMOVUPD     Y0, (BX)
+	ADDQ        $+96, DX
 
 test4:
 	CMPQ DX, CX
@@ -1409,29 +1811,29 @@ test4:
 TEXT ·fallOffAVX2(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    400(AX), DX
-	MOVQ    56(AX), BX
-	SHLQ    $0x06, BX
+	MOVQ    408(AX), DX
+	MOVQ    64(AX), BX
+	IMUL3Q  $0x00000040, BX, BX
 	LEAQ    (DX)(BX*1), DX
-	MOVQ    424(AX), BX
-	MOVQ    56(AX), SI
-	SHLQ    $0x06, SI
+	MOVQ    432(AX), BX
+	MOVQ    64(AX), SI
+	IMUL3Q  $0x00000040, SI, SI
 	LEAQ    (BX)(SI*1), BX
-	MOVQ    144(AX), SI
+	MOVQ    152(AX), SI
 	MOVQ    $+0, DI
+	IMUL3Q  $0x00000060, SI, SI
 	JMP     test2
 
 loop1:
-	MOVQ         136(AX), R8
-	IMUL3Q       $0x00000060, DI, R9
-	LEAQ         (R8)(R9*1), R8
+	MOVQ         144(AX), R8
+	LEAQ         (R8)(DI*1), R8
 	MOVQ         88(R8), R9
-	MOVQ         448(AX), R10
+	MOVQ         456(AX), R10
 	MOVQ         80(R8), R8
 	SHLQ         $0x06, R8
 	LEAQ         (R10)(R8*1), R8
-	SHLQ         $0x06, R9
-	MOVQ         544(AX), R10
+	IMUL3Q       $0x00000040, R9, R9
+	MOVQ         552(AX), R10
 	LEAQ         (R10)(R9*1), R10
 	VMOVUPD      (R8), Y0
 	VMOVUPD      32(R8), Y3
@@ -1490,29 +1892,28 @@ loop1:
 	VMOVUPD      Y7, 32(BX)(R9*1)
 	VMOVUPD      Y1, (R10)
 	VMOVUPD      Y2, 32(R10)
-	INCQ         DI
+	ADDQ         $+96, DI
 
 test2:
-	CMPQ DI, SI
-	JLT  loop1
-	MOVQ 144(AX), SI
-	MOVQ $+0, DI
-	JMP  test4
+	CMPQ   DI, SI
+	JLT    loop1
+	MOVQ   152(AX), SI
+	MOVQ   $+0, DI
+	IMUL3Q $0x00000060, SI, SI
+	JMP    test4
 
 loop3:
-	MOVQ         136(AX), R8
-	IMUL3Q       $0x00000060, DI, R9
-	LEAQ         (R8)(R9*1), R8
+	MOVQ         144(AX), R8
+	LEAQ         (R8)(DI*1), R8
 	MOVQ         88(R8), R9
-	MOVQ         R9, R10
-	SHLQ         $0x06, R10
-	MOVQ         496(AX), R11
+	IMUL3Q       $0x00000040, R9, R10
+	MOVQ         504(AX), R11
 	LEAQ         (R11)(R10*1), R11
-	MOVQ         400(AX), R12
+	MOVQ         408(AX), R12
 	MOVQ         8(R8), R13
 	SHLQ         $0x06, R13
 	LEAQ         (R12)(R13*1), R12
-	MOVQ         520(AX), R13
+	MOVQ         528(AX), R13
 	LEAQ         (R13)(R10*1), R13
 	VMOVUPD      (R13), Y1
 	VMOVUPD      32(R13), Y0
@@ -1523,78 +1924,78 @@ loop3:
 	VDIVPD       Y2, Y0, Y0
 	VMOVUPD      Y1, Y2
 	VMOVUPD      Y0, Y3
+	VBROADCASTSD (R8), Y0
 	VBROADCASTSD (R8), Y1
-	VMULPD       (R12), Y1, Y0
+	VMULPD       (R12), Y0, Y0
 	VMULPD       32(R12), Y1, Y1
 	VMULPD       Y2, Y0, Y0
 	VMULPD       Y3, Y1, Y1
-	VMOVUPD      (DX)(R10*1), Y6
-	VMOVUPD      32(DX)(R10*1), Y5
-	VMOVUPD      xc086280000000000<>+0(SB), Y4
-	VMAXPD       Y6, Y4, Y6
-	VMAXPD       Y5, Y4, Y5
-	VMOVUPD      x4086300000000000<>+0(SB), Y4
-	VMINPD       Y6, Y4, Y8
-	VMINPD       Y5, Y4, Y9
-	VMOVUPD      x43380000000003ff<>+0(SB), Y7
-	VMOVUPD      x43380000000003ff<>+0(SB), Y6
-	VFMADD231PD  x3ff71547652b82fe<>+0(SB), Y8, Y7
-	VFMADD231PD  x3ff71547652b82fe<>+0(SB), Y9, Y6
-	VSUBPD       x43380000000003ff<>+0(SB), Y7, Y4
-	VSUBPD       x43380000000003ff<>+0(SB), Y6, Y5
-	VMOVUPD      Y9, Y10
-	VFNMADD231PD x3fe62e42fefa39ef<>+0(SB), Y4, Y8
-	VFNMADD231PD x3fe62e42fefa39ef<>+0(SB), Y5, Y10
-	VMULPD       Y8, Y8, Y5
-	VMULPD       Y10, Y10, Y13
+	VMOVUPD      (DX)(R10*1), Y4
+	VMOVUPD      32(DX)(R10*1), Y6
+	VMOVUPD      xc086280000000000<>+0(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VMAXPD       Y6, Y5, Y6
+	VMOVUPD      x4086300000000000<>+0(SB), Y5
+	VMINPD       Y4, Y5, Y4
+	VMINPD       Y6, Y5, Y7
+	VMOVUPD      x43380000000003ff<>+0(SB), Y5
+	VMOVUPD      x43380000000003ff<>+0(SB), Y8
+	VFMADD231PD  x3ff71547652b82fe<>+0(SB), Y4, Y5
+	VFMADD231PD  x3ff71547652b82fe<>+0(SB), Y7, Y8
+	VSUBPD       x43380000000003ff<>+0(SB), Y5, Y6
+	VSUBPD       x43380000000003ff<>+0(SB), Y8, Y9
+	VFNMADD231PD x3fe62e42fefa39ef<>+0(SB), Y6, Y4
+	VFNMADD231PD x3fe62e42fefa39ef<>+0(SB), Y9, Y7
+	VMULPD       Y4, Y4, Y6
+	VMULPD       Y7, Y7, Y11
+	VMOVUPD      x3f2a01994be8ef72<>+0(SB), Y9
 	VMOVUPD      x3f2a01994be8ef72<>+0(SB), Y12
-	VMOVUPD      x3f2a01994be8ef72<>+0(SB), Y4
-	VFMADD231PD  x3ec72e1132b8844c<>+0(SB), Y5, Y12
-	VFMADD231PD  x3ec72e1132b8844c<>+0(SB), Y13, Y4
-	VFMADD213PD  x3f811111123c1a3c<>+0(SB), Y5, Y12
-	VFMADD213PD  x3f811111123c1a3c<>+0(SB), Y13, Y4
-	VFMADD213PD  x3fc5555555550d7a<>+0(SB), Y5, Y12
-	VFMADD213PD  x3fc5555555550d7a<>+0(SB), Y13, Y4
-	VFMADD213PD  x3ff0000000000006<>+0(SB), Y5, Y12
-	VFMADD213PD  x3ff0000000000006<>+0(SB), Y13, Y4
-	VMOVUPD      x3efa019a6628c5ff<>+0(SB), Y9
-	VMOVUPD      x3efa019a6628c5ff<>+0(SB), Y11
-	VFMADD231PD  x3e928a2c8cb8bfa1<>+0(SB), Y5, Y9
-	VFMADD231PD  x3e928a2c8cb8bfa1<>+0(SB), Y13, Y11
-	VFMADD213PD  x3f56c16c17f462d4<>+0(SB), Y5, Y9
-	VFMADD213PD  x3f56c16c17f462d4<>+0(SB), Y13, Y11
-	VFMADD213PD  x3fa55555555520a6<>+0(SB), Y5, Y9
-	VFMADD213PD  x3fa55555555520a6<>+0(SB), Y13, Y11
-	VFMADD213PD  x3fe0000000000005<>+0(SB), Y5, Y9
-	VFMADD213PD  x3fe0000000000005<>+0(SB), Y13, Y11
-	VMOVUPD      Y12, Y5
-	VFMADD231PD  Y9, Y8, Y5
-	VFMADD231PD  Y11, Y10, Y4
-	VFMADD213PD  x3ff0000000000000<>+0(SB), Y8, Y5
-	VFMADD213PD  x3ff0000000000000<>+0(SB), Y10, Y4
-	VPSLLQ       $0x34, Y7, Y7
-	VPSLLQ       $0x34, Y6, Y6
-	VMULPD       Y7, Y5, Y5
-	VMULPD       Y6, Y4, Y4
-	VMULPD       Y5, Y0, Y0
-	VMULPD       Y4, Y1, Y1
+	VFMADD231PD  x3ec72e1132b8844c<>+0(SB), Y6, Y9
+	VFMADD231PD  x3ec72e1132b8844c<>+0(SB), Y11, Y12
+	VFMADD213PD  x3f811111123c1a3c<>+0(SB), Y6, Y9
+	VFMADD213PD  x3f811111123c1a3c<>+0(SB), Y11, Y12
+	VFMADD213PD  x3fc5555555550d7a<>+0(SB), Y6, Y9
+	VFMADD213PD  x3fc5555555550d7a<>+0(SB), Y11, Y12
+	VFMADD213PD  x3ff0000000000006<>+0(SB), Y6, Y9
+	VFMADD213PD  x3ff0000000000006<>+0(SB), Y11, Y12
+	VMOVUPD      x3efa019a6628c5ff<>+0(SB), Y10
+	VMOVUPD      x3efa019a6628c5ff<>+0(SB), Y13
+	VFMADD231PD  x3e928a2c8cb8bfa1<>+0(SB), Y6, Y10
+	VFMADD231PD  x3e928a2c8cb8bfa1<>+0(SB), Y11, Y13
+	VFMADD213PD  x3f56c16c17f462d4<>+0(SB), Y6, Y10
+	VFMADD213PD  x3f56c16c17f462d4<>+0(SB), Y11, Y13
+	VFMADD213PD  x3fa55555555520a6<>+0(SB), Y6, Y10
+	VFMADD213PD  x3fa55555555520a6<>+0(SB), Y11, Y13
+	VFMADD213PD  x3fe0000000000005<>+0(SB), Y6, Y10
+	VFMADD213PD  x3fe0000000000005<>+0(SB), Y11, Y13
+	VMOVUPD      Y9, Y6
+	VMOVUPD      Y12, Y9
+	VFMADD231PD  Y10, Y4, Y6
+	VFMADD231PD  Y13, Y7, Y9
+	VFMADD213PD  x3ff0000000000000<>+0(SB), Y4, Y6
+	VFMADD213PD  x3ff0000000000000<>+0(SB), Y7, Y9
+	VPSLLQ       $0x34, Y5, Y4
+	VPSLLQ       $0x34, Y8, Y5
+	VMULPD       Y4, Y6, Y6
+	VMULPD       Y5, Y9, Y9
+	VMULPD       Y6, Y0, Y0
+	VMULPD       Y9, Y1, Y1
 	VMULPD       (R11), Y0, Y4
 	VMULPD       32(R11), Y1, Y5
 	VMOVUPD      Y4, (DX)(R10*1)
 	VMOVUPD      Y5, 32(DX)(R10*1)
 	CMPQ         CX, $+0
 	JEQ          else5
-	MOVQ         R9, R11
-	SHLQ         $0x06, R11
-	MOVQ         544(AX), R12
+	IMUL3Q       $0x00000040, R9, R11
+	MOVQ         552(AX), R12
 	VMOVUPD      (BX)(R11*1), Y4
 	VMOVUPD      32(BX)(R11*1), Y5
 	VMOVUPD      (R12)(R11*1), Y6
 	VMOVUPD      32(R12)(R11*1), Y7
 	VFNMADD231PD (R13), Y2, Y6
 	VFNMADD231PD 32(R13), Y3, Y7
-	MOVQ         336(AX), R11
-	MOVQ         336(AX), R12
+	MOVQ         344(AX), R11
+	MOVQ         344(AX), R12
 	VMOVUPD      64(R11), Y2
 	VMOVUPD      96(R12), Y10
 	VBROADCASTSD 72(R8), Y3
@@ -1617,39 +2018,38 @@ loop3:
 	VFMSUB231PD  Y10, Y14, Y13
 	VFMADD231PD  Y6, Y8, Y3
 	VFMADD231PD  Y7, Y13, Y11
-	MOVQ         472(AX), R11
-	MOVQ         472(AX), R13
+	MOVQ         480(AX), R11
+	MOVQ         480(AX), R13
 	MOVQ         80(R8), R12
 	MOVQ         80(R8), R8
 	SHLQ         $0x06, R12
 	SHLQ         $0x06, R8
 	VFMADD231PD  (R11)(R12*1), Y4, Y3
 	VFMADD231PD  32(R13)(R8*1), Y5, Y11
-	VMULPD       (DX)(R10*1), Y3, Y2
-	VMULPD       32(DX)(R10*1), Y11, Y3
-	VMOVUPD      Y2, Y4
-	VMOVUPD      Y3, Y5
+	VMULPD       (DX)(R10*1), Y3, Y3
+	VMULPD       32(DX)(R10*1), Y11, Y11
+	VMOVUPD      Y3, Y4
+	VMOVUPD      Y11, Y5
 	VADDPD       x3ff0000000000000<>+0(SB), Y6, Y2
 	VADDPD       x3ff0000000000000<>+0(SB), Y7, Y3
 	VMULPD       Y2, Y0, Y0
 	VMULPD       Y3, Y1, Y1
 	VMOVUPD      Y0, Y6
 	VMOVUPD      Y1, Y7
-	MOVQ         424(AX), R8
-	MOVQ         56(AX), R10
+	MOVQ         432(AX), R8
+	MOVQ         64(AX), R10
 	ADDQ         R9, R10
 	SHLQ         $0x06, R10
 	VMOVUPD      Y4, (R8)(R10*1)
 	VMOVUPD      Y5, 32(R8)(R10*1)
-	MOVQ         544(AX), R8
-	MOVQ         R9, R10
-	SHLQ         $0x06, R10
+	MOVQ         552(AX), R8
+	IMUL3Q       $0x00000040, R9, R10
 	VMOVUPD      Y6, (R8)(R10*1)
 	VMOVUPD      Y7, 32(R8)(R10*1)
-	MOVQ         496(AX), R8
-	SHLQ         $0x06, R9
+	MOVQ         504(AX), R8
+	IMUL3Q       $0x00000040, R9, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         568(AX), R10
+	MOVQ         576(AX), R10
 	LEAQ         (R10)(R9*1), R9
 	VMULPD       (R8), Y6, Y0
 	VMULPD       32(R8), Y7, Y1
@@ -1657,7 +2057,7 @@ loop3:
 	VMOVUPD      Y1, 32(R9)
 
 else5:
-	INCQ DI
+	ADDQ $+96, DI
 
 test4:
 	CMPQ DI, SI
@@ -1700,29 +2100,29 @@ GLOBL x8000000000000000<>(SB), RODATA|NOPTR, $32
 TEXT ·fallOffAVX512(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    400(AX), DX
-	MOVQ    56(AX), BX
-	SHLQ    $0x06, BX
+	MOVQ    408(AX), DX
+	MOVQ    64(AX), BX
+	IMUL3Q  $0x00000040, BX, BX
 	LEAQ    (DX)(BX*1), DX
-	MOVQ    424(AX), BX
-	MOVQ    56(AX), SI
-	SHLQ    $0x06, SI
+	MOVQ    432(AX), BX
+	MOVQ    64(AX), SI
+	IMUL3Q  $0x00000040, SI, SI
 	LEAQ    (BX)(SI*1), BX
-	MOVQ    144(AX), SI
+	MOVQ    152(AX), SI
 	MOVQ    $+0, DI
+	IMUL3Q  $0x00000060, SI, SI
 	JMP     test2
 
 loop1:
-	MOVQ         136(AX), R8
-	IMUL3Q       $0x00000060, DI, R9
-	LEAQ         (R8)(R9*1), R8
+	MOVQ         144(AX), R8
+	LEAQ         (R8)(DI*1), R8
 	MOVQ         88(R8), R9
-	MOVQ         448(AX), R10
+	MOVQ         456(AX), R10
 	MOVQ         80(R8), R8
 	SHLQ         $0x06, R8
 	LEAQ         (R10)(R8*1), R8
-	SHLQ         $0x06, R9
-	MOVQ         544(AX), R10
+	IMUL3Q       $0x00000040, R9, R9
+	MOVQ         552(AX), R10
 	LEAQ         (R10)(R9*1), R10
 	VMOVUPD      (R8), Z0
 	VMOVUPD      (DX)(R9*1), Z1
@@ -1744,46 +2144,45 @@ loop1:
 	VMULPD       Z4, Z4, Z6
 	VMULPD       Z5, Z6, Z6
 	VBROADCASTSD x4000000000000000<>+0(SB), Z7
-	VMULPD       Z2, Z7, Z2
-	VMULPD       Z1, Z2, Z2
-	VMULPD       Z4, Z2, Z2
-	VMULPD       Z5, Z2, Z2
-	VMULPD       Z5, Z2, Z2
+	VMULPD       Z2, Z7, Z7
+	VMULPD       Z1, Z7, Z7
+	VMULPD       Z4, Z7, Z7
+	VMULPD       Z5, Z7, Z7
+	VMULPD       Z5, Z7, Z7
 	VMULPD       Z6, Z0, Z0
-	VBROADCASTSD x3fe570a3d70a3d71<>+0(SB), Z4
-	VMULPD       Z3, Z4, Z4
-	VBROADCASTSD x3ff451eb851eb852<>+0(SB), Z5
-	VFNMADD231PD Z1, Z5, Z4
-	VFMADD213PD  Z6, Z2, Z4
+	VBROADCASTSD x3fe570a3d70a3d71<>+0(SB), Z2
+	VMULPD       Z3, Z2, Z2
+	VBROADCASTSD x3ff451eb851eb852<>+0(SB), Z4
+	VFNMADD231PD Z1, Z4, Z2
+	VFMADD213PD  Z6, Z7, Z2
 	VBROADCASTSD x8000000000000000<>+0(SB), Z1
-	VXORPD       Z1, Z2, Z1
+	VXORPD       Z1, Z7, Z1
 	VMULPD       Z3, Z1, Z1
 	VMOVUPD      Z0, (DX)(R9*1)
-	VMOVUPD      Z4, (BX)(R9*1)
+	VMOVUPD      Z2, (BX)(R9*1)
 	VMOVUPD      Z1, (R10)
-	INCQ         DI
+	ADDQ         $+96, DI
 
 test2:
-	CMPQ DI, SI
-	JLT  loop1
-	MOVQ 144(AX), SI
-	MOVQ $+0, DI
-	JMP  test4
+	CMPQ   DI, SI
+	JLT    loop1
+	MOVQ   152(AX), SI
+	MOVQ   $+0, DI
+	IMUL3Q $0x00000060, SI, SI
+	JMP    test4
 
 loop3:
-	MOVQ         136(AX), R8
-	IMUL3Q       $0x00000060, DI, R9
-	LEAQ         (R8)(R9*1), R8
+	MOVQ         144(AX), R8
+	LEAQ         (R8)(DI*1), R8
 	MOVQ         88(R8), R9
-	MOVQ         R9, R10
-	SHLQ         $0x06, R10
-	MOVQ         496(AX), R11
+	IMUL3Q       $0x00000040, R9, R10
+	MOVQ         504(AX), R11
 	LEAQ         (R11)(R10*1), R11
-	MOVQ         400(AX), R12
+	MOVQ         408(AX), R12
 	MOVQ         8(R8), R13
 	SHLQ         $0x06, R13
 	LEAQ         (R12)(R13*1), R12
-	MOVQ         520(AX), R13
+	MOVQ         528(AX), R13
 	LEAQ         (R13)(R10*1), R13
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
@@ -1795,9 +2194,9 @@ loop3:
 	VMULPD       Z1, Z0, Z0
 	VMOVUPD      (DX)(R10*1), Z2
 	VBROADCASTSD xc086280000000000<>+0(SB), Z3
-	VMAXPD       Z2, Z3, Z2
-	VBROADCASTSD x4086300000000000<>+0(SB), Z3
-	VMINPD       Z2, Z3, Z2
+	VMAXPD       Z2, Z3, Z3
+	VBROADCASTSD x4086300000000000<>+0(SB), Z2
+	VMINPD       Z3, Z2, Z2
 	VBROADCASTSD x43380000000003ff<>+0(SB), Z3
 	VBROADCASTSD x3ff71547652b82fe<>+0(SB), Z4
 	VFMADD231PD  Z2, Z4, Z3
@@ -1834,13 +2233,12 @@ loop3:
 	VMOVUPD      Z2, (DX)(R10*1)
 	CMPQ         CX, $+0
 	JEQ          else5
-	MOVQ         R9, R11
-	SHLQ         $0x06, R11
-	MOVQ         544(AX), R12
+	IMUL3Q       $0x00000040, R9, R11
+	MOVQ         552(AX), R12
 	VMOVUPD      (BX)(R11*1), Z2
 	VMOVUPD      (R12)(R11*1), Z3
 	VFNMADD231PD (R13), Z1, Z3
-	MOVQ         336(AX), R11
+	MOVQ         344(AX), R11
 	VMOVUPD      64(R11), Z1
 	VBROADCASTSD 72(R8), Z4
 	VBROADCASTSD 56(R8), Z5
@@ -1853,35 +2251,205 @@ loop3:
 	VFMADD231PD  Z1, Z7, Z6
 	VFMSUB231PD  Z1, Z6, Z5
 	VFMADD231PD  Z3, Z5, Z4
-	MOVQ         472(AX), R11
+	MOVQ         480(AX), R11
 	MOVQ         80(R8), R8
 	SHLQ         $0x06, R8
 	VFMADD231PD  (R11)(R8*1), Z2, Z4
-	VMULPD       (DX)(R10*1), Z4, Z1
-	VMOVUPD      Z1, Z2
+	VMULPD       (DX)(R10*1), Z4, Z4
+	VMOVUPD      Z4, Z2
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
 	VADDPD       Z3, Z1, Z1
 	VMULPD       Z1, Z0, Z0
 	VMOVUPD      Z0, Z3
-	MOVQ         424(AX), R8
-	MOVQ         56(AX), R10
+	MOVQ         432(AX), R8
+	MOVQ         64(AX), R10
 	ADDQ         R9, R10
 	SHLQ         $0x06, R10
 	VMOVUPD      Z2, (R8)(R10*1)
-	MOVQ         544(AX), R8
-	MOVQ         R9, R10
-	SHLQ         $0x06, R10
+	MOVQ         552(AX), R8
+	IMUL3Q       $0x00000040, R9, R10
 	VMOVUPD      Z3, (R8)(R10*1)
-	MOVQ         496(AX), R8
-	SHLQ         $0x06, R9
+	MOVQ         504(AX), R8
+	IMUL3Q       $0x00000040, R9, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         568(AX), R10
+	MOVQ         576(AX), R10
 	LEAQ         (R10)(R9*1), R9
 	VMULPD       (R8), Z3, Z0
 	VMOVUPD      Z0, (R9)
 
 else5:
-	INCQ DI
+	ADDQ $+96, DI
+
+test4:
+	CMPQ DI, SI
+	JLT  loop3
+	VZEROUPPER
+	RET
+
+// func fallOffNarrow(c *chemistry, derivatives bool)
+// Requires: AVX, AVX2, FMA3
+TEXT ·fallOffNarrow(SB), NOSPLIT, $0-9
+	MOVQ    c+0(FP), AX
+	MOVBQZX derivatives+8(FP), CX
+	MOVQ    408(AX), DX
+	MOVQ    64(AX), BX
+	IMUL3Q  $0x00000040, BX, BX
+	LEAQ    (DX)(BX*1), DX
+	MOVQ    432(AX), BX
+	MOVQ    64(AX), SI
+	IMUL3Q  $0x00000040, SI, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVQ    152(AX), SI
+	MOVQ    $+0, DI
+	IMUL3Q  $0x00000060, SI, SI
+	JMP     test2
+
+loop1:
+	MOVQ         144(AX), R8
+	LEAQ         (R8)(DI*1), R8
+	MOVQ         88(R8), R9
+	MOVQ         456(AX), R10
+	MOVQ         80(R8), R8
+	SHLQ         $0x06, R8
+	LEAQ         (R10)(R8*1), R8
+	IMUL3Q       $0x00000040, R9, R9
+	MOVQ         552(AX), R10
+	LEAQ         (R10)(R9*1), R10
+	VMOVUPD      (R8), Y0
+	VMOVUPD      (DX)(R9*1), Y1
+	VMULPD       x3fdbcb7b1526e50e<>+0(SB), Y0, Y2
+	VSUBPD       x3fd999999999999a<>+0(SB), Y1, Y1
+	VFNMADD231PD x3fe570a3d70a3d71<>+0(SB), Y2, Y1
+	VMOVUPD      x3fe8000000000000<>+0(SB), Y3
+	VFNMADD231PD x3ff451eb851eb852<>+0(SB), Y2, Y3
+	VMOVUPD      Y3, Y4
+	VFNMADD231PD x3fc1eb851eb851ec<>+0(SB), Y1, Y4
+	VMULPD       Y4, Y4, Y5
+	VFMADD231PD  Y1, Y1, Y5
+	VMOVUPD      x3ff0000000000000<>+0(SB), Y6
+	VDIVPD       Y5, Y6, Y5
+	VMULPD       Y4, Y4, Y6
+	VMULPD       Y5, Y6, Y6
+	VMULPD       x4000000000000000<>+0(SB), Y2, Y2
+	VMULPD       Y1, Y2, Y2
+	VMULPD       Y4, Y2, Y2
+	VMULPD       Y5, Y2, Y2
+	VMULPD       Y5, Y2, Y2
+	VMULPD       Y6, Y0, Y0
+	VMULPD       x3fe570a3d70a3d71<>+0(SB), Y3, Y4
+	VFNMADD231PD x3ff451eb851eb852<>+0(SB), Y1, Y4
+	VFMADD213PD  Y6, Y2, Y4
+	VXORPD       x8000000000000000<>+0(SB), Y2, Y1
+	VMULPD       Y3, Y1, Y1
+	VMOVUPD      Y0, (DX)(R9*1)
+	VMOVUPD      Y4, (BX)(R9*1)
+	VMOVUPD      Y1, (R10)
+	ADDQ         $+96, DI
+
+test2:
+	CMPQ   DI, SI
+	JLT    loop1
+	MOVQ   152(AX), SI
+	MOVQ   $+0, DI
+	IMUL3Q $0x00000060, SI, SI
+	JMP    test4
+
+loop3:
+	MOVQ         144(AX), R8
+	LEAQ         (R8)(DI*1), R8
+	MOVQ         88(R8), R9
+	IMUL3Q       $0x00000040, R9, R10
+	MOVQ         504(AX), R11
+	LEAQ         (R11)(R10*1), R11
+	MOVQ         408(AX), R12
+	MOVQ         8(R8), R13
+	SHLQ         $0x06, R13
+	LEAQ         (R12)(R13*1), R12
+	MOVQ         528(AX), R13
+	LEAQ         (R13)(R10*1), R13
+	VMOVUPD      (R13), Y0
+	VADDPD       x3ff0000000000000<>+0(SB), Y0, Y0
+	VMOVUPD      x3ff0000000000000<>+0(SB), Y1
+	VDIVPD       Y0, Y1, Y0
+	VMOVUPD      Y0, Y1
+	VBROADCASTSD (R8), Y0
+	VMULPD       (R12), Y0, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVUPD      (DX)(R10*1), Y2
+	VMOVUPD      xc086280000000000<>+0(SB), Y3
+	VMAXPD       Y2, Y3, Y2
+	VMOVUPD      x4086300000000000<>+0(SB), Y3
+	VMINPD       Y2, Y3, Y2
+	VMOVUPD      x43380000000003ff<>+0(SB), Y3
+	VFMADD231PD  x3ff71547652b82fe<>+0(SB), Y2, Y3
+	VSUBPD       x43380000000003ff<>+0(SB), Y3, Y4
+	VFNMADD231PD x3fe62e42fefa39ef<>+0(SB), Y4, Y2
+	VMULPD       Y2, Y2, Y4
+	VMOVUPD      x3f2a01994be8ef72<>+0(SB), Y5
+	VFMADD231PD  x3ec72e1132b8844c<>+0(SB), Y4, Y5
+	VFMADD213PD  x3f811111123c1a3c<>+0(SB), Y4, Y5
+	VFMADD213PD  x3fc5555555550d7a<>+0(SB), Y4, Y5
+	VFMADD213PD  x3ff0000000000006<>+0(SB), Y4, Y5
+	VMOVUPD      x3efa019a6628c5ff<>+0(SB), Y6
+	VFMADD231PD  x3e928a2c8cb8bfa1<>+0(SB), Y4, Y6
+	VFMADD213PD  x3f56c16c17f462d4<>+0(SB), Y4, Y6
+	VFMADD213PD  x3fa55555555520a6<>+0(SB), Y4, Y6
+	VFMADD213PD  x3fe0000000000005<>+0(SB), Y4, Y6
+	VMOVUPD      Y5, Y4
+	VFMADD231PD  Y6, Y2, Y4
+	VFMADD213PD  x3ff0000000000000<>+0(SB), Y2, Y4
+	VPSLLQ       $0x34, Y3, Y2
+	VMULPD       Y2, Y4, Y4
+	VMULPD       Y4, Y0, Y0
+	VMULPD       (R11), Y0, Y2
+	VMOVUPD      Y2, (DX)(R10*1)
+	CMPQ         CX, $+0
+	JEQ          else5
+	IMUL3Q       $0x00000040, R9, R11
+	MOVQ         552(AX), R12
+	VMOVUPD      (BX)(R11*1), Y2
+	VMOVUPD      (R12)(R11*1), Y3
+	VFNMADD231PD (R13), Y1, Y3
+	MOVQ         344(AX), R11
+	VMOVUPD      64(R11), Y1
+	VBROADCASTSD 72(R8), Y4
+	VBROADCASTSD 56(R8), Y5
+	VBROADCASTSD 64(R8), Y6
+	VFMADD231PD  Y1, Y6, Y5
+	VFMSUB231PD  Y1, Y5, Y4
+	VBROADCASTSD 48(R8), Y5
+	VBROADCASTSD 32(R8), Y6
+	VBROADCASTSD 40(R8), Y7
+	VFMADD231PD  Y1, Y7, Y6
+	VFMSUB231PD  Y1, Y6, Y5
+	VFMADD231PD  Y3, Y5, Y4
+	MOVQ         480(AX), R11
+	MOVQ         80(R8), R8
+	SHLQ         $0x06, R8
+	VFMADD231PD  (R11)(R8*1), Y2, Y4
+	VMULPD       (DX)(R10*1), Y4, Y4
+	VMOVUPD      Y4, Y2
+	VADDPD       x3ff0000000000000<>+0(SB), Y3, Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVUPD      Y0, Y3
+	MOVQ         432(AX), R8
+	MOVQ         64(AX), R10
+	ADDQ         R9, R10
+	SHLQ         $0x06, R10
+	VMOVUPD      Y2, (R8)(R10*1)
+	MOVQ         552(AX), R8
+	IMUL3Q       $0x00000040, R9, R10
+	VMOVUPD      Y3, (R8)(R10*1)
+	MOVQ         504(AX), R8
+	IMUL3Q       $0x00000040, R9, R9
+	LEAQ         (R8)(R9*1), R8
+	MOVQ         576(AX), R10
+	LEAQ         (R10)(R9*1), R9
+	VMULPD       (R8), Y3, Y0
+	VMOVUPD      Y0, (R9)
+
+else5:
+	ADDQ $+96, DI
 
 test4:
 	CMPQ DI, SI
@@ -1894,31 +2462,31 @@ test4:
 TEXT ·interpolatePressuresAVX2(SB), NOSPLIT, $8-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    336(AX), DX
-	MOVQ    168(AX), BX
+	MOVQ    344(AX), DX
+	MOVQ    176(AX), BX
 	MOVQ    $+0, SI
+	IMUL3Q  $0x00000018, BX, BX
 	JMP     test2
 
 loop1:
-	MOVQ         160(AX), DI
-	IMUL3Q       $0x00000018, SI, R8
-	LEAQ         (DI)(R8*1), DI
-	MOVQ         184(AX), R8
+	MOVQ         168(AX), DI
+	LEAQ         (DI)(SI*1), DI
+	MOVQ         192(AX), R8
 	MOVQ         (DI), R9
 	MOVQ         8(DI), R10
 	SUBQ         R9, R10
 	IMUL3Q       $0x00000038, R9, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         400(AX), R9
-	MOVQ         56(AX), R11
+	MOVQ         408(AX), R9
+	MOVQ         64(AX), R11
 	MOVQ         16(DI), R12
 	ADDQ         R12, R11
 	SHLQ         $0x06, R11
 	LEAQ         (R9)(R11*1), R9
 	VMOVUPD      x0000000000000000<>+0(SB), Y2
 	VMOVUPD      x0000000000000000<>+0(SB), Y3
-	MOVQ         336(AX), R11
-	MOVQ         336(AX), R12
+	MOVQ         344(AX), R11
+	MOVQ         344(AX), R12
 	MOVQ         48(R8), R13
 	CMPQ         R13, $-1
 	JNE          else3
@@ -1972,7 +2540,7 @@ else3:
 	MOVQ    $+0, R12
 	CMPQ    R12, $+0
 	JEQ     else9
-	MOVQ    472(AX), R12
+	MOVQ    480(AX), R12
 	MOVQ    48(R8), R13
 	SHLQ    $0x06, R13
 	VMOVUPD (R12)(R13*1), Y1
@@ -1980,7 +2548,7 @@ else3:
 	JMP     end10
 
 else9:
-	MOVQ    448(AX), R12
+	MOVQ    456(AX), R12
 	MOVQ    48(R8), R13
 	SHLQ    $0x06, R13
 	VMOVUPD (R12)(R13*1), Y1
@@ -1997,7 +2565,7 @@ end4:
 
 loop11:
 	IMUL3Q       $0x00000038, R12, R13
-	MOVQ         336(AX), R14
+	MOVQ         344(AX), R14
 	MOVQ         104(R8)(R13*1), R15
 	CMPQ         R15, $-1
 	JNE          else13
@@ -2051,7 +2619,7 @@ else13:
 	MOVQ    $+0, R14
 	CMPQ    R14, $+0
 	JEQ     else19
-	MOVQ    472(AX), R14
+	MOVQ    480(AX), R14
 	MOVQ    104(R8)(R13*1), R15
 	SHLQ    $0x06, R15
 	VMOVUPD (R14)(R15*1), Y6
@@ -2059,7 +2627,7 @@ else13:
 	JMP     end20
 
 else19:
-	MOVQ    448(AX), R14
+	MOVQ    456(AX), R14
 	MOVQ    104(R8)(R13*1), R15
 	SHLQ    $0x06, R15
 	VMOVUPD (R14)(R15*1), Y6
@@ -2078,9 +2646,9 @@ end14:
 	VSUBPD       Y4, Y6, Y12
 	VSUBPD       Y5, Y7, Y14
 	VMULPD       Y10, Y12, Y12
-	VMULPD       Y10, Y14, Y10
+	VMULPD       Y10, Y14, Y14
 	VBLENDVPD    Y11, Y12, Y2, Y2
-	VBLENDVPD    Y13, Y10, Y3, Y3
+	VBLENDVPD    Y13, Y14, Y3, Y3
 	VMOVUPD      384(R11), Y10
 	VMOVUPD      416(R11), Y12
 	VSUBPD       Y8, Y10, Y10
@@ -2101,7 +2669,7 @@ end14:
 	VBLENDVPD    Y8, x0000000000000000<>+0(SB), Y3, Y3
 	VMOVUPD      Y6, Y4
 	VMOVUPD      Y7, Y5
-	INCQ         R12
+	ADDQ         $+1, R12
 
 test12:
 	LEAQ         -1(R10), R13
@@ -2152,13 +2720,13 @@ test12:
 	VFMADD213PD  x3ff0000000000000<>+0(SB), Y5, Y7
 	VPSLLQ       $0x34, Y1, Y0
 	VPSLLQ       $0x34, Y6, Y1
-	VMULPD       Y0, Y4, Y0
-	VMULPD       Y1, Y7, Y1
-	VMOVUPD      Y0, (R9)
-	VMOVUPD      Y1, 32(R9)
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y1, Y7, Y7
+	VMOVUPD      Y4, (R9)
+	VMOVUPD      Y7, 32(R9)
 	CMPQ         CX, $+0
 	JEQ          else21
-	MOVQ         544(AX), R11
+	MOVQ         552(AX), R11
 	MOVQ         16(DI), R12
 	SHLQ         $0x06, R12
 	LEAQ         (R11)(R12*1), R11
@@ -2166,8 +2734,8 @@ test12:
 	VMOVUPD      Y3, 32(R11)
 	VMOVUPD      x0000000000000000<>+0(SB), Y2
 	VMOVUPD      x0000000000000000<>+0(SB), Y3
-	MOVQ         336(AX), R12
-	MOVQ         336(AX), R13
+	MOVQ         344(AX), R12
+	MOVQ         344(AX), R13
 	MOVQ         48(R8), R14
 	CMPQ         R14, $-1
 	JNE          else23
@@ -2221,7 +2789,7 @@ else23:
 	MOVQ    $+1, R13
 	CMPQ    R13, $+0
 	JEQ     else29
-	MOVQ    472(AX), R13
+	MOVQ    480(AX), R13
 	MOVQ    48(R8), R14
 	SHLQ    $0x06, R14
 	VMOVUPD (R13)(R14*1), Y1
@@ -2229,7 +2797,7 @@ else23:
 	JMP     end30
 
 else29:
-	MOVQ    448(AX), R13
+	MOVQ    456(AX), R13
 	MOVQ    48(R8), R14
 	SHLQ    $0x06, R14
 	VMOVUPD (R13)(R14*1), Y1
@@ -2246,7 +2814,7 @@ end24:
 
 loop31:
 	IMUL3Q       $0x00000038, R13, R14
-	MOVQ         336(AX), R15
+	MOVQ         344(AX), R15
 	MOVQ         104(R8)(R14*1), BP
 	CMPQ         BP, $-1
 	JNE          else33
@@ -2300,7 +2868,7 @@ else33:
 	MOVQ    $+1, R15
 	CMPQ    R15, $+0
 	JEQ     else39
-	MOVQ    472(AX), R15
+	MOVQ    480(AX), R15
 	MOVQ    104(R8)(R14*1), BP
 	SHLQ    $0x06, BP
 	VMOVUPD (R15)(BP*1), Y6
@@ -2308,7 +2876,7 @@ else33:
 	JMP     end40
 
 else39:
-	MOVQ    448(AX), R15
+	MOVQ    456(AX), R15
 	MOVQ    104(R8)(R14*1), BP
 	SHLQ    $0x06, BP
 	VMOVUPD (R15)(BP*1), Y6
@@ -2327,9 +2895,9 @@ end34:
 	VSUBPD       Y4, Y6, Y12
 	VSUBPD       Y5, Y7, Y14
 	VMULPD       Y10, Y12, Y12
-	VMULPD       Y10, Y14, Y10
+	VMULPD       Y10, Y14, Y14
 	VBLENDVPD    Y11, Y12, Y2, Y2
-	VBLENDVPD    Y13, Y10, Y3, Y3
+	VBLENDVPD    Y13, Y14, Y3, Y3
 	VMOVUPD      384(R12), Y10
 	VMOVUPD      416(R12), Y12
 	VSUBPD       Y8, Y10, Y10
@@ -2350,7 +2918,7 @@ end34:
 	VBLENDVPD    Y8, x0000000000000000<>+0(SB), Y3, Y3
 	VMOVUPD      Y6, Y4
 	VMOVUPD      Y7, Y5
-	INCQ         R13
+	ADDQ         $+1, R13
 
 test32:
 	LEAQ        -1(R10), R14
@@ -2362,9 +2930,10 @@ test32:
 	VFMADD231PD (R11), Y1, Y0
 	VFMADD231PD 32(R11), Y3, Y2
 	VMULPD      (R9), Y0, Y0
-	VMULPD      32(R9), Y2, Y1
-	MOVQ        496(AX), R8
-	MOVQ        496(AX), R12
+	VMULPD      32(R9), Y2, Y2
+	VMOVUPD     Y2, Y1
+	MOVQ        504(AX), R8
+	MOVQ        504(AX), R12
 	MOVQ        16(DI), R10
 	MOVQ        16(DI), R13
 	SHLQ        $0x06, R10
@@ -2378,23 +2947,22 @@ test32:
 	VMOVUPD     Y2, (R11)
 	VMOVUPD     Y3, 32(R11)
 	MOVQ        16(DI), DI
-	MOVQ        424(AX), R8
-	MOVQ        56(AX), R9
+	MOVQ        432(AX), R8
+	MOVQ        64(AX), R9
 	ADDQ        DI, R9
 	SHLQ        $0x06, R9
 	VMOVUPD     Y0, (R8)(R9*1)
 	VMOVUPD     Y1, 32(R8)(R9*1)
-	MOVQ        544(AX), R8
-	MOVQ        DI, R9
-	SHLQ        $0x06, R9
+	MOVQ        552(AX), R8
+	IMUL3Q      $0x00000040, DI, R9
 	VMOVUPD     (R11), Y0
 	VMOVUPD     Y0, (R8)(R9*1)
 	VMOVUPD     32(R11), Y0
 	VMOVUPD     Y0, 32(R8)(R9*1)
-	MOVQ        496(AX), R8
-	SHLQ        $0x06, DI
+	MOVQ        504(AX), R8
+	IMUL3Q      $0x00000040, DI, DI
 	LEAQ        (R8)(DI*1), R8
-	MOVQ        568(AX), R9
+	MOVQ        576(AX), R9
 	LEAQ        (R9)(DI*1), DI
 	VMOVUPD     (R11), Y0
 	VMOVUPD     32(R11), Y1
@@ -2404,7 +2972,7 @@ test32:
 	VMOVUPD     Y1, 32(DI)
 
 else21:
-	INCQ SI
+	ADDQ $+24, SI
 
 test2:
 	CMPQ SI, BX
@@ -2423,30 +2991,30 @@ GLOBL xc085963447f87fb5<>(SB), RODATA|NOPTR, $32
 TEXT ·interpolatePressuresAVX512(SB), NOSPLIT, $8-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    336(AX), DX
-	MOVQ    168(AX), BX
+	MOVQ    344(AX), DX
+	MOVQ    176(AX), BX
 	MOVQ    $+0, SI
+	IMUL3Q  $0x00000018, BX, BX
 	JMP     test2
 
 loop1:
-	MOVQ         160(AX), DI
-	IMUL3Q       $0x00000018, SI, R8
-	LEAQ         (DI)(R8*1), DI
-	MOVQ         184(AX), R8
+	MOVQ         168(AX), DI
+	LEAQ         (DI)(SI*1), DI
+	MOVQ         192(AX), R8
 	MOVQ         (DI), R9
 	MOVQ         8(DI), R10
 	SUBQ         R9, R10
 	IMUL3Q       $0x00000038, R9, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         400(AX), R9
-	MOVQ         56(AX), R11
+	MOVQ         408(AX), R9
+	MOVQ         64(AX), R11
 	MOVQ         16(DI), R12
 	ADDQ         R12, R11
 	SHLQ         $0x06, R11
 	LEAQ         (R9)(R11*1), R9
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	MOVQ         336(AX), R11
-	MOVQ         336(AX), R12
+	MOVQ         344(AX), R11
+	MOVQ         344(AX), R12
 	MOVQ         48(R8), R13
 	CMPQ         R13, $-1
 	JNE          else3
@@ -2469,7 +3037,8 @@ else5:
 	VBROADCASTSD 32(R8), Z2
 	VFNMADD231PD 64(R12), Z2, Z0
 	VBROADCASTSD xc085963447f87fb5<>+0(SB), Z2
-	VMAXPD       Z0, Z2, Z0
+	VMAXPD       Z0, Z2, Z2
+	VMOVUPD      Z2, Z0
 
 end6:
 	JMP end4
@@ -2478,14 +3047,14 @@ else3:
 	MOVQ    $+0, R12
 	CMPQ    R12, $+0
 	JEQ     else7
-	MOVQ    472(AX), R12
+	MOVQ    480(AX), R12
 	MOVQ    48(R8), R13
 	SHLQ    $0x06, R13
 	VMOVUPD (R12)(R13*1), Z0
 	JMP     end8
 
 else7:
-	MOVQ    448(AX), R12
+	MOVQ    456(AX), R12
 	MOVQ    48(R8), R13
 	SHLQ    $0x06, R13
 	VMOVUPD (R12)(R13*1), Z0
@@ -2499,7 +3068,7 @@ end4:
 
 loop9:
 	IMUL3Q       $0x00000038, R12, R13
-	MOVQ         336(AX), R14
+	MOVQ         344(AX), R14
 	MOVQ         104(R8)(R13*1), R15
 	CMPQ         R15, $-1
 	JNE          else11
@@ -2522,7 +3091,8 @@ else13:
 	VBROADCASTSD 88(R8)(R13*1), Z4
 	VFNMADD231PD 64(R14), Z4, Z3
 	VBROADCASTSD xc085963447f87fb5<>+0(SB), Z4
-	VMAXPD       Z3, Z4, Z3
+	VMAXPD       Z3, Z4, Z4
+	VMOVUPD      Z4, Z3
 
 end14:
 	JMP end12
@@ -2531,14 +3101,14 @@ else11:
 	MOVQ    $+0, R14
 	CMPQ    R14, $+0
 	JEQ     else15
-	MOVQ    472(AX), R14
+	MOVQ    480(AX), R14
 	MOVQ    104(R8)(R13*1), R15
 	SHLQ    $0x06, R15
 	VMOVUPD (R14)(R15*1), Z3
 	JMP     end16
 
 else15:
-	MOVQ    448(AX), R14
+	MOVQ    456(AX), R14
 	MOVQ    104(R8)(R13*1), R15
 	SHLQ    $0x06, R15
 	VMOVUPD (R14)(R15*1), Z3
@@ -2552,8 +3122,8 @@ end12:
 	VMOVUPD      384(R11), Z7
 	VCMPPD       $0x1d, Z4, Z7, K1
 	VSUBPD       Z2, Z3, Z7
-	VMULPD       Z6, Z7, Z6
-	VBLENDMPD    Z6, Z1, K1, Z1
+	VMULPD       Z6, Z7, Z7
+	VBLENDMPD    Z7, Z1, K1, Z1
 	VMOVUPD      384(R11), Z6
 	VSUBPD       Z4, Z6, Z4
 	VFMADD213PD  Z2, Z1, Z4
@@ -2565,16 +3135,16 @@ end12:
 	VBLENDMPD    Z4, Z0, K1, Z0
 	VBLENDMPD    Z2, Z1, K1, Z1
 	VMOVUPD      Z3, Z2
-	INCQ         R12
+	ADDQ         $+1, R12
 
 test10:
 	LEAQ         -1(R10), R13
 	CMPQ         R12, R13
 	JLT          loop9
 	VBROADCASTSD xc086280000000000<>+0(SB), Z2
-	VMAXPD       Z0, Z2, Z0
-	VBROADCASTSD x4086300000000000<>+0(SB), Z2
-	VMINPD       Z0, Z2, Z0
+	VMAXPD       Z0, Z2, Z2
+	VBROADCASTSD x4086300000000000<>+0(SB), Z0
+	VMINPD       Z2, Z0, Z0
 	VBROADCASTSD x43380000000003ff<>+0(SB), Z2
 	VBROADCASTSD x3ff71547652b82fe<>+0(SB), Z3
 	VFMADD231PD  Z0, Z3, Z2
@@ -2609,14 +3179,14 @@ test10:
 	VMOVUPD      Z0, (R9)
 	CMPQ         CX, $+0
 	JEQ          else17
-	MOVQ         544(AX), R11
+	MOVQ         552(AX), R11
 	MOVQ         16(DI), R12
 	SHLQ         $0x06, R12
 	LEAQ         (R11)(R12*1), R11
 	VMOVUPD      Z1, (R11)
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	MOVQ         336(AX), R12
-	MOVQ         336(AX), R13
+	MOVQ         344(AX), R12
+	MOVQ         344(AX), R13
 	MOVQ         48(R8), R14
 	CMPQ         R14, $-1
 	JNE          else19
@@ -2639,7 +3209,8 @@ else21:
 	VBROADCASTSD 32(R8), Z2
 	VFNMADD231PD 64(R13), Z2, Z0
 	VBROADCASTSD xc085963447f87fb5<>+0(SB), Z2
-	VMAXPD       Z0, Z2, Z0
+	VMAXPD       Z0, Z2, Z2
+	VMOVUPD      Z2, Z0
 
 end22:
 	JMP end20
@@ -2648,14 +3219,14 @@ else19:
 	MOVQ    $+1, R13
 	CMPQ    R13, $+0
 	JEQ     else23
-	MOVQ    472(AX), R13
+	MOVQ    480(AX), R13
 	MOVQ    48(R8), R14
 	SHLQ    $0x06, R14
 	VMOVUPD (R13)(R14*1), Z0
 	JMP     end24
 
 else23:
-	MOVQ    448(AX), R13
+	MOVQ    456(AX), R13
 	MOVQ    48(R8), R14
 	SHLQ    $0x06, R14
 	VMOVUPD (R13)(R14*1), Z0
@@ -2669,7 +3240,7 @@ end20:
 
 loop25:
 	IMUL3Q       $0x00000038, R13, R14
-	MOVQ         336(AX), R15
+	MOVQ         344(AX), R15
 	MOVQ         104(R8)(R14*1), BP
 	CMPQ         BP, $-1
 	JNE          else27
@@ -2692,7 +3263,8 @@ else29:
 	VBROADCASTSD 88(R8)(R14*1), Z4
 	VFNMADD231PD 64(R15), Z4, Z3
 	VBROADCASTSD xc085963447f87fb5<>+0(SB), Z4
-	VMAXPD       Z3, Z4, Z3
+	VMAXPD       Z3, Z4, Z4
+	VMOVUPD      Z4, Z3
 
 end30:
 	JMP end28
@@ -2701,14 +3273,14 @@ else27:
 	MOVQ    $+1, R15
 	CMPQ    R15, $+0
 	JEQ     else31
-	MOVQ    472(AX), R15
+	MOVQ    480(AX), R15
 	MOVQ    104(R8)(R14*1), BP
 	SHLQ    $0x06, BP
 	VMOVUPD (R15)(BP*1), Z3
 	JMP     end32
 
 else31:
-	MOVQ    448(AX), R15
+	MOVQ    456(AX), R15
 	MOVQ    104(R8)(R14*1), BP
 	SHLQ    $0x06, BP
 	VMOVUPD (R15)(BP*1), Z3
@@ -2722,8 +3294,8 @@ end28:
 	VMOVUPD      384(R12), Z7
 	VCMPPD       $0x1d, Z4, Z7, K1
 	VSUBPD       Z2, Z3, Z7
-	VMULPD       Z6, Z7, Z6
-	VBLENDMPD    Z6, Z1, K1, Z1
+	VMULPD       Z6, Z7, Z7
+	VBLENDMPD    Z7, Z1, K1, Z1
 	VMOVUPD      384(R12), Z6
 	VSUBPD       Z4, Z6, Z4
 	VFMADD213PD  Z2, Z1, Z4
@@ -2735,7 +3307,7 @@ end28:
 	VBLENDMPD    Z4, Z0, K1, Z0
 	VBLENDMPD    Z2, Z1, K1, Z1
 	VMOVUPD      Z3, Z2
-	INCQ         R13
+	ADDQ         $+1, R13
 
 test26:
 	LEAQ        -1(R10), R14
@@ -2744,7 +3316,7 @@ test26:
 	VMOVUPD     64(DX), Z1
 	VFMADD231PD (R11), Z1, Z0
 	VMULPD      (R9), Z0, Z0
-	MOVQ        496(AX), R8
+	MOVQ        504(AX), R8
 	MOVQ        16(DI), R10
 	SHLQ        $0x06, R10
 	VMOVUPD     (R9), Z1
@@ -2752,27 +3324,374 @@ test26:
 	VMULPD      (R11), Z1, Z1
 	VMOVUPD     Z1, (R11)
 	MOVQ        16(DI), DI
-	MOVQ        424(AX), R8
-	MOVQ        56(AX), R9
+	MOVQ        432(AX), R8
+	MOVQ        64(AX), R9
 	ADDQ        DI, R9
 	SHLQ        $0x06, R9
 	VMOVUPD     Z0, (R8)(R9*1)
-	MOVQ        544(AX), R8
-	MOVQ        DI, R9
-	SHLQ        $0x06, R9
+	MOVQ        552(AX), R8
+	IMUL3Q      $0x00000040, DI, R9
 	VMOVUPD     (R11), Z0
 	VMOVUPD     Z0, (R8)(R9*1)
-	MOVQ        496(AX), R8
-	SHLQ        $0x06, DI
+	MOVQ        504(AX), R8
+	IMUL3Q      $0x00000040, DI, DI
 	LEAQ        (R8)(DI*1), R8
-	MOVQ        568(AX), R9
+	MOVQ        576(AX), R9
 	LEAQ        (R9)(DI*1), DI
 	VMOVUPD     (R11), Z0
 	VMULPD      (R8), Z0, Z0
 	VMOVUPD     Z0, (DI)
 
 else17:
-	INCQ SI
+	ADDQ $+24, SI
+
+test2:
+	CMPQ SI, BX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func interpolatePressuresNarrow(c *chemistry, derivatives bool)
+// Requires: AVX, AVX2, FMA3
+TEXT ·interpolatePressuresNarrow(SB), NOSPLIT, $8-9
+	MOVQ    c+0(FP), AX
+	MOVBQZX derivatives+8(FP), CX
+	MOVQ    344(AX), DX
+	MOVQ    176(AX), BX
+	MOVQ    $+0, SI
+	IMUL3Q  $0x00000018, BX, BX
+	JMP     test2
+
+loop1:
+	MOVQ         168(AX), DI
+	LEAQ         (DI)(SI*1), DI
+	MOVQ         192(AX), R8
+	MOVQ         (DI), R9
+	MOVQ         8(DI), R10
+	SUBQ         R9, R10
+	IMUL3Q       $0x00000038, R9, R9
+	LEAQ         (R8)(R9*1), R8
+	MOVQ         408(AX), R9
+	MOVQ         64(AX), R11
+	MOVQ         16(DI), R12
+	ADDQ         R12, R11
+	SHLQ         $0x06, R11
+	LEAQ         (R9)(R11*1), R9
+	VMOVUPD      x0000000000000000<>+0(SB), Y1
+	MOVQ         344(AX), R11
+	MOVQ         344(AX), R12
+	MOVQ         48(R8), R13
+	CMPQ         R13, $-1
+	JNE          else3
+	MOVQ         $+0, R13
+	CMPQ         R13, $+0
+	JEQ          else5
+	VMOVUPD      64(R12), Y0
+	VBROADCASTSD 40(R8), Y2
+	VBROADCASTSD 24(R8), Y3
+	VBROADCASTSD 32(R8), Y4
+	VFMADD231PD  Y0, Y4, Y3
+	VFMSUB231PD  Y0, Y3, Y2
+	VMOVUPD      Y2, Y0
+	JMP          end6
+
+else5:
+	VBROADCASTSD 16(R8), Y0
+	VBROADCASTSD 24(R8), Y2
+	VFMADD231PD  128(R12), Y2, Y0
+	VBROADCASTSD 32(R8), Y2
+	VFNMADD231PD 64(R12), Y2, Y0
+	VMOVUPD      xc085963447f87fb5<>+0(SB), Y2
+	VMAXPD       Y0, Y2, Y0
+
+end6:
+	JMP end4
+
+else3:
+	MOVQ    $+0, R12
+	CMPQ    R12, $+0
+	JEQ     else7
+	MOVQ    480(AX), R12
+	MOVQ    48(R8), R13
+	SHLQ    $0x06, R13
+	VMOVUPD (R12)(R13*1), Y0
+	JMP     end8
+
+else7:
+	MOVQ    456(AX), R12
+	MOVQ    48(R8), R13
+	SHLQ    $0x06, R13
+	VMOVUPD (R12)(R13*1), Y0
+
+end8:
+end4:
+	VMOVUPD Y0, Y2
+	VMOVUPD Y2, Y0
+	MOVQ    $+0, R12
+	JMP     test10
+
+loop9:
+	IMUL3Q       $0x00000038, R12, R13
+	MOVQ         344(AX), R14
+	MOVQ         104(R8)(R13*1), R15
+	CMPQ         R15, $-1
+	JNE          else11
+	MOVQ         $+0, R15
+	CMPQ         R15, $+0
+	JEQ          else13
+	VMOVUPD      64(R14), Y3
+	VBROADCASTSD 96(R8)(R13*1), Y4
+	VBROADCASTSD 80(R8)(R13*1), Y5
+	VBROADCASTSD 88(R8)(R13*1), Y6
+	VFMADD231PD  Y3, Y6, Y5
+	VFMSUB231PD  Y3, Y5, Y4
+	VMOVUPD      Y4, Y3
+	JMP          end14
+
+else13:
+	VBROADCASTSD 72(R8)(R13*1), Y3
+	VBROADCASTSD 80(R8)(R13*1), Y4
+	VFMADD231PD  128(R14), Y4, Y3
+	VBROADCASTSD 88(R8)(R13*1), Y4
+	VFNMADD231PD 64(R14), Y4, Y3
+	VMOVUPD      xc085963447f87fb5<>+0(SB), Y4
+	VMAXPD       Y3, Y4, Y3
+
+end14:
+	JMP end12
+
+else11:
+	MOVQ    $+0, R14
+	CMPQ    R14, $+0
+	JEQ     else15
+	MOVQ    480(AX), R14
+	MOVQ    104(R8)(R13*1), R15
+	SHLQ    $0x06, R15
+	VMOVUPD (R14)(R15*1), Y3
+	JMP     end16
+
+else15:
+	MOVQ    456(AX), R14
+	MOVQ    104(R8)(R13*1), R15
+	SHLQ    $0x06, R15
+	VMOVUPD (R14)(R15*1), Y3
+
+end16:
+end12:
+	IMUL3Q       $0x00000038, R12, R14
+	VBROADCASTSD (R8)(R14*1), Y4
+	VBROADCASTSD 56(R8)(R13*1), Y5
+	VBROADCASTSD 64(R8)(R13*1), Y6
+	VMOVUPD      384(R11), Y7
+	VCMPPD       $0x1d, Y4, Y7, Y7
+	VSUBPD       Y2, Y3, Y8
+	VMULPD       Y6, Y8, Y8
+	VBLENDVPD    Y7, Y8, Y1, Y1
+	VMOVUPD      384(R11), Y6
+	VSUBPD       Y4, Y6, Y4
+	VFMADD213PD  Y2, Y1, Y4
+	VBLENDVPD    Y7, Y4, Y0, Y0
+	VMOVUPD      384(R11), Y2
+	VCMPPD       $0x1d, Y5, Y2, Y2
+	VMOVUPD      Y3, Y4
+	VBLENDVPD    Y2, Y4, Y0, Y0
+	VBLENDVPD    Y2, x0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD      Y3, Y2
+	ADDQ         $+1, R12
+
+test10:
+	LEAQ         -1(R10), R13
+	CMPQ         R12, R13
+	JLT          loop9
+	VMOVUPD      xc086280000000000<>+0(SB), Y2
+	VMAXPD       Y0, Y2, Y0
+	VMOVUPD      x4086300000000000<>+0(SB), Y2
+	VMINPD       Y0, Y2, Y0
+	VMOVUPD      x43380000000003ff<>+0(SB), Y2
+	VFMADD231PD  x3ff71547652b82fe<>+0(SB), Y0, Y2
+	VSUBPD       x43380000000003ff<>+0(SB), Y2, Y3
+	VFNMADD231PD x3fe62e42fefa39ef<>+0(SB), Y3, Y0
+	VMULPD       Y0, Y0, Y3
+	VMOVUPD      x3f2a01994be8ef72<>+0(SB), Y4
+	VFMADD231PD  x3ec72e1132b8844c<>+0(SB), Y3, Y4
+	VFMADD213PD  x3f811111123c1a3c<>+0(SB), Y3, Y4
+	VFMADD213PD  x3fc5555555550d7a<>+0(SB), Y3, Y4
+	VFMADD213PD  x3ff0000000000006<>+0(SB), Y3, Y4
+	VMOVUPD      x3efa019a6628c5ff<>+0(SB), Y5
+	VFMADD231PD  x3e928a2c8cb8bfa1<>+0(SB), Y3, Y5
+	VFMADD213PD  x3f56c16c17f462d4<>+0(SB), Y3, Y5
+	VFMADD213PD  x3fa55555555520a6<>+0(SB), Y3, Y5
+	VFMADD213PD  x3fe0000000000005<>+0(SB), Y3, Y5
+	VMOVUPD      Y4, Y3
+	VFMADD231PD  Y5, Y0, Y3
+	VFMADD213PD  x3ff0000000000000<>+0(SB), Y0, Y3
+	VPSLLQ       $0x34, Y2, Y0
+	VMULPD       Y0, Y3, Y3
+	VMOVUPD      Y3, (R9)
+	CMPQ         CX, $+0
+	JEQ          else17
+	MOVQ         552(AX), R11
+	MOVQ         16(DI), R12
+	SHLQ         $0x06, R12
+	LEAQ         (R11)(R12*1), R11
+	VMOVUPD      Y1, (R11)
+	VMOVUPD      x0000000000000000<>+0(SB), Y1
+	MOVQ         344(AX), R12
+	MOVQ         344(AX), R13
+	MOVQ         48(R8), R14
+	CMPQ         R14, $-1
+	JNE          else19
+	MOVQ         $+1, R14
+	CMPQ         R14, $+0
+	JEQ          else21
+	VMOVUPD      64(R13), Y0
+	VBROADCASTSD 40(R8), Y2
+	VBROADCASTSD 24(R8), Y3
+	VBROADCASTSD 32(R8), Y4
+	VFMADD231PD  Y0, Y4, Y3
+	VFMSUB231PD  Y0, Y3, Y2
+	VMOVUPD      Y2, Y0
+	JMP          end22
+
+else21:
+	VBROADCASTSD 16(R8), Y0
+	VBROADCASTSD 24(R8), Y2
+	VFMADD231PD  128(R13), Y2, Y0
+	VBROADCASTSD 32(R8), Y2
+	VFNMADD231PD 64(R13), Y2, Y0
+	VMOVUPD      xc085963447f87fb5<>+0(SB), Y2
+	VMAXPD       Y0, Y2, Y0
+
+end22:
+	JMP end20
+
+else19:
+	MOVQ    $+1, R13
+	CMPQ    R13, $+0
+	JEQ     else23
+	MOVQ    480(AX), R13
+	MOVQ    48(R8), R14
+	SHLQ    $0x06, R14
+	VMOVUPD (R13)(R14*1), Y0
+	JMP     end24
+
+else23:
+	MOVQ    456(AX), R13
+	MOVQ    48(R8), R14
+	SHLQ    $0x06, R14
+	VMOVUPD (R13)(R14*1), Y0
+
+end24:
+end20:
+	VMOVUPD Y0, Y2
+	VMOVUPD Y2, Y0
+	MOVQ    $+0, R13
+	JMP     test26
+
+loop25:
+	IMUL3Q       $0x00000038, R13, R14
+	MOVQ         344(AX), R15
+	MOVQ         104(R8)(R14*1), BP
+	CMPQ         BP, $-1
+	JNE          else27
+	MOVQ         $+1, BP
+	CMPQ         BP, $+0
+	JEQ          else29
+	VMOVUPD      64(R15), Y3
+	VBROADCASTSD 96(R8)(R14*1), Y4
+	VBROADCASTSD 80(R8)(R14*1), Y5
+	VBROADCASTSD 88(R8)(R14*1), Y6
+	VFMADD231PD  Y3, Y6, Y5
+	VFMSUB231PD  Y3, Y5, Y4
+	VMOVUPD      Y4, Y3
+	JMP          end30
+
+else29:
+	VBROADCASTSD 72(R8)(R14*1), Y3
+	VBROADCASTSD 80(R8)(R14*1), Y4
+	VFMADD231PD  128(R15), Y4, Y3
+	VBROADCASTSD 88(R8)(R14*1), Y4
+	VFNMADD231PD 64(R15), Y4, Y3
+	VMOVUPD      xc085963447f87fb5<>+0(SB), Y4
+	VMAXPD       Y3, Y4, Y3
+
+end30:
+	JMP end28
+
+else27:
+	MOVQ    $+1, R15
+	CMPQ    R15, $+0
+	JEQ     else31
+	MOVQ    480(AX), R15
+	MOVQ    104(R8)(R14*1), BP
+	SHLQ    $0x06, BP
+	VMOVUPD (R15)(BP*1), Y3
+	JMP     end32
+
+else31:
+	MOVQ    456(AX), R15
+	MOVQ    104(R8)(R14*1), BP
+	SHLQ    $0x06, BP
+	VMOVUPD (R15)(BP*1), Y3
+
+end32:
+end28:
+	IMUL3Q       $0x00000038, R13, R15
+	VBROADCASTSD (R8)(R15*1), Y4
+	VBROADCASTSD 56(R8)(R14*1), Y5
+	VBROADCASTSD 64(R8)(R14*1), Y6
+	VMOVUPD      384(R12), Y7
+	VCMPPD       $0x1d, Y4, Y7, Y7
+	VSUBPD       Y2, Y3, Y8
+	VMULPD       Y6, Y8, Y8
+	VBLENDVPD    Y7, Y8, Y1, Y1
+	VMOVUPD      384(R12), Y6
+	VSUBPD       Y4, Y6, Y4
+	VFMADD213PD  Y2, Y1, Y4
+	VBLENDVPD    Y7, Y4, Y0, Y0
+	VMOVUPD      384(R12), Y2
+	VCMPPD       $0x1d, Y5, Y2, Y2
+	VMOVUPD      Y3, Y4
+	VBLENDVPD    Y2, Y4, Y0, Y0
+	VBLENDVPD    Y2, x0000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD      Y3, Y2
+	ADDQ         $+1, R13
+
+test26:
+	LEAQ        -1(R10), R14
+	CMPQ        R13, R14
+	JLT         loop25
+	VMOVUPD     64(DX), Y1
+	VFMADD231PD (R11), Y1, Y0
+	VMULPD      (R9), Y0, Y0
+	MOVQ        504(AX), R8
+	MOVQ        16(DI), R10
+	SHLQ        $0x06, R10
+	VMOVUPD     (R9), Y1
+	VDIVPD      (R8)(R10*1), Y1, Y1
+	VMULPD      (R11), Y1, Y1
+	VMOVUPD     Y1, (R11)
+	MOVQ        16(DI), DI
+	MOVQ        432(AX), R8
+	MOVQ        64(AX), R9
+	ADDQ        DI, R9
+	SHLQ        $0x06, R9
+	VMOVUPD     Y0, (R8)(R9*1)
+	MOVQ        552(AX), R8
+	IMUL3Q      $0x00000040, DI, R9
+	VMOVUPD     (R11), Y0
+	VMOVUPD     Y0, (R8)(R9*1)
+	MOVQ        504(AX), R8
+	IMUL3Q      $0x00000040, DI, DI
+	LEAQ        (R8)(DI*1), R8
+	MOVQ        576(AX), R9
+	LEAQ        (R9)(DI*1), DI
+	VMOVUPD     (R11), Y0
+	VMULPD      (R8), Y0, Y0
+	VMOVUPD     Y0, (DI)
+
+else17:
+	ADDQ $+24, SI
 
 test2:
 	CMPQ SI, BX
@@ -2795,25 +3714,24 @@ TEXT ·borderColumnsAVX2(SB), NOSPLIT, $0-41
 	VMOVUPD 2720(CX), Y3
 	VDIVPD  320(CX), Y2, Y2
 	VDIVPD  352(CX), Y3, Y3
-	MOVQ    40(AX), SI
-	MOVQ    48(AX), DI
+	MOVQ    272(AX), SI
+	MOVQ    280(AX), DI
 	MOVQ    $+0, R8
+	IMUL3Q  $0x00000004, DI, DI
 	JMP     test2
 
 loop1:
-	MOVLQSX      (SI)(R8*4), R9
-	MOVQ         104(AX), R10
-	SHLQ         $0x06, R9
+	MOVLQSX      (SI)(R8*1), R9
+	MOVQ         176(AX), R10
+	IMUL3Q       $0x00000040, R9, R9
 	LEAQ         (R10)(R9*1), R9
-	MOVQ         216(AX), R10
-	MOVQ         R8, R11
-	SHLQ         $0x06, R11
+	MOVQ         408(AX), R10
+	IMUL3Q       $0x00000010, R8, R11
 	LEAQ         (R10)(R11*1), R10
-	MOVQ         264(AX), R12
+	MOVQ         456(AX), R12
 	LEAQ         (R12)(R11*1), R11
-	MOVQ         240(AX), R12
-	MOVQ         R8, R13
-	SHLQ         $0x06, R13
+	MOVQ         432(AX), R12
+	IMUL3Q       $0x00000010, R8, R13
 	VMOVUPD      (R12)(R13*1), Y4
 	VMOVUPD      32(R12)(R13*1), Y5
 	VMOVUPD      (DX)(R13*1), Y6
@@ -2860,7 +3778,7 @@ else5:
 	VMOVUPD      Y4, 96(R9)
 
 end6:
-	INCQ R8
+	ADDQ $+4, R8
 
 test2:
 	CMPQ R8, DI
@@ -2879,25 +3797,24 @@ TEXT ·borderColumnsAVX512(SB), NOSPLIT, $0-41
 	VMULPD  2688(CX), Z0, Z0
 	VMOVUPD 2688(CX), Z1
 	VDIVPD  320(CX), Z1, Z1
-	MOVQ    40(AX), SI
-	MOVQ    48(AX), DI
+	MOVQ    272(AX), SI
+	MOVQ    280(AX), DI
 	MOVQ    $+0, R8
+	IMUL3Q  $0x00000004, DI, DI
 	JMP     test2
 
 loop1:
-	MOVLQSX      (SI)(R8*4), R9
-	MOVQ         104(AX), R10
-	SHLQ         $0x06, R9
+	MOVLQSX      (SI)(R8*1), R9
+	MOVQ         176(AX), R10
+	IMUL3Q       $0x00000040, R9, R9
 	LEAQ         (R10)(R9*1), R9
-	MOVQ         216(AX), R10
-	MOVQ         R8, R11
-	SHLQ         $0x06, R11
+	MOVQ         408(AX), R10
+	IMUL3Q       $0x00000010, R8, R11
 	LEAQ         (R10)(R11*1), R10
-	MOVQ         264(AX), R12
+	MOVQ         456(AX), R12
 	LEAQ         (R12)(R11*1), R11
-	MOVQ         240(AX), R12
-	MOVQ         R8, R13
-	SHLQ         $0x06, R13
+	MOVQ         432(AX), R12
+	IMUL3Q       $0x00000010, R8, R13
 	VMOVUPD      (R12)(R13*1), Z2
 	VMOVUPD      (DX)(R13*1), Z3
 	VFMSUB231PD  256(CX), Z2, Z3
@@ -2922,7 +3839,7 @@ else3:
 	VMOVUPD      Z3, 64(R9)
 
 end4:
-	INCQ R8
+	ADDQ $+4, R8
 
 test2:
 	CMPQ R8, DI
@@ -2930,108 +3847,188 @@ test2:
 	VZEROUPPER
 	RET
 
-// func directHeatingAVX2(a *linearisation, c *chemistry, y []vec, f []vec, driven bool)
+// func borderColumnsNarrow(a *linearisation, s *gas, f []vec, driven bool)
 // Requires: AVX, FMA3
-TEXT ·directHeatingAVX2(SB), NOSPLIT, $0-65
+TEXT ·borderColumnsNarrow(SB), NOSPLIT, $0-41
 	MOVQ    a+0(FP), AX
-	MOVQ    c+8(FP), CX
-	MOVQ    y_base+16(FP), DX
-	MOVQ    f_base+40(FP), BX
-	MOVBQZX driven+64(FP), SI
-	VMOVUPD x0000000000000000<>+0(SB), Y2
-	VMOVUPD x0000000000000000<>+0(SB), Y3
-	MOVQ    336(CX), DI
-	MOVQ    296(AX), R8
-	MOVQ    R8, R9
-	SHLQ    $0x06, R9
-	MOVQ    128(AX), R10
-	LEAQ    (R10)(R9*1), R10
-	VMOVUPD (BX)(R9*1), Y4
-	VMOVUPD 32(BX)(R9*1), Y5
-	VMOVUPD xbff0000000000000<>+0(SB), Y1
-	VDIVPD  448(DI), Y1, Y0
-	VDIVPD  480(DI), Y1, Y1
-	MOVQ    $+0, R9
+	MOVQ    s+8(FP), CX
+	MOVQ    f_base+16(FP), DX
+	MOVBQZX driven+40(FP), BX
+	VMOVUPD 64(CX), Y0
+	VMULPD  2688(CX), Y0, Y0
+	VMOVUPD 2688(CX), Y1
+	VDIVPD  320(CX), Y1, Y1
+	MOVQ    272(AX), SI
+	MOVQ    280(AX), DI
+	MOVQ    $+0, R8
+	IMUL3Q  $0x00000004, DI, DI
 	JMP     test2
 
 loop1:
-	MOVQ        352(CX), R11
-	IMUL3Q      $0x00000180, R9, R12
-	LEAQ        (R11)(R12*1), R11
-	MOVQ        R9, R12
-	SHLQ        $0x06, R12
-	MOVQ        128(AX), R13
-	LEAQ        (R13)(R12*1), R13
-	MOVQ        288(AX), R14
-	LEAQ        (R14)(R12*1), R14
-	VMOVUPD     2688(DI), Y6
-	VMOVUPD     2720(DI), Y7
-	VADDPD      256(R11), Y6, Y6
-	VADDPD      288(R11), Y7, Y8
+	MOVLQSX      (SI)(R8*1), R9
+	MOVQ         176(AX), R10
+	IMUL3Q       $0x00000040, R9, R9
+	LEAQ         (R10)(R9*1), R9
+	MOVQ         408(AX), R10
+	IMUL3Q       $0x00000010, R8, R11
+	LEAQ         (R10)(R11*1), R10
+	MOVQ         456(AX), R12
+	LEAQ         (R12)(R11*1), R11
+	MOVQ         432(AX), R12
+	IMUL3Q       $0x00000010, R8, R13
+	VMOVUPD      (R12)(R13*1), Y2
+	VMOVUPD      (DX)(R13*1), Y3
+	VFMSUB231PD  256(CX), Y2, Y3
+	VMOVUPD      Y3, Y2
+	VMOVUPD      256(CX), Y3
+	VMULPD       (R10), Y3, Y3
+	VFNMADD231PD Y0, Y2, Y3
+	VMOVUPD      Y3, (R9)
+	CMPQ         BX, $+0
+	JEQ          else3
+	VXORPD       x8000000000000000<>+0(SB), Y2, Y2
+	VMULPD       512(CX), Y2, Y2
+	VMOVUPD      (R11), Y3
+	VMOVUPD      Y2, 64(R9)
+	VMOVUPD      Y3, 128(R9)
+	JMP          end4
+
+else3:
+	VMOVUPD      (R11), Y3
+	VFNMADD231PD Y1, Y2, Y3
+	VMOVUPD      Y3, 64(R9)
+
+end4:
+	ADDQ $+4, R8
+
+test2:
+	CMPQ R8, DI
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func heatRowAVX2(a *linearisation, c *chemistry, f []vec, driven bool)
+// Requires: AVX, FMA3
+TEXT ·heatRowAVX2(SB), NOSPLIT, $0-41
+	MOVQ    a+0(FP), AX
+	MOVQ    c+8(FP), CX
+	MOVQ    f_base+16(FP), DX
+	MOVBQZX driven+40(FP), BX
+	VMOVUPD x0000000000000000<>+0(SB), Y2
+	VMOVUPD x0000000000000000<>+0(SB), Y3
+	MOVQ    344(CX), SI
+	MOVQ    360(CX), DI
+	MOVQ    32(AX), R8
+	MOVQ    256(AX), R9
+	SHLQ    $0x04, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVQ    256(AX), R9
+	SHLQ    $0x06, R9
+	MOVQ    176(AX), R10
+	MOVLQSX (R8), R11
+	IMUL3Q  $0x00000040, R11, R11
+	LEAQ    (R10)(R11*1), R10
+	MOVQ    176(AX), R11
+	MOVLQSX 8(R8), R8
+	IMUL3Q  $0x00000040, R8, R8
+	LEAQ    (R11)(R8*1), R8
+	VMOVUPD (DX)(R9*1), Y4
+	VMOVUPD 32(DX)(R9*1), Y5
+	MOVQ    368(CX), CX
+	MOVQ    $+0, R9
+	IMUL3Q  $0x00000180, CX, CX
+	JMP     test2
+
+loop1:
+	VMOVUPD     320(DI)(R9*1), Y0
+	VMOVUPD     352(DI)(R9*1), Y1
+	VFMADD231PD (DI)(R9*1), Y0, Y2
+	VFMADD231PD 32(DI)(R9*1), Y1, Y3
+	ADDQ        $+384, R9
+
+test2:
+	CMPQ    R9, CX
+	JLT     loop1
+	VMOVUPD xbff0000000000000<>+0(SB), Y1
+	VDIVPD  448(SI), Y1, Y0
+	VDIVPD  480(SI), Y1, Y1
+	VMULPD  256(SI), Y2, Y2
+	VMULPD  288(SI), Y3, Y3
+	VMULPD  Y4, Y2, Y2
+	VMULPD  Y5, Y3, Y3
+	MOVQ    232(AX), CX
+	MOVQ    256(AX), R9
+	LEAQ    (CX), CX
+	MOVQ    $+0, R11
+	IMUL3Q  $0x00000004, R9, R9
+	JMP     test4
+
+loop3:
+	MOVLQSX     (CX)(R11*1), R12
+	IMUL3Q      $0x00000180, R12, R12
+	IMUL3Q      $0x00000010, R11, R13
+	MOVQ        480(AX), R14
+	LEAQ        (R14)(R13*1), R14
+	VMOVUPD     2688(SI), Y6
+	VMOVUPD     2720(SI), Y7
+	VADDPD      256(DI)(R12*1), Y6, Y6
+	VADDPD      288(DI)(R12*1), Y7, Y8
 	VMULPD      Y4, Y0, Y7
 	VMULPD      Y5, Y1, Y9
 	VMULPD      Y6, Y7, Y7
 	VMULPD      Y8, Y9, Y9
-	VMOVUPD     Y7, (R13)
-	VMOVUPD     Y9, 32(R13)
-	VMULPD      (BX)(R12*1), Y6, Y6
-	VMULPD      32(BX)(R12*1), Y8, Y8
-	VMULPD      (DX)(R12*1), Y4, Y7
-	VMULPD      32(DX)(R12*1), Y5, Y9
-	VFMADD231PD 320(R11), Y7, Y6
-	VFMADD231PD 352(R11), Y9, Y8
-	VADDPD      Y6, Y2, Y2
-	VADDPD      Y8, Y3, Y3
-	VMULPD      (DI), Y0, Y6
-	VMULPD      32(DI), Y1, Y8
-	VMOVUPD     2688(DI), Y7
-	VMOVUPD     2720(DI), Y9
-	VADDPD      192(R11), Y7, Y7
-	VADDPD      224(R11), Y9, Y9
+	VMOVUPD     Y7, (R10)(R13*1)
+	VMOVUPD     Y9, 32(R10)(R13*1)
+	VFMADD231PD (DX)(R13*1), Y6, Y2
+	VFMADD231PD 32(DX)(R13*1), Y8, Y3
+	VXORPD      x8000000000000000<>+0(SB), Y0, Y6
+	VXORPD      x8000000000000000<>+0(SB), Y1, Y8
+	VMULPD      (SI), Y6, Y6
+	VMULPD      32(SI), Y8, Y8
+	VMOVUPD     2688(SI), Y7
+	VMOVUPD     2720(SI), Y9
+	VADDPD      192(DI)(R12*1), Y7, Y7
+	VADDPD      224(DI)(R12*1), Y9, Y9
 	VMULPD      Y7, Y6, Y6
-	VMULPD      Y9, Y8, Y7
+	VMULPD      Y9, Y8, Y8
 	VMOVUPD     Y6, (R14)
-	VMOVUPD     Y7, 32(R14)
-	INCQ        R9
+	VMOVUPD     Y8, 32(R14)
+	ADDQ        $+4, R11
 
-test2:
-	CMPQ        R9, R8
-	JLT         loop1
-	VMOVUPD     512(DI), Y4
-	VFMADD231PD 320(DI), Y4, Y2
+test4:
+	CMPQ        R11, R9
+	JLT         loop3
+	VMOVUPD     512(SI), Y4
+	VFMADD231PD 320(SI), Y4, Y2
 	VMULPD      Y2, Y0, Y2
-	VMOVUPD     Y2, (R10)
-	VMOVUPD     x0000000000000000<>+0(SB), Y2
-	VMOVUPD     Y2, 64(R10)
-	CMPQ        SI, $+0
-	JEQ         else3
-	VMULPD      (DI), Y0, Y2
-	VMULPD      320(DI), Y2, Y2
-	VMULPD      576(DI), Y2, Y2
-	VMOVUPD     Y2, 64(R10)
-	VMULPD      (DI), Y0, Y0
-	VMULPD      512(DI), Y0, Y0
-	VMOVUPD     Y0, 128(R10)
-
-else3:
-	VMOVUPD     Y3, Y0
-	VMOVUPD     544(DI), Y2
-	VFMADD231PD 352(DI), Y2, Y0
-	VMULPD      Y0, Y1, Y0
-	VMOVUPD     Y0, 32(R10)
-	VMOVUPD     x0000000000000000<>+0(SB), Y0
-	VMOVUPD     Y0, 96(R10)
-	CMPQ        SI, $+0
+	VMOVUPD     Y2, (R8)
+	CMPQ        BX, $+0
 	JEQ         else5
-	VMULPD      32(DI), Y1, Y0
-	VMULPD      352(DI), Y0, Y0
-	VMULPD      608(DI), Y0, Y0
-	VMOVUPD     Y0, 96(R10)
-	VMULPD      32(DI), Y1, Y0
-	VMULPD      544(DI), Y0, Y0
-	VMOVUPD     Y0, 160(R10)
+	VMULPD      (SI), Y0, Y2
+	VMULPD      320(SI), Y2, Y2
+	VMULPD      576(SI), Y2, Y2
+	VMOVUPD     Y2, 64(R8)
+	VMULPD      (SI), Y0, Y0
+	VMULPD      512(SI), Y0, Y0
+	VMOVUPD     Y0, 128(R8)
 
 else5:
+	VMOVUPD     Y3, Y0
+	VMOVUPD     544(SI), Y2
+	VFMADD231PD 352(SI), Y2, Y0
+	VMULPD      Y0, Y1, Y0
+	VMOVUPD     Y0, 32(R8)
+	CMPQ        BX, $+0
+	JEQ         else7
+	VMULPD      32(SI), Y1, Y0
+	VMULPD      352(SI), Y0, Y0
+	VMULPD      608(SI), Y0, Y0
+	VMOVUPD     Y0, 96(R8)
+	VMULPD      32(SI), Y1, Y0
+	VMULPD      544(SI), Y0, Y0
+	VMOVUPD     Y0, 160(R8)
+
+else7:
 	VZEROUPPER
 	RET
 
@@ -3041,186 +4038,693 @@ DATA xbff0000000000000<>+16(SB)/8, $0xbff0000000000000
 DATA xbff0000000000000<>+24(SB)/8, $0xbff0000000000000
 GLOBL xbff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func directHeatingAVX512(a *linearisation, c *chemistry, y []vec, f []vec, driven bool)
-// Requires: AVX, AVX512F
-TEXT ·directHeatingAVX512(SB), NOSPLIT, $0-65
+// func heatRowAVX512(a *linearisation, c *chemistry, f []vec, driven bool)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·heatRowAVX512(SB), NOSPLIT, $0-41
 	MOVQ         a+0(FP), AX
 	MOVQ         c+8(FP), CX
-	MOVQ         y_base+16(FP), DX
-	MOVQ         f_base+40(FP), BX
-	MOVBQZX      driven+64(FP), SI
+	MOVQ         f_base+16(FP), DX
+	MOVBQZX      driven+40(FP), BX
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	MOVQ         336(CX), DI
-	MOVQ         296(AX), R8
-	MOVQ         R8, R9
+	MOVQ         344(CX), SI
+	MOVQ         360(CX), DI
+	MOVQ         32(AX), R8
+	MOVQ         256(AX), R9
+	SHLQ         $0x04, R9
+	LEAQ         (R8)(R9*1), R8
+	MOVQ         256(AX), R9
 	SHLQ         $0x06, R9
-	MOVQ         128(AX), R10
-	LEAQ         (R10)(R9*1), R10
-	VMOVUPD      (BX)(R9*1), Z2
-	VBROADCASTSD xbff0000000000000<>+0(SB), Z0
-	VDIVPD       448(DI), Z0, Z0
+	MOVQ         176(AX), R10
+	MOVLQSX      (R8), R11
+	IMUL3Q       $0x00000040, R11, R11
+	LEAQ         (R10)(R11*1), R10
+	MOVQ         176(AX), R11
+	MOVLQSX      8(R8), R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (R11)(R8*1), R8
+	VMOVUPD      (DX)(R9*1), Z2
+	MOVQ         368(CX), CX
 	MOVQ         $+0, R9
+	IMUL3Q       $0x00000180, CX, CX
 	JMP          test2
 
 loop1:
-	MOVQ        352(CX), R11
-	IMUL3Q      $0x00000180, R9, R12
-	LEAQ        (R11)(R12*1), R11
-	MOVQ        R9, R12
-	SHLQ        $0x06, R12
-	MOVQ        128(AX), R13
-	LEAQ        (R13)(R12*1), R13
-	MOVQ        288(AX), R14
-	LEAQ        (R14)(R12*1), R14
-	VMOVUPD     2688(DI), Z3
-	VADDPD      256(R11), Z3, Z3
-	VMULPD      Z2, Z0, Z4
-	VMULPD      Z3, Z4, Z4
-	VMOVUPD     Z4, (R13)
-	VMULPD      (BX)(R12*1), Z3, Z3
-	VMULPD      (DX)(R12*1), Z2, Z4
-	VFMADD231PD 320(R11), Z4, Z3
-	VADDPD      Z3, Z1, Z1
-	VMULPD      (DI), Z0, Z3
-	VMOVUPD     2688(DI), Z4
-	VADDPD      192(R11), Z4, Z4
-	VMULPD      Z4, Z3, Z3
-	VMOVUPD     Z3, (R14)
-	INCQ        R9
+	VMOVUPD     320(DI)(R9*1), Z0
+	VFMADD231PD (DI)(R9*1), Z0, Z1
+	ADDQ        $+384, R9
 
 test2:
-	CMPQ         R9, R8
+	CMPQ         R9, CX
 	JLT          loop1
-	VMOVUPD      512(DI), Z2
-	VFMADD231PD  320(DI), Z2, Z1
-	VMULPD       Z1, Z0, Z1
-	VBROADCASTSD x0000000000000000<>+0(SB), Z2
-	VMOVUPD      Z1, (R10)
-	VMOVUPD      Z2, 64(R10)
-	CMPQ         SI, $+0
-	JEQ          else3
-	VMULPD       (DI), Z0, Z1
-	VMULPD       320(DI), Z1, Z1
-	VMULPD       576(DI), Z1, Z1
-	VMOVUPD      Z1, 64(R10)
-	VMULPD       (DI), Z0, Z0
-	VMULPD       512(DI), Z0, Z0
-	VMOVUPD      Z0, 128(R10)
+	VBROADCASTSD xbff0000000000000<>+0(SB), Z0
+	VDIVPD       448(SI), Z0, Z0
+	VMULPD       256(SI), Z1, Z1
+	VMULPD       Z2, Z1, Z1
+	MOVQ         232(AX), CX
+	MOVQ         256(AX), R9
+	LEAQ         (CX), CX
+	MOVQ         $+0, R11
+	IMUL3Q       $0x00000004, R9, R9
+	JMP          test4
 
-else3:
+loop3:
+	MOVLQSX      (CX)(R11*1), R12
+	IMUL3Q       $0x00000180, R12, R12
+	IMUL3Q       $0x00000010, R11, R13
+	MOVQ         480(AX), R14
+	LEAQ         (R14)(R13*1), R14
+	VMOVUPD      2688(SI), Z3
+	VADDPD       256(DI)(R12*1), Z3, Z3
+	VMULPD       Z2, Z0, Z4
+	VMULPD       Z3, Z4, Z4
+	VMOVUPD      Z4, (R10)(R13*1)
+	VFMADD231PD  (DX)(R13*1), Z3, Z1
+	VBROADCASTSD x8000000000000000<>+0(SB), Z3
+	VXORPD       Z3, Z0, Z3
+	VMULPD       (SI), Z3, Z3
+	VMOVUPD      2688(SI), Z4
+	VADDPD       192(DI)(R12*1), Z4, Z4
+	VMULPD       Z4, Z3, Z3
+	VMOVUPD      Z3, (R14)
+	ADDQ         $+4, R11
+
+test4:
+	CMPQ        R11, R9
+	JLT         loop3
+	VMOVUPD     512(SI), Z2
+	VFMADD231PD 320(SI), Z2, Z1
+	VMULPD      Z1, Z0, Z1
+	VMOVUPD     Z1, (R8)
+	CMPQ        BX, $+0
+	JEQ         else5
+	VMULPD      (SI), Z0, Z1
+	VMULPD      320(SI), Z1, Z1
+	VMULPD      576(SI), Z1, Z1
+	VMOVUPD     Z1, 64(R8)
+	VMULPD      (SI), Z0, Z0
+	VMULPD      512(SI), Z0, Z0
+	VMOVUPD     Z0, 128(R8)
+
+else5:
 	VZEROUPPER
 	RET
 
-// func subtractAtAVX2(a []vec, entries []int32, x *vec)
-// Requires: AVX
-TEXT ·subtractAtAVX2(SB), NOSPLIT, $0-56
-	MOVQ a_base+0(FP), AX
-	MOVQ entries_base+24(FP), CX
-	MOVQ x+48(FP), DX
-	MOVQ entries_len+32(FP), BX
-	MOVQ $+0, SI
-	JMP  test2
-
-loop1:
-	MOVLQSX (CX)(SI*4), DI
-	SHLQ    $0x06, DI
-	VMOVUPD (AX)(DI*1), Y0
-	VMOVUPD 32(AX)(DI*1), Y1
-	VSUBPD  (DX), Y0, Y0
-	VSUBPD  32(DX), Y1, Y1
-	VMOVUPD Y0, (AX)(DI*1)
-	VMOVUPD Y1, 32(AX)(DI*1)
-	INCQ    SI
-
-test2:
-	CMPQ SI, BX
-	JLT  loop1
-	VZEROUPPER
-	RET
-
-// func subtractAtAVX512(a []vec, entries []int32, x *vec)
-// Requires: AVX, AVX512F
-TEXT ·subtractAtAVX512(SB), NOSPLIT, $0-56
-	MOVQ a_base+0(FP), AX
-	MOVQ entries_base+24(FP), CX
-	MOVQ x+48(FP), DX
-	MOVQ entries_len+32(FP), BX
-	MOVQ $+0, SI
-	JMP  test2
-
-loop1:
-	MOVLQSX (CX)(SI*4), DI
-	SHLQ    $0x06, DI
-	VMOVUPD (AX)(DI*1), Z0
-	VSUBPD  (DX), Z0, Z0
-	VMOVUPD Z0, (AX)(DI*1)
-	INCQ    SI
-
-test2:
-	CMPQ SI, BX
-	JLT  loop1
-	VZEROUPPER
-	RET
-
-// func parityAVX2(a []vec, entries []int32, sign *vec)
-// Requires: AVX
-TEXT ·parityAVX2(SB), NOSPLIT, $0-56
-	MOVQ    a_base+0(FP), AX
-	MOVQ    entries_base+24(FP), CX
-	VMOVUPD x3ff0000000000000<>+0(SB), Y0
-	VMOVUPD x3ff0000000000000<>+0(SB), Y1
-	MOVQ    entries_len+32(FP), DX
-	MOVQ    $+0, BX
+// func heatRowNarrow(a *linearisation, c *chemistry, f []vec, driven bool)
+// Requires: AVX, FMA3
+TEXT ·heatRowNarrow(SB), NOSPLIT, $0-41
+	MOVQ    a+0(FP), AX
+	MOVQ    c+8(FP), CX
+	MOVQ    f_base+16(FP), DX
+	MOVBQZX driven+40(FP), BX
+	VMOVUPD x0000000000000000<>+0(SB), Y1
+	MOVQ    344(CX), SI
+	MOVQ    360(CX), DI
+	MOVQ    32(AX), R8
+	MOVQ    256(AX), R9
+	SHLQ    $0x04, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVQ    256(AX), R9
+	SHLQ    $0x06, R9
+	MOVQ    176(AX), R10
+	MOVLQSX (R8), R11
+	IMUL3Q  $0x00000040, R11, R11
+	LEAQ    (R10)(R11*1), R10
+	MOVQ    176(AX), R11
+	MOVLQSX 8(R8), R8
+	IMUL3Q  $0x00000040, R8, R8
+	LEAQ    (R11)(R8*1), R8
+	VMOVUPD (DX)(R9*1), Y2
+	MOVQ    368(CX), CX
+	MOVQ    $+0, R9
+	IMUL3Q  $0x00000180, CX, CX
 	JMP     test2
 
 loop1:
-	MOVLQSX   (CX)(BX*4), SI
+	VMOVUPD     320(DI)(R9*1), Y0
+	VFMADD231PD (DI)(R9*1), Y0, Y1
+	ADDQ        $+384, R9
+
+test2:
+	CMPQ    R9, CX
+	JLT     loop1
+	VMOVUPD xbff0000000000000<>+0(SB), Y0
+	VDIVPD  448(SI), Y0, Y0
+	VMULPD  256(SI), Y1, Y1
+	VMULPD  Y2, Y1, Y1
+	MOVQ    232(AX), CX
+	MOVQ    256(AX), R9
+	LEAQ    (CX), CX
+	MOVQ    $+0, R11
+	IMUL3Q  $0x00000004, R9, R9
+	JMP     test4
+
+loop3:
+	MOVLQSX     (CX)(R11*1), R12
+	IMUL3Q      $0x00000180, R12, R12
+	IMUL3Q      $0x00000010, R11, R13
+	MOVQ        480(AX), R14
+	LEAQ        (R14)(R13*1), R14
+	VMOVUPD     2688(SI), Y3
+	VADDPD      256(DI)(R12*1), Y3, Y3
+	VMULPD      Y2, Y0, Y4
+	VMULPD      Y3, Y4, Y4
+	VMOVUPD     Y4, (R10)(R13*1)
+	VFMADD231PD (DX)(R13*1), Y3, Y1
+	VXORPD      x8000000000000000<>+0(SB), Y0, Y3
+	VMULPD      (SI), Y3, Y3
+	VMOVUPD     2688(SI), Y4
+	VADDPD      192(DI)(R12*1), Y4, Y4
+	VMULPD      Y4, Y3, Y3
+	VMOVUPD     Y3, (R14)
+	ADDQ        $+4, R11
+
+test4:
+	CMPQ        R11, R9
+	JLT         loop3
+	VMOVUPD     512(SI), Y2
+	VFMADD231PD 320(SI), Y2, Y1
+	VMULPD      Y1, Y0, Y1
+	VMOVUPD     Y1, (R8)
+	CMPQ        BX, $+0
+	JEQ         else5
+	VMULPD      (SI), Y0, Y1
+	VMULPD      320(SI), Y1, Y1
+	VMULPD      576(SI), Y1, Y1
+	VMOVUPD     Y1, 64(R8)
+	VMULPD      (SI), Y0, Y0
+	VMULPD      512(SI), Y0, Y0
+	VMOVUPD     Y0, 128(R8)
+
+else5:
+	VZEROUPPER
+	RET
+
+// func sumRowAVX2(a *linearisation)
+// Requires: AVX
+TEXT ·sumRowAVX2(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    32(AX), CX
+	MOVQ    240(AX), DX
+	SHLQ    $0x04, DX
+	LEAQ    (CX)(DX*1), CX
+	MOVQ    176(AX), DX
+	MOVLQSX (CX), BX
+	IMUL3Q  $0x00000040, BX, BX
+	LEAQ    (DX)(BX*1), DX
+	MOVQ    256(AX), BX
+	LEAQ    (DX), DX
+	MOVQ    176(AX), AX
+	MOVLQSX 8(CX), CX
+	SHLQ    $0x06, CX
+	LEAQ    (AX)(CX*1), AX
+	MOVQ    $+0, CX
+	IMUL3Q  $0x00000040, BX, BX
+	JMP     test2
+
+loop1:
+	VMOVUPD x3ff0000000000000<>+0(SB), Y0
+	VMOVUPD Y0, (DX)(CX*1)
+	VMOVUPD Y0, 32(DX)(CX*1)
+	ADDQ    $+64, CX
+
+test2:
+	CMPQ    CX, BX
+	JLT     loop1
+	VMOVUPD xbff0000000000000<>+0(SB), Y0
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y0, 32(AX)
+	VZEROUPPER
+	RET
+
+// func sumRowAVX512(a *linearisation)
+// Requires: AVX, AVX512F
+TEXT ·sumRowAVX512(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    32(AX), CX
+	MOVQ    240(AX), DX
+	SHLQ    $0x04, DX
+	LEAQ    (CX)(DX*1), CX
+	MOVQ    176(AX), DX
+	MOVLQSX (CX), BX
+	IMUL3Q  $0x00000040, BX, BX
+	LEAQ    (DX)(BX*1), DX
+	MOVQ    256(AX), BX
+	LEAQ    (DX), DX
+	MOVQ    176(AX), AX
+	MOVLQSX 8(CX), CX
+	SHLQ    $0x06, CX
+	LEAQ    (AX)(CX*1), AX
+	MOVQ    $+0, CX
+	IMUL3Q  $0x00000040, BX, BX
+	JMP     test2
+
+loop1:
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
+	VMOVUPD      Z0, (DX)(CX*1)
+	ADDQ         $+64, CX
+
+test2:
+	CMPQ         CX, BX
+	JLT          loop1
+	VBROADCASTSD xbff0000000000000<>+0(SB), Z0
+	VMOVUPD      Z0, (AX)
+	VZEROUPPER
+	RET
+
+// func sumRowNarrow(a *linearisation)
+// Requires: AVX
+TEXT ·sumRowNarrow(SB), NOSPLIT, $0-8
+	MOVQ    a+0(FP), AX
+	MOVQ    32(AX), CX
+	MOVQ    240(AX), DX
+	SHLQ    $0x04, DX
+	LEAQ    (CX)(DX*1), CX
+	MOVQ    176(AX), DX
+	MOVLQSX (CX), BX
+	IMUL3Q  $0x00000040, BX, BX
+	LEAQ    (DX)(BX*1), DX
+	MOVQ    256(AX), BX
+	LEAQ    (DX), DX
+	MOVQ    176(AX), AX
+	MOVLQSX 8(CX), CX
+	SHLQ    $0x06, CX
+	LEAQ    (AX)(CX*1), AX
+	MOVQ    $+0, CX
+	IMUL3Q  $0x00000040, BX, BX
+	JMP     test2
+
+loop1:
+	VMOVUPD x3ff0000000000000<>+0(SB), Y0
+	VMOVUPD Y0, (DX)(CX*1)
+	ADDQ    $+64, CX
+
+test2:
+	CMPQ    CX, BX
+	JLT     loop1
+	VMOVUPD xbff0000000000000<>+0(SB), Y0
+	VMOVUPD Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func subtractAVX2(a *linearisation, shift *vec)
+// Requires: AVX, FMA3
+TEXT ·subtractAVX2(SB), NOSPLIT, $0-16
+	MOVQ    a+0(FP), AX
+	MOVQ    shift+8(FP), CX
+	VMOVUPD (CX), Y0
+	VMOVUPD Y0, 344(AX)
+	VMOVUPD 32(CX), Y0
+	VMOVUPD Y0, 376(AX)
+	MOVQ    32(AX), DX
+	MOVQ    240(AX), BX
+	LEAQ    (DX), DX
+	MOVQ    176(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    256(AX), R8
+	SHLQ    $0x04, R8
+	MOVLQSX (DI)(R8*1), DI
+	IMUL3Q  $0x00000040, DI, DI
+	LEAQ    (SI)(DI*1), SI
+	MOVQ    $+0, DI
+	IMUL3Q  $0x00000010, BX, BX
+	JMP     test2
+
+loop1:
+	MOVQ    176(AX), R8
+	MOVLQSX 8(DX)(DI*1), R9
+	SHLQ    $0x06, R9
+	LEAQ    (R8)(R9*1), R8
+	VMOVUPD (R8), Y0
+	VMOVUPD 32(R8), Y1
+	VSUBPD  (CX), Y0, Y0
+	VSUBPD  32(CX), Y1, Y1
+	VMOVUPD Y0, (R8)
+	VMOVUPD Y1, 32(R8)
+	ADDQ    $+16, DI
+
+test2:
+	CMPQ   DI, BX
+	JLT    loop1
+	MOVQ   488(AX), DX
+	MOVQ   $+0, BX
+	IMUL3Q $0x00000040, DX, DX
+	JMP    test4
+
+loop3:
+	MOVQ         480(AX), DI
+	LEAQ         (DI)(BX*1), DI
+	VMOVUPD      (SI)(BX*1), Y0
+	VMOVUPD      32(SI)(BX*1), Y2
+	VMOVUPD      (DI), Y1
+	VMOVUPD      32(DI), Y3
+	VFNMADD231PD (CX), Y1, Y0
+	VFNMADD231PD 32(CX), Y3, Y2
+	VMOVUPD      Y0, (SI)(BX*1)
+	VMOVUPD      Y2, 32(SI)(BX*1)
+	ADDQ         $+64, BX
+
+test4:
+	CMPQ BX, DX
+	JLT  loop3
+	VZEROUPPER
+	RET
+
+// func subtractAVX512(a *linearisation, shift *vec)
+// Requires: AVX, AVX512F
+TEXT ·subtractAVX512(SB), NOSPLIT, $0-16
+	MOVQ    a+0(FP), AX
+	MOVQ    shift+8(FP), CX
+	VMOVUPD (CX), Z0
+	VMOVUPD Z0, 344(AX)
+	MOVQ    32(AX), DX
+	MOVQ    240(AX), BX
+	LEAQ    (DX), DX
+	MOVQ    176(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    256(AX), R8
+	SHLQ    $0x04, R8
+	MOVLQSX (DI)(R8*1), DI
+	IMUL3Q  $0x00000040, DI, DI
+	LEAQ    (SI)(DI*1), SI
+	MOVQ    $+0, DI
+	IMUL3Q  $0x00000010, BX, BX
+	JMP     test2
+
+loop1:
+	MOVQ    176(AX), R8
+	MOVLQSX 8(DX)(DI*1), R9
+	SHLQ    $0x06, R9
+	LEAQ    (R8)(R9*1), R8
+	VMOVUPD (R8), Z0
+	VSUBPD  (CX), Z0, Z0
+	VMOVUPD Z0, (R8)
+	ADDQ    $+16, DI
+
+test2:
+	CMPQ   DI, BX
+	JLT    loop1
+	MOVQ   488(AX), DX
+	MOVQ   $+0, BX
+	IMUL3Q $0x00000040, DX, DX
+	JMP    test4
+
+loop3:
+	MOVQ         480(AX), DI
+	LEAQ         (DI)(BX*1), DI
+	VMOVUPD      (SI)(BX*1), Z0
+	VMOVUPD      (DI), Z1
+	VFNMADD231PD (CX), Z1, Z0
+	VMOVUPD      Z0, (SI)(BX*1)
+	ADDQ         $+64, BX
+
+test4:
+	CMPQ BX, DX
+	JLT  loop3
+	VZEROUPPER
+	RET
+
+// func subtractNarrow(a *linearisation, shift *vec)
+// Requires: AVX, FMA3
+TEXT ·subtractNarrow(SB), NOSPLIT, $0-16
+	MOVQ    a+0(FP), AX
+	MOVQ    shift+8(FP), CX
+	VMOVUPD (CX), Y0
+	VMOVUPD Y0, 344(AX)
+	MOVQ    32(AX), DX
+	MOVQ    240(AX), BX
+	LEAQ    (DX), DX
+	MOVQ    176(AX), SI
+	MOVQ    32(AX), DI
+	MOVQ    256(AX), R8
+	SHLQ    $0x04, R8
+	MOVLQSX (DI)(R8*1), DI
+	IMUL3Q  $0x00000040, DI, DI
+	LEAQ    (SI)(DI*1), SI
+	MOVQ    $+0, DI
+	IMUL3Q  $0x00000010, BX, BX
+	JMP     test2
+
+loop1:
+	MOVQ    176(AX), R8
+	MOVLQSX 8(DX)(DI*1), R9
+	SHLQ    $0x06, R9
+	LEAQ    (R8)(R9*1), R8
+	VMOVUPD (R8), Y0
+	VSUBPD  (CX), Y0, Y0
+	VMOVUPD Y0, (R8)
+	ADDQ    $+16, DI
+
+test2:
+	CMPQ   DI, BX
+	JLT    loop1
+	MOVQ   488(AX), DX
+	MOVQ   $+0, BX
+	IMUL3Q $0x00000040, DX, DX
+	JMP    test4
+
+loop3:
+	MOVQ         480(AX), DI
+	LEAQ         (DI)(BX*1), DI
+	VMOVUPD      (SI)(BX*1), Y0
+	VMOVUPD      (DI), Y1
+	VFNMADD231PD (CX), Y1, Y0
+	VMOVUPD      Y0, (SI)(BX*1)
+	ADDQ         $+64, BX
+
+test4:
+	CMPQ BX, DX
+	JLT  loop3
+	VZEROUPPER
+	RET
+
+// func parityAVX2(a *linearisation, sign *vec)
+// Requires: AVX
+TEXT ·parityAVX2(SB), NOSPLIT, $0-16
+	MOVQ    a+0(FP), AX
+	VMOVUPD x3ff0000000000000<>+0(SB), Y0
+	VMOVUPD x3ff0000000000000<>+0(SB), Y1
+	MOVQ    40(AX), CX
+	MOVQ    $+0, DX
+	IMUL3Q  $0x00000010, CX, CX
+	JMP     test2
+
+loop1:
+	MOVQ      176(AX), BX
+	MOVQ      32(AX), SI
+	MOVLQSX   8(SI)(DX*1), SI
 	SHLQ      $0x06, SI
-	VMOVUPD   (AX)(SI*1), Y2
-	VMOVUPD   32(AX)(SI*1), Y3
+	LEAQ      (BX)(SI*1), BX
+	VMOVUPD   (BX), Y2
+	VMOVUPD   32(BX), Y3
 	VCMPPD    $0x1e, x0000000000000000<>+0(SB), Y2, Y2
 	VCMPPD    $0x1e, x0000000000000000<>+0(SB), Y3, Y4
 	VXORPD    x8000000000000000<>+0(SB), Y0, Y3
 	VXORPD    x8000000000000000<>+0(SB), Y1, Y5
 	VBLENDVPD Y2, Y3, Y0, Y0
 	VBLENDVPD Y4, Y5, Y1, Y1
-	INCQ      BX
+	ADDQ      $+16, DX
 
 test2:
-	CMPQ    BX, DX
+	CMPQ    DX, CX
 	JLT     loop1
-	MOVQ    sign+48(FP), AX
+	MOVQ    sign+8(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
 	RET
 
-// func parityAVX512(a []vec, entries []int32, sign *vec)
+// func parityAVX512(a *linearisation, sign *vec)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·parityAVX512(SB), NOSPLIT, $0-56
-	MOVQ         a_base+0(FP), AX
-	MOVQ         entries_base+24(FP), CX
+TEXT ·parityAVX512(SB), NOSPLIT, $0-16
+	MOVQ         a+0(FP), AX
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
-	MOVQ         entries_len+32(FP), DX
-	MOVQ         $+0, BX
+	MOVQ         40(AX), CX
+	MOVQ         $+0, DX
+	IMUL3Q       $0x00000010, CX, CX
 	JMP          test2
 
 loop1:
-	MOVLQSX      (CX)(BX*4), SI
+	MOVQ         176(AX), BX
+	MOVQ         32(AX), SI
+	MOVLQSX      8(SI)(DX*1), SI
 	SHLQ         $0x06, SI
+	LEAQ         (BX)(SI*1), BX
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	VMOVUPD      (AX)(SI*1), Z2
+	VMOVUPD      (BX), Z2
 	VCMPPD       $0x1e, Z1, Z2, K1
 	VBROADCASTSD x8000000000000000<>+0(SB), Z1
 	VXORPD       Z1, Z0, Z1
 	VBLENDMPD    Z1, Z0, K1, Z0
-	INCQ         BX
+	ADDQ         $+16, DX
 
 test2:
-	CMPQ    BX, DX
+	CMPQ    DX, CX
 	JLT     loop1
-	MOVQ    sign+48(FP), AX
+	MOVQ    sign+8(FP), AX
 	VMOVUPD Z0, (AX)
+	VZEROUPPER
+	RET
+
+// func parityNarrow(a *linearisation, sign *vec)
+// Requires: AVX
+TEXT ·parityNarrow(SB), NOSPLIT, $0-16
+	MOVQ    a+0(FP), AX
+	VMOVUPD x3ff0000000000000<>+0(SB), Y0
+	MOVQ    40(AX), CX
+	MOVQ    $+0, DX
+	IMUL3Q  $0x00000010, CX, CX
+	JMP     test2
+
+loop1:
+	MOVQ      176(AX), BX
+	MOVQ      32(AX), SI
+	MOVLQSX   8(SI)(DX*1), SI
+	SHLQ      $0x06, SI
+	LEAQ      (BX)(SI*1), BX
+	VMOVUPD   (BX), Y1
+	VCMPPD    $0x1e, x0000000000000000<>+0(SB), Y1, Y1
+	VXORPD    x8000000000000000<>+0(SB), Y0, Y2
+	VBLENDVPD Y1, Y2, Y0, Y0
+	ADDQ      $+16, DX
+
+test2:
+	CMPQ    DX, CX
+	JLT     loop1
+	MOVQ    sign+8(FP), AX
+	VMOVUPD Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func poseAVX2(a *linearisation, src []vec)
+// Requires: AVX, FMA3
+TEXT ·poseAVX2(SB), NOSPLIT, $0-32
+	MOVQ    a+0(FP), AX
+	MOVQ    src_base+8(FP), CX
+	VMOVUPD x0000000000000000<>+0(SB), Y0
+	VMOVUPD x0000000000000000<>+0(SB), Y1
+	VMOVUPD x0000000000000000<>+0(SB), Y2
+	VMOVUPD x0000000000000000<>+0(SB), Y3
+	MOVQ    320(AX), DX
+	MOVQ    480(AX), BX
+	MOVQ    488(AX), SI
+	MOVQ    $+0, DI
+	IMUL3Q  $0x00000040, SI, SI
+	JMP     test2
+
+loop1:
+	VMOVUPD     (CX)(DI*1), Y4
+	VMOVUPD     32(CX)(DI*1), Y5
+	VMOVUPD     Y4, (DX)(DI*1)
+	VMOVUPD     Y5, 32(DX)(DI*1)
+	VFMADD231PD (BX)(DI*1), Y4, Y2
+	VFMADD231PD 32(BX)(DI*1), Y5, Y3
+	ADDQ        $+64, DI
+
+test2:
+	CMPQ    DI, SI
+	JLT     loop1
+	MOVQ    src_len+16(FP), BX
+	SHLQ    $0x06, BX
+	MOVQ    src_len+16(FP), SI
+	SHLQ    $0x06, SI
+	VMOVUPD -64(CX)(BX*1), Y4
+	VMOVUPD Y4, -64(DX)(SI*1)
+	VMOVUPD -32(CX)(BX*1), Y4
+	VMOVUPD Y4, -32(DX)(SI*1)
+	MOVQ    src_len+16(FP), BX
+	SHLQ    $0x06, BX
+	VMOVUPD Y0, (DX)(BX*1)
+	VMOVUPD Y1, 32(DX)(BX*1)
+	MOVQ    256(AX), BX
+	SHLQ    $0x06, BX
+	MOVQ    256(AX), AX
+	SHLQ    $0x06, AX
+	VADDPD  (CX)(AX*1), Y2, Y0
+	VADDPD  32(CX)(AX*1), Y3, Y1
+	VMOVUPD Y0, (DX)(BX*1)
+	VMOVUPD Y1, 32(DX)(BX*1)
+	VZEROUPPER
+	RET
+
+// func poseAVX512(a *linearisation, src []vec)
+// Requires: AVX, AVX512F
+TEXT ·poseAVX512(SB), NOSPLIT, $0-32
+	MOVQ         a+0(FP), AX
+	MOVQ         src_base+8(FP), CX
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD x0000000000000000<>+0(SB), Z1
+	MOVQ         320(AX), DX
+	MOVQ         480(AX), BX
+	MOVQ         488(AX), SI
+	MOVQ         $+0, DI
+	IMUL3Q       $0x00000040, SI, SI
+	JMP          test2
+
+loop1:
+	VMOVUPD     (CX)(DI*1), Z2
+	VMOVUPD     Z2, (DX)(DI*1)
+	VFMADD231PD (BX)(DI*1), Z2, Z1
+	ADDQ        $+64, DI
+
+test2:
+	CMPQ    DI, SI
+	JLT     loop1
+	MOVQ    src_len+16(FP), BX
+	SHLQ    $0x06, BX
+	MOVQ    src_len+16(FP), SI
+	SHLQ    $0x06, SI
+	VMOVUPD -64(CX)(BX*1), Z2
+	VMOVUPD Z2, -64(DX)(SI*1)
+	MOVQ    src_len+16(FP), BX
+	SHLQ    $0x06, BX
+	VMOVUPD Z0, (DX)(BX*1)
+	MOVQ    256(AX), BX
+	SHLQ    $0x06, BX
+	MOVQ    256(AX), AX
+	SHLQ    $0x06, AX
+	VADDPD  (CX)(AX*1), Z1, Z0
+	VMOVUPD Z0, (DX)(BX*1)
+	VZEROUPPER
+	RET
+
+// func poseNarrow(a *linearisation, src []vec)
+// Requires: AVX, FMA3
+TEXT ·poseNarrow(SB), NOSPLIT, $0-32
+	MOVQ    a+0(FP), AX
+	MOVQ    src_base+8(FP), CX
+	VMOVUPD x0000000000000000<>+0(SB), Y0
+	VMOVUPD x0000000000000000<>+0(SB), Y1
+	MOVQ    320(AX), DX
+	MOVQ    480(AX), BX
+	MOVQ    488(AX), SI
+	MOVQ    $+0, DI
+	IMUL3Q  $0x00000040, SI, SI
+	JMP     test2
+
+loop1:
+	VMOVUPD     (CX)(DI*1), Y2
+	VMOVUPD     Y2, (DX)(DI*1)
+	VFMADD231PD (BX)(DI*1), Y2, Y1
+	ADDQ        $+64, DI
+
+test2:
+	CMPQ    DI, SI
+	JLT     loop1
+	MOVQ    src_len+16(FP), BX
+	SHLQ    $0x06, BX
+	MOVQ    src_len+16(FP), SI
+	SHLQ    $0x06, SI
+	VMOVUPD -64(CX)(BX*1), Y2
+	VMOVUPD Y2, -64(DX)(SI*1)
+	MOVQ    src_len+16(FP), BX
+	SHLQ    $0x06, BX
+	VMOVUPD Y0, (DX)(BX*1)
+	MOVQ    256(AX), BX
+	SHLQ    $0x06, BX
+	MOVQ    256(AX), AX
+	SHLQ    $0x06, AX
+	VADDPD  (CX)(AX*1), Y1, Y0
+	VMOVUPD Y0, (DX)(BX*1)
 	VZEROUPPER
 	RET
 
@@ -3230,25 +4734,24 @@ TEXT ·unshiftAVX2(SB), NOSPLIT, $0-40
 	MOVQ    a+0(FP), AX
 	MOVQ    dst_base+8(FP), CX
 	MOVQ    factor+32(FP), DX
-	VMOVUPD 152(AX), Y0
-	VMOVUPD 184(AX), Y1
+	VMOVUPD 344(AX), Y0
+	VMOVUPD 376(AX), Y1
 	VXORPD  x8000000000000000<>+0(SB), Y0, Y0
 	VXORPD  x8000000000000000<>+0(SB), Y1, Y1
 	VMULPD  (DX), Y0, Y0
 	VMULPD  32(DX), Y1, Y1
-	MOVQ    128(AX), AX
+	MOVQ    320(AX), AX
 	MOVQ    dst_len+16(FP), DX
 	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, DX, DX
 	JMP     test2
 
 loop1:
-	MOVQ    BX, SI
-	SHLQ    $0x06, SI
-	VMULPD  (AX)(SI*1), Y0, Y2
-	VMULPD  32(AX)(SI*1), Y1, Y3
-	VMOVUPD Y2, (CX)(SI*1)
-	VMOVUPD Y3, 32(CX)(SI*1)
-	INCQ    BX
+	VMULPD  (AX)(BX*1), Y0, Y2
+	VMULPD  32(AX)(BX*1), Y1, Y3
+	VMOVUPD Y2, (CX)(BX*1)
+	VMOVUPD Y3, 32(CX)(BX*1)
+	ADDQ    $+64, BX
 
 test2:
 	CMPQ BX, DX
@@ -3263,20 +4766,45 @@ TEXT ·unshiftAVX512(SB), NOSPLIT, $0-40
 	MOVQ         dst_base+8(FP), CX
 	MOVQ         factor+32(FP), DX
 	VBROADCASTSD x8000000000000000<>+0(SB), Z0
-	VMOVUPD      152(AX), Z1
+	VMOVUPD      344(AX), Z1
 	VXORPD       Z0, Z1, Z0
 	VMULPD       (DX), Z0, Z0
-	MOVQ         128(AX), AX
+	MOVQ         320(AX), AX
 	MOVQ         dst_len+16(FP), DX
 	MOVQ         $+0, BX
+	IMUL3Q       $0x00000040, DX, DX
 	JMP          test2
 
 loop1:
-	MOVQ    BX, SI
-	SHLQ    $0x06, SI
-	VMULPD  (AX)(SI*1), Z0, Z1
-	VMOVUPD Z1, (CX)(SI*1)
-	INCQ    BX
+	VMULPD  (AX)(BX*1), Z0, Z1
+	VMOVUPD Z1, (CX)(BX*1)
+	ADDQ    $+64, BX
+
+test2:
+	CMPQ BX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func unshiftNarrow(a *linearisation, dst []vec, factor *vec)
+// Requires: AVX
+TEXT ·unshiftNarrow(SB), NOSPLIT, $0-40
+	MOVQ    a+0(FP), AX
+	MOVQ    dst_base+8(FP), CX
+	MOVQ    factor+32(FP), DX
+	VMOVUPD 344(AX), Y0
+	VXORPD  x8000000000000000<>+0(SB), Y0, Y0
+	VMULPD  (DX), Y0, Y0
+	MOVQ    320(AX), AX
+	MOVQ    dst_len+16(FP), DX
+	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, DX, DX
+	JMP     test2
+
+loop1:
+	VMULPD  (AX)(BX*1), Y0, Y1
+	VMOVUPD Y1, (CX)(BX*1)
+	ADDQ    $+64, BX
 
 test2:
 	CMPQ BX, DX
@@ -3290,46 +4818,46 @@ TEXT ·reactAVX2(SB), NOSPLIT, $0-33
 	MOVQ    c+0(FP), AX
 	MOVQ    reactions_base+8(FP), CX
 	MOVBQZX derivatives+32(FP), DX
-	MOVQ    352(AX), BX
+	MOVQ    360(AX), BX
 	MOVQ    reactions_len+16(FP), SI
 	MOVQ    $+0, DI
+	IMUL3Q  $0x00000060, SI, SI
 	JMP     test2
 
 loop1:
-	IMUL3Q    $0x00000060, DI, R8
 	VMOVUPD   x0000000000000000<>+0(SB), Y2
 	VMOVUPD   x0000000000000000<>+0(SB), Y3
 	VMOVUPD   x0000000000000000<>+0(SB), Y6
 	VMOVUPD   x0000000000000000<>+0(SB), Y7
 	VMOVUPD   x3ff0000000000000<>+0(SB), Y4
 	VMOVUPD   x3ff0000000000000<>+0(SB), Y5
-	MOVLQSX   16(CX)(R8*1), R9
+	MOVLQSX   16(CX)(DI*1), R8
+	IMUL3Q    $0x00000180, R8, R8
+	MOVLQSX   20(CX)(DI*1), R9
 	IMUL3Q    $0x00000180, R9, R9
-	MOVLQSX   20(CX)(R8*1), R10
-	IMUL3Q    $0x00000180, R10, R10
-	VMOVUPD   (BX)(R9*1), Y8
-	VMOVUPD   32(BX)(R9*1), Y10
-	VMOVUPD   (BX)(R10*1), Y9
-	VMOVUPD   32(BX)(R10*1), Y11
+	VMOVUPD   (BX)(R8*1), Y8
+	VMOVUPD   32(BX)(R8*1), Y10
+	VMOVUPD   (BX)(R9*1), Y9
+	VMOVUPD   32(BX)(R9*1), Y11
 	VMULPD    Y9, Y8, Y0
 	VMULPD    Y11, Y10, Y1
 	VANDPD    Y8, Y9, Y8
 	VANDPD    Y10, Y11, Y9
 	VBLENDVPD Y8, x0000000000000000<>+0(SB), Y4, Y4
 	VBLENDVPD Y9, x0000000000000000<>+0(SB), Y5, Y5
-	MOVLQSX   28(CX)(R8*1), R11
-	CMPQ      R11, $+3
+	MOVLQSX   28(CX)(DI*1), R10
+	CMPQ      R10, $+3
 	JNE       else3
-	MOVLQSX   24(CX)(R8*1), R11
-	IMUL3Q    $0x00000180, R11, R11
-	VMULPD    (BX)(R11*1), Y0, Y0
-	VMULPD    32(BX)(R11*1), Y1, Y1
-	VMOVUPD   (BX)(R11*1), Y8
-	VMOVUPD   32(BX)(R11*1), Y11
-	VMOVUPD   (BX)(R9*1), Y9
-	VMOVUPD   32(BX)(R9*1), Y12
-	VMOVUPD   (BX)(R10*1), Y10
-	VMOVUPD   32(BX)(R10*1), Y13
+	MOVLQSX   24(CX)(DI*1), R10
+	IMUL3Q    $0x00000180, R10, R10
+	VMULPD    (BX)(R10*1), Y0, Y0
+	VMULPD    32(BX)(R10*1), Y1, Y1
+	VMOVUPD   (BX)(R10*1), Y8
+	VMOVUPD   32(BX)(R10*1), Y11
+	VMOVUPD   (BX)(R8*1), Y9
+	VMOVUPD   32(BX)(R8*1), Y12
+	VMOVUPD   (BX)(R9*1), Y10
+	VMOVUPD   32(BX)(R9*1), Y13
 	VORPD     Y9, Y10, Y9
 	VORPD     Y12, Y13, Y10
 	VANDPD    Y8, Y9, Y8
@@ -3340,47 +4868,45 @@ loop1:
 else3:
 	VMULPD  Y4, Y0, Y0
 	VMULPD  Y5, Y1, Y1
-	MOVBQZX 80(CX)(R8*1), R9
-	CMPQ    R9, $+0
+	MOVBQZX 80(CX)(DI*1), R8
+	CMPQ    R8, $+0
 	JEQ     else5
-	MOVLQSX 48(CX)(R8*1), R9
+	MOVLQSX 48(CX)(DI*1), R8
+	IMUL3Q  $0x00000180, R8, R8
+	MOVLQSX 52(CX)(DI*1), R9
 	IMUL3Q  $0x00000180, R9, R9
-	MOVLQSX 52(CX)(R8*1), R10
+	MOVLQSX 16(CX)(DI*1), R10
 	IMUL3Q  $0x00000180, R10, R10
-	MOVLQSX 16(CX)(R8*1), R11
+	MOVLQSX 20(CX)(DI*1), R11
 	IMUL3Q  $0x00000180, R11, R11
-	MOVLQSX 20(CX)(R8*1), R12
-	IMUL3Q  $0x00000180, R12, R12
-	VMOVUPD 64(BX)(R10*1), Y3
-	VMOVUPD 96(BX)(R10*1), Y2
-	VMULPD  64(BX)(R9*1), Y3, Y3
-	VMULPD  96(BX)(R9*1), Y2, Y2
-	VMOVUPD 128(BX)(R12*1), Y7
-	VMOVUPD 160(BX)(R12*1), Y6
-	VMULPD  128(BX)(R11*1), Y7, Y7
-	VMULPD  160(BX)(R11*1), Y6, Y6
-	VMULPD  Y7, Y3, Y3
-	VMULPD  Y6, Y2, Y2
+	VMOVUPD 64(BX)(R9*1), Y3
+	VMOVUPD 96(BX)(R9*1), Y2
+	VMULPD  64(BX)(R8*1), Y3, Y3
+	VMULPD  96(BX)(R8*1), Y2, Y2
+	VMOVUPD 128(BX)(R11*1), Y6
+	VMOVUPD 160(BX)(R11*1), Y7
+	VMULPD  128(BX)(R10*1), Y6, Y6
+	VMULPD  160(BX)(R10*1), Y7, Y7
+	VMULPD  Y6, Y3, Y3
+	VMULPD  Y7, Y2, Y2
 	VMOVUPD Y3, Y6
 	VMOVUPD Y2, Y7
-	MOVLQSX 60(CX)(R8*1), R9
-	MOVLQSX 28(CX)(R8*1), R10
-	CMPQ    R9, R10
-	CMOVQLT R10, R9
-	CMPQ    R9, $+3
+	MOVLQSX 60(CX)(DI*1), R8
+	MOVLQSX 28(CX)(DI*1), R9
+	CMPQ    R8, R9
+	CMOVQLT R9, R8
+	CMPQ    R8, $+3
 	JNE     else7
-	MOVLQSX 56(CX)(R8*1), R9
+	MOVLQSX 56(CX)(DI*1), R8
+	IMUL3Q  $0x00000180, R8, R8
+	MOVLQSX 24(CX)(DI*1), R9
 	IMUL3Q  $0x00000180, R9, R9
-	MOVLQSX 24(CX)(R8*1), R10
-	IMUL3Q  $0x00000180, R10, R10
-	VMOVUPD 128(BX)(R10*1), Y2
-	VMOVUPD 160(BX)(R10*1), Y3
-	VMULPD  64(BX)(R9*1), Y2, Y2
-	VMULPD  96(BX)(R9*1), Y3, Y3
-	VMULPD  Y2, Y6, Y2
-	VMULPD  Y3, Y7, Y3
-	VMOVUPD Y2, Y6
-	VMOVUPD Y3, Y7
+	VMOVUPD 128(BX)(R9*1), Y2
+	VMOVUPD 160(BX)(R9*1), Y3
+	VMULPD  64(BX)(R8*1), Y2, Y2
+	VMULPD  96(BX)(R8*1), Y3, Y3
+	VMULPD  Y2, Y6, Y6
+	VMULPD  Y3, Y7, Y7
 
 else7:
 	VMOVUPD   Y6, Y2
@@ -3394,33 +4920,33 @@ else7:
 	VMULPD    Y3, Y3, Y3
 	VMOVUPD   Y2, Y6
 	VMOVUPD   Y3, Y7
-	MOVLQSX   48(CX)(R8*1), R9
+	MOVLQSX   48(CX)(DI*1), R8
+	IMUL3Q    $0x00000180, R8, R8
+	MOVLQSX   52(CX)(DI*1), R9
 	IMUL3Q    $0x00000180, R9, R9
-	MOVLQSX   52(CX)(R8*1), R10
-	IMUL3Q    $0x00000180, R10, R10
-	VMOVUPD   (BX)(R9*1), Y8
-	VMOVUPD   32(BX)(R9*1), Y10
-	VMOVUPD   (BX)(R10*1), Y9
-	VMOVUPD   32(BX)(R10*1), Y11
+	VMOVUPD   (BX)(R8*1), Y8
+	VMOVUPD   32(BX)(R8*1), Y10
+	VMOVUPD   (BX)(R9*1), Y9
+	VMOVUPD   32(BX)(R9*1), Y11
 	VMULPD    Y9, Y8, Y2
 	VMULPD    Y11, Y10, Y3
 	VANDPD    Y8, Y9, Y8
 	VANDPD    Y10, Y11, Y9
 	VBLENDVPD Y8, x0000000000000000<>+0(SB), Y6, Y6
 	VBLENDVPD Y9, x0000000000000000<>+0(SB), Y7, Y7
-	MOVLQSX   60(CX)(R8*1), R11
-	CMPQ      R11, $+3
+	MOVLQSX   60(CX)(DI*1), R10
+	CMPQ      R10, $+3
 	JNE       else9
-	MOVLQSX   56(CX)(R8*1), R11
-	IMUL3Q    $0x00000180, R11, R11
-	VMULPD    (BX)(R11*1), Y2, Y2
-	VMULPD    32(BX)(R11*1), Y3, Y3
-	VMOVUPD   (BX)(R11*1), Y8
-	VMOVUPD   32(BX)(R11*1), Y11
-	VMOVUPD   (BX)(R9*1), Y9
-	VMOVUPD   32(BX)(R9*1), Y12
-	VMOVUPD   (BX)(R10*1), Y10
-	VMOVUPD   32(BX)(R10*1), Y13
+	MOVLQSX   56(CX)(DI*1), R10
+	IMUL3Q    $0x00000180, R10, R10
+	VMULPD    (BX)(R10*1), Y2, Y2
+	VMULPD    32(BX)(R10*1), Y3, Y3
+	VMOVUPD   (BX)(R10*1), Y8
+	VMOVUPD   32(BX)(R10*1), Y11
+	VMOVUPD   (BX)(R8*1), Y9
+	VMOVUPD   32(BX)(R8*1), Y12
+	VMOVUPD   (BX)(R9*1), Y10
+	VMOVUPD   32(BX)(R9*1), Y13
 	VORPD     Y9, Y10, Y9
 	VORPD     Y12, Y13, Y10
 	VANDPD    Y8, Y9, Y8
@@ -3433,234 +4959,237 @@ else9:
 	VMULPD Y7, Y3, Y3
 
 else5:
-	MOVQ         400(AX), R9
-	MOVQ         8(CX)(R8*1), R10
-	SHLQ         $0x06, R10
-	VBROADCASTSD (CX)(R8*1), Y8
-	MOVQ         616(AX), R11
-	MOVLQSX      84(CX)(R8*1), R12
-	SHLQ         $0x06, R12
-	LEAQ         (R11)(R12*1), R11
-	VMOVUPD      (R9)(R10*1), Y9
-	VMOVUPD      32(R9)(R10*1), Y10
+	MOVQ         408(AX), R8
+	MOVQ         8(CX)(DI*1), R9
+	SHLQ         $0x06, R9
+	VBROADCASTSD (CX)(DI*1), Y8
+	MOVQ         624(AX), R10
+	MOVLQSX      84(CX)(DI*1), R11
+	SHLQ         $0x06, R11
+	LEAQ         (R10)(R11*1), R10
+	VMOVUPD      (R8)(R9*1), Y9
+	VMOVUPD      32(R8)(R9*1), Y10
 	VMULPD       Y8, Y9, Y9
-	VMULPD       Y8, Y10, Y8
-	VMOVUPD      Y8, Y10
+	VMULPD       Y8, Y10, Y10
 	VSUBPD       Y2, Y0, Y8
 	VSUBPD       Y3, Y1, Y11
 	VMULPD       Y8, Y9, Y8
 	VMULPD       Y11, Y10, Y11
-	VMOVUPD      Y8, (R11)
-	VMOVUPD      Y11, 32(R11)
+	VMOVUPD      Y8, (R10)
+	VMOVUPD      Y11, 32(R10)
 	CMPQ         DX, $+0
 	JEQ          else11
 	VMULPD       Y4, Y9, Y4
-	VMULPD       Y5, Y10, Y8
-	VXORPD       x8000000000000000<>+0(SB), Y9, Y5
+	VMULPD       Y5, Y10, Y5
+	VXORPD       x8000000000000000<>+0(SB), Y9, Y8
 	VXORPD       x8000000000000000<>+0(SB), Y10, Y11
-	VMULPD       Y6, Y5, Y6
-	VMULPD       Y7, Y11, Y7
-	VMOVUPD      Y8, Y5
-	MOVQ         688(AX), R9
-	MOVLQSX      32(CX)(R8*1), R10
-	SHLQ         $0x06, R10
-	LEAQ         (R9)(R10*1), R9
-	MOVLQSX      16(CX)(R8*1), R10
+	VMULPD       Y6, Y8, Y8
+	VMULPD       Y7, Y11, Y11
+	VMOVUPD      Y8, Y6
+	VMOVUPD      Y11, Y7
+	MOVQ         696(AX), R8
+	MOVLQSX      32(CX)(DI*1), R9
+	IMUL3Q       $0x00000040, R9, R9
+	LEAQ         (R8)(R9*1), R8
+	MOVLQSX      16(CX)(DI*1), R9
+	IMUL3Q       $0x00000180, R9, R9
+	MOVLQSX      20(CX)(DI*1), R10
 	IMUL3Q       $0x00000180, R10, R10
-	MOVLQSX      20(CX)(R8*1), R11
-	IMUL3Q       $0x00000180, R11, R11
-	MOVLQSX      28(CX)(R8*1), R12
-	CMPQ         R12, $+2
+	MOVLQSX      28(CX)(DI*1), R11
+	CMPQ         R11, $+2
 	JNE          case14
-	VMULPD       (BX)(R11*1), Y4, Y8
-	VMULPD       32(BX)(R11*1), Y5, Y11
-	VMULPD       (BX)(R10*1), Y4, Y4
-	VMULPD       32(BX)(R10*1), Y5, Y5
-	VMOVUPD      Y8, (R9)
-	VMOVUPD      Y11, 32(R9)
-	VMOVUPD      Y4, 64(R9)
-	VMOVUPD      Y5, 96(R9)
+	VMULPD       (BX)(R10*1), Y4, Y8
+	VMULPD       32(BX)(R10*1), Y5, Y11
+	VMULPD       (BX)(R9*1), Y4, Y4
+	VMULPD       32(BX)(R9*1), Y5, Y5
+	VMOVUPD      Y8, (R8)
+	VMOVUPD      Y11, 32(R8)
+	VMOVUPD      Y4, 64(R8)
+	VMOVUPD      Y5, 96(R8)
 	JMP          end13
 
 case14:
-	CMPQ    R12, $+1
+	CMPQ    R11, $+1
 	JNE     case15
-	VMOVUPD Y4, (R9)
-	VMOVUPD Y5, 32(R9)
+	VMOVUPD Y4, (R8)
+	VMOVUPD Y5, 32(R8)
 	JMP     end13
 
 case15:
-	CMPQ    R12, $+3
+	CMPQ    R11, $+3
 	JNE     case16
-	MOVLQSX 24(CX)(R8*1), R12
-	IMUL3Q  $0x00000180, R12, R12
-	VMOVUPD (BX)(R12*1), Y8
-	VMOVUPD 32(BX)(R12*1), Y11
-	VMULPD  (BX)(R11*1), Y8, Y8
-	VMULPD  32(BX)(R11*1), Y11, Y11
+	MOVLQSX 24(CX)(DI*1), R11
+	IMUL3Q  $0x00000180, R11, R11
+	VMOVUPD (BX)(R11*1), Y8
+	VMOVUPD 32(BX)(R11*1), Y11
+	VMULPD  (BX)(R10*1), Y8, Y8
+	VMULPD  32(BX)(R10*1), Y11, Y13
 	VMULPD  Y4, Y8, Y8
-	VMULPD  Y5, Y11, Y12
-	VMOVUPD (BX)(R12*1), Y11
-	VMOVUPD 32(BX)(R12*1), Y13
-	VMULPD  (BX)(R10*1), Y11, Y11
-	VMULPD  32(BX)(R10*1), Y13, Y13
+	VMULPD  Y5, Y13, Y13
+	VMOVUPD (BX)(R11*1), Y11
+	VMOVUPD 32(BX)(R11*1), Y12
+	VMULPD  (BX)(R9*1), Y11, Y11
+	VMULPD  32(BX)(R9*1), Y12, Y14
 	VMULPD  Y4, Y11, Y11
-	VMULPD  Y5, Y13, Y14
-	VMOVUPD (BX)(R11*1), Y13
-	VMOVUPD 32(BX)(R11*1), Y15
-	VMULPD  (BX)(R10*1), Y13, Y13
-	VMULPD  32(BX)(R10*1), Y15, Y15
-	VMULPD  Y4, Y13, Y4
-	VMULPD  Y5, Y15, Y5
-	VMOVUPD Y8, (R9)
-	VMOVUPD Y12, 32(R9)
-	VMOVUPD Y11, 64(R9)
-	VMOVUPD Y14, 96(R9)
-	VMOVUPD Y4, 128(R9)
-	VMOVUPD Y5, 160(R9)
+	VMULPD  Y5, Y14, Y14
+	VMOVUPD (BX)(R10*1), Y12
+	VMOVUPD 32(BX)(R10*1), Y15
+	VMULPD  (BX)(R9*1), Y12, Y12
+	VMULPD  32(BX)(R9*1), Y15, Y15
+	VMULPD  Y4, Y12, Y12
+	VMULPD  Y5, Y15, Y15
+	VMOVUPD Y8, (R8)
+	VMOVUPD Y13, 32(R8)
+	VMOVUPD Y11, 64(R8)
+	VMOVUPD Y14, 96(R8)
+	VMOVUPD Y12, 128(R8)
+	VMOVUPD Y15, 160(R8)
 	JMP     end13
 
 case16:
 end13:
-	MOVQ    688(AX), R9
-	MOVLQSX 64(CX)(R8*1), R10
-	SHLQ    $0x06, R10
-	LEAQ    (R9)(R10*1), R9
-	MOVLQSX 48(CX)(R8*1), R10
+	MOVQ    696(AX), R8
+	MOVLQSX 64(CX)(DI*1), R9
+	IMUL3Q  $0x00000040, R9, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVLQSX 48(CX)(DI*1), R9
+	IMUL3Q  $0x00000180, R9, R9
+	MOVLQSX 52(CX)(DI*1), R10
 	IMUL3Q  $0x00000180, R10, R10
-	MOVLQSX 52(CX)(R8*1), R11
-	IMUL3Q  $0x00000180, R11, R11
-	MOVLQSX 60(CX)(R8*1), R12
-	CMPQ    R12, $+2
+	MOVLQSX 60(CX)(DI*1), R11
+	CMPQ    R11, $+2
 	JNE     case18
-	VMULPD  (BX)(R11*1), Y6, Y4
-	VMULPD  32(BX)(R11*1), Y7, Y5
-	VMULPD  (BX)(R10*1), Y6, Y6
-	VMULPD  32(BX)(R10*1), Y7, Y7
-	VMOVUPD Y4, (R9)
-	VMOVUPD Y5, 32(R9)
-	VMOVUPD Y6, 64(R9)
-	VMOVUPD Y7, 96(R9)
+	VMULPD  (BX)(R10*1), Y6, Y4
+	VMULPD  32(BX)(R10*1), Y7, Y5
+	VMULPD  (BX)(R9*1), Y6, Y6
+	VMULPD  32(BX)(R9*1), Y7, Y7
+	VMOVUPD Y4, (R8)
+	VMOVUPD Y5, 32(R8)
+	VMOVUPD Y6, 64(R8)
+	VMOVUPD Y7, 96(R8)
 	JMP     end17
 
 case18:
-	CMPQ    R12, $+1
+	CMPQ    R11, $+1
 	JNE     case19
-	VMOVUPD Y6, (R9)
-	VMOVUPD Y7, 32(R9)
+	VMOVUPD Y6, (R8)
+	VMOVUPD Y7, 32(R8)
 	JMP     end17
 
 case19:
-	CMPQ    R12, $+3
+	CMPQ    R11, $+3
 	JNE     case20
-	MOVLQSX 56(CX)(R8*1), R12
-	IMUL3Q  $0x00000180, R12, R12
-	VMOVUPD (BX)(R12*1), Y4
-	VMOVUPD 32(BX)(R12*1), Y5
-	VMULPD  (BX)(R11*1), Y4, Y4
-	VMULPD  32(BX)(R11*1), Y5, Y5
+	MOVLQSX 56(CX)(DI*1), R11
+	IMUL3Q  $0x00000180, R11, R11
+	VMOVUPD (BX)(R11*1), Y4
+	VMOVUPD 32(BX)(R11*1), Y5
+	VMULPD  (BX)(R10*1), Y4, Y4
+	VMULPD  32(BX)(R10*1), Y5, Y11
 	VMULPD  Y6, Y4, Y4
-	VMULPD  Y7, Y5, Y8
-	VMOVUPD (BX)(R12*1), Y5
-	VMOVUPD 32(BX)(R12*1), Y11
-	VMULPD  (BX)(R10*1), Y5, Y5
-	VMULPD  32(BX)(R10*1), Y11, Y11
+	VMULPD  Y7, Y11, Y11
+	VMOVUPD (BX)(R11*1), Y5
+	VMOVUPD 32(BX)(R11*1), Y8
+	VMULPD  (BX)(R9*1), Y5, Y5
+	VMULPD  32(BX)(R9*1), Y8, Y12
 	VMULPD  Y6, Y5, Y5
-	VMULPD  Y7, Y11, Y12
-	VMOVUPD (BX)(R11*1), Y11
-	VMOVUPD 32(BX)(R11*1), Y13
-	VMULPD  (BX)(R10*1), Y11, Y11
-	VMULPD  32(BX)(R10*1), Y13, Y13
-	VMULPD  Y6, Y11, Y6
-	VMULPD  Y7, Y13, Y7
-	VMOVUPD Y4, (R9)
-	VMOVUPD Y8, 32(R9)
-	VMOVUPD Y5, 64(R9)
-	VMOVUPD Y12, 96(R9)
-	VMOVUPD Y6, 128(R9)
-	VMOVUPD Y7, 160(R9)
+	VMULPD  Y7, Y12, Y12
+	VMOVUPD (BX)(R10*1), Y8
+	VMOVUPD 32(BX)(R10*1), Y13
+	VMULPD  (BX)(R9*1), Y8, Y8
+	VMULPD  32(BX)(R9*1), Y13, Y13
+	VMULPD  Y6, Y8, Y8
+	VMULPD  Y7, Y13, Y13
+	VMOVUPD Y4, (R8)
+	VMOVUPD Y11, 32(R8)
+	VMOVUPD Y5, 64(R8)
+	VMOVUPD Y12, 96(R8)
+	VMOVUPD Y8, 128(R8)
+	VMOVUPD Y13, 160(R8)
 	JMP     end17
 
 case20:
 end17:
 	VMOVUPD x0000000000000000<>+0(SB), Y4
 	VMOVUPD x0000000000000000<>+0(SB), Y5
-	MOVBQZX 80(CX)(R8*1), R9
-	CMPQ    R9, $+0
+	MOVBQZX 80(CX)(DI*1), R8
+	CMPQ    R8, $+0
 	JEQ     else21
-	MOVLQSX 60(CX)(R8*1), R9
-	MOVLQSX 28(CX)(R8*1), R10
-	CMPQ    R9, R10
-	CMOVQLT R10, R9
-	MOVQ    $+0, R10
+	MOVLQSX 60(CX)(DI*1), R8
+	MOVLQSX 28(CX)(DI*1), R9
+	CMPQ    R8, R9
+	CMOVQLT R9, R8
+	MOVQ    $+0, R9
+	IMUL3Q  $0x00000004, R8, R8
 	JMP     test24
 
 loop23:
-	LEAQ    48(CX)(R8*1), R11
-	MOVLQSX (R11)(R10*4), R11
+	LEAQ    48(CX)(DI*1), R10
+	MOVLQSX (R10)(R9*1), R10
+	IMUL3Q  $0x00000180, R10, R10
+	LEAQ    16(CX)(DI*1), R11
+	MOVLQSX (R11)(R9*1), R11
 	IMUL3Q  $0x00000180, R11, R11
-	LEAQ    16(CX)(R8*1), R12
-	MOVLQSX (R12)(R10*4), R12
-	IMUL3Q  $0x00000180, R12, R12
-	VMOVUPD 192(BX)(R11*1), Y6
-	VMOVUPD 224(BX)(R11*1), Y7
-	VSUBPD  192(BX)(R12*1), Y6, Y6
-	VSUBPD  224(BX)(R12*1), Y7, Y7
+	VMOVUPD 192(BX)(R10*1), Y6
+	VMOVUPD 224(BX)(R10*1), Y7
+	VSUBPD  192(BX)(R11*1), Y6, Y6
+	VSUBPD  224(BX)(R11*1), Y7, Y7
 	VADDPD  Y6, Y4, Y4
 	VADDPD  Y7, Y5, Y5
-	INCQ    R10
+	ADDQ    $+4, R9
 
 test24:
-	CMPQ R10, R9
+	CMPQ R9, R8
 	JLT  loop23
 
 else21:
-	MOVQ         424(AX), R9
-	MOVQ         8(CX)(R8*1), R10
+	MOVQ         432(AX), R8
+	MOVQ         8(CX)(DI*1), R9
+	SHLQ         $0x06, R9
+	LEAQ         (R8)(R9*1), R8
+	MOVQ         648(AX), R9
+	MOVLQSX      84(CX)(DI*1), R10
 	SHLQ         $0x06, R10
 	LEAQ         (R9)(R10*1), R9
-	MOVQ         640(AX), R10
-	MOVLQSX      84(CX)(R8*1), R11
+	MOVQ         672(AX), R10
+	MOVLQSX      84(CX)(DI*1), R11
 	SHLQ         $0x06, R11
 	LEAQ         (R10)(R11*1), R10
-	MOVQ         664(AX), R11
-	MOVLQSX      84(CX)(R8*1), R12
-	SHLQ         $0x06, R12
-	LEAQ         (R11)(R12*1), R11
-	VBROADCASTSD (CX)(R8*1), Y6
-	VMULPD       (R9), Y6, Y7
-	VMULPD       32(R9), Y6, Y8
-	VSUBPD       Y2, Y0, Y6
+	VBROADCASTSD (CX)(DI*1), Y6
+	VBROADCASTSD (CX)(DI*1), Y8
+	VMULPD       (R8), Y6, Y6
+	VMULPD       32(R8), Y8, Y8
+	VSUBPD       Y2, Y0, Y7
 	VSUBPD       Y3, Y1, Y11
-	VMULPD       Y6, Y7, Y6
+	VMULPD       Y7, Y6, Y6
 	VMULPD       Y11, Y8, Y8
 	VMULPD       Y2, Y9, Y7
 	VMULPD       Y3, Y10, Y11
-	VMULPD       Y4, Y7, Y4
-	VMULPD       Y5, Y11, Y5
-	MOVQ         336(AX), R9
-	MOVQ         336(AX), R12
-	VFMADD231PD  64(R9), Y4, Y6
-	VFMADD231PD  96(R12), Y5, Y8
-	VMOVUPD      Y6, (R10)
-	VMOVUPD      Y8, 32(R10)
-	VBROADCASTSD 40(CX)(R8*1), Y4
-	VMULPD       Y0, Y4, Y5
-	VMULPD       Y1, Y4, Y6
-	VBROADCASTSD 72(CX)(R8*1), Y4
-	VFNMADD231PD Y2, Y4, Y5
-	VFNMADD231PD Y3, Y4, Y6
-	VMULPD       Y5, Y9, Y4
+	VMULPD       Y4, Y7, Y7
+	VMULPD       Y5, Y11, Y11
+	MOVQ         344(AX), R8
+	MOVQ         344(AX), R11
+	VFMADD231PD  64(R8), Y7, Y6
+	VFMADD231PD  96(R11), Y11, Y8
+	VMOVUPD      Y6, (R9)
+	VMOVUPD      Y8, 32(R9)
+	VBROADCASTSD 40(CX)(DI*1), Y4
+	VBROADCASTSD 40(CX)(DI*1), Y6
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y1, Y6, Y6
+	VBROADCASTSD 72(CX)(DI*1), Y5
+	VFNMADD231PD Y2, Y5, Y4
+	VFNMADD231PD Y3, Y5, Y6
+	VMULPD       Y4, Y9, Y4
 	VMULPD       Y6, Y10, Y5
-	VMOVUPD      Y4, (R11)
-	VMOVUPD      Y5, 32(R11)
-	MOVLQSX      88(CX)(R8*1), R9
-	CMPQ         R9, $-1
+	VMOVUPD      Y4, (R10)
+	VMOVUPD      Y5, 32(R10)
+	MOVLQSX      88(CX)(DI*1), R8
+	CMPQ         R8, $-1
 	JEQ          else25
-	MOVQ         592(AX), R9
-	MOVLQSX      88(CX)(R8*1), R8
-	SHLQ         $0x06, R8
-	LEAQ         (R9)(R8*1), R8
+	MOVQ         600(AX), R8
+	MOVLQSX      88(CX)(DI*1), R9
+	SHLQ         $0x06, R9
+	LEAQ         (R8)(R9*1), R8
 	VSUBPD       Y2, Y0, Y0
 	VSUBPD       Y3, Y1, Y1
 	VMOVUPD      Y0, (R8)
@@ -3668,7 +5197,7 @@ else21:
 
 else25:
 else11:
-	INCQ DI
+	ADDQ $+96, DI
 
 test2:
 	CMPQ DI, SI
@@ -3688,40 +5217,40 @@ TEXT ·reactAVX512(SB), NOSPLIT, $0-33
 	MOVQ    c+0(FP), AX
 	MOVQ    reactions_base+8(FP), CX
 	MOVBQZX derivatives+32(FP), DX
-	MOVQ    352(AX), BX
+	MOVQ    360(AX), BX
 	MOVQ    reactions_len+16(FP), SI
 	MOVQ    $+0, DI
+	IMUL3Q  $0x00000060, SI, SI
 	JMP     test2
 
 loop1:
-	IMUL3Q       $0x00000060, DI, R8
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
 	VBROADCASTSD x0000000000000000<>+0(SB), Z3
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
 	VMOVUPD      Z0, Z2
-	MOVLQSX      16(CX)(R8*1), R9
+	MOVLQSX      16(CX)(DI*1), R8
+	IMUL3Q       $0x00000180, R8, R8
+	MOVLQSX      20(CX)(DI*1), R9
 	IMUL3Q       $0x00000180, R9, R9
-	MOVLQSX      20(CX)(R8*1), R10
-	IMUL3Q       $0x00000180, R10, R10
-	VMOVUPD      (BX)(R9*1), Z4
-	VMOVUPD      (BX)(R10*1), Z5
+	VMOVUPD      (BX)(R8*1), Z4
+	VMOVUPD      (BX)(R9*1), Z5
 	VMULPD       Z5, Z4, Z0
 	VPMOVQ2M     Z4, K1
 	VPMOVQ2M     Z5, K2
 	KANDW        K1, K2, K1
 	VBROADCASTSD x0000000000000000<>+0(SB), Z4
 	VBLENDMPD    Z4, Z2, K1, Z2
-	MOVLQSX      28(CX)(R8*1), R11
-	CMPQ         R11, $+3
+	MOVLQSX      28(CX)(DI*1), R10
+	CMPQ         R10, $+3
 	JNE          else3
-	MOVLQSX      24(CX)(R8*1), R11
-	IMUL3Q       $0x00000180, R11, R11
-	VMULPD       (BX)(R11*1), Z0, Z0
-	VMOVUPD      (BX)(R11*1), Z4
-	VPMOVQ2M     Z4, K1
-	VMOVUPD      (BX)(R9*1), Z4
-	VPMOVQ2M     Z4, K2
+	MOVLQSX      24(CX)(DI*1), R10
+	IMUL3Q       $0x00000180, R10, R10
+	VMULPD       (BX)(R10*1), Z0, Z0
 	VMOVUPD      (BX)(R10*1), Z4
+	VPMOVQ2M     Z4, K1
+	VMOVUPD      (BX)(R8*1), Z4
+	VPMOVQ2M     Z4, K2
+	VMOVUPD      (BX)(R9*1), Z4
 	VPMOVQ2M     Z4, K3
 	KORW         K2, K3, K2
 	KANDW        K1, K2, K1
@@ -3730,68 +5259,67 @@ loop1:
 
 else3:
 	VMULPD  Z2, Z0, Z0
-	MOVBQZX 80(CX)(R8*1), R9
-	CMPQ    R9, $+0
+	MOVBQZX 80(CX)(DI*1), R8
+	CMPQ    R8, $+0
 	JEQ     else5
-	MOVLQSX 48(CX)(R8*1), R9
+	MOVLQSX 48(CX)(DI*1), R8
+	IMUL3Q  $0x00000180, R8, R8
+	MOVLQSX 52(CX)(DI*1), R9
 	IMUL3Q  $0x00000180, R9, R9
-	MOVLQSX 52(CX)(R8*1), R10
+	MOVLQSX 16(CX)(DI*1), R10
 	IMUL3Q  $0x00000180, R10, R10
-	MOVLQSX 16(CX)(R8*1), R11
+	MOVLQSX 20(CX)(DI*1), R11
 	IMUL3Q  $0x00000180, R11, R11
-	MOVLQSX 20(CX)(R8*1), R12
-	IMUL3Q  $0x00000180, R12, R12
-	VMOVUPD 64(BX)(R10*1), Z1
-	VMULPD  64(BX)(R9*1), Z1, Z1
-	VMOVUPD 128(BX)(R12*1), Z3
-	VMULPD  128(BX)(R11*1), Z3, Z3
+	VMOVUPD 64(BX)(R9*1), Z1
+	VMULPD  64(BX)(R8*1), Z1, Z1
+	VMOVUPD 128(BX)(R11*1), Z3
+	VMULPD  128(BX)(R10*1), Z3, Z3
 	VMULPD  Z3, Z1, Z1
 	VMOVUPD Z1, Z3
-	MOVLQSX 60(CX)(R8*1), R9
-	MOVLQSX 28(CX)(R8*1), R10
-	CMPQ    R9, R10
-	CMOVQLT R10, R9
-	CMPQ    R9, $+3
+	MOVLQSX 60(CX)(DI*1), R8
+	MOVLQSX 28(CX)(DI*1), R9
+	CMPQ    R8, R9
+	CMOVQLT R9, R8
+	CMPQ    R8, $+3
 	JNE     else7
-	MOVLQSX 56(CX)(R8*1), R9
+	MOVLQSX 56(CX)(DI*1), R8
+	IMUL3Q  $0x00000180, R8, R8
+	MOVLQSX 24(CX)(DI*1), R9
 	IMUL3Q  $0x00000180, R9, R9
-	MOVLQSX 24(CX)(R8*1), R10
-	IMUL3Q  $0x00000180, R10, R10
-	VMOVUPD 128(BX)(R10*1), Z1
-	VMULPD  64(BX)(R9*1), Z1, Z1
-	VMULPD  Z1, Z3, Z1
-	VMOVUPD Z1, Z3
+	VMOVUPD 128(BX)(R9*1), Z1
+	VMULPD  64(BX)(R8*1), Z1, Z1
+	VMULPD  Z1, Z3, Z3
 
 else7:
 	VMOVUPD      Z3, Z1
 	VBROADCASTSD x4e772ebad6ddc73d<>+0(SB), Z3
-	VMINPD       Z1, Z3, Z1
-	VMULPD       Z1, Z1, Z1
+	VMINPD       Z1, Z3, Z3
+	VMULPD       Z3, Z3, Z1
 	VMULPD       Z1, Z1, Z1
 	VMOVUPD      Z1, Z3
-	MOVLQSX      48(CX)(R8*1), R9
+	MOVLQSX      48(CX)(DI*1), R8
+	IMUL3Q       $0x00000180, R8, R8
+	MOVLQSX      52(CX)(DI*1), R9
 	IMUL3Q       $0x00000180, R9, R9
-	MOVLQSX      52(CX)(R8*1), R10
-	IMUL3Q       $0x00000180, R10, R10
-	VMOVUPD      (BX)(R9*1), Z4
-	VMOVUPD      (BX)(R10*1), Z5
+	VMOVUPD      (BX)(R8*1), Z4
+	VMOVUPD      (BX)(R9*1), Z5
 	VMULPD       Z5, Z4, Z1
 	VPMOVQ2M     Z4, K1
 	VPMOVQ2M     Z5, K2
 	KANDW        K1, K2, K1
 	VBROADCASTSD x0000000000000000<>+0(SB), Z4
 	VBLENDMPD    Z4, Z3, K1, Z3
-	MOVLQSX      60(CX)(R8*1), R11
-	CMPQ         R11, $+3
+	MOVLQSX      60(CX)(DI*1), R10
+	CMPQ         R10, $+3
 	JNE          else9
-	MOVLQSX      56(CX)(R8*1), R11
-	IMUL3Q       $0x00000180, R11, R11
-	VMULPD       (BX)(R11*1), Z1, Z1
-	VMOVUPD      (BX)(R11*1), Z4
-	VPMOVQ2M     Z4, K1
-	VMOVUPD      (BX)(R9*1), Z4
-	VPMOVQ2M     Z4, K2
+	MOVLQSX      56(CX)(DI*1), R10
+	IMUL3Q       $0x00000180, R10, R10
+	VMULPD       (BX)(R10*1), Z1, Z1
 	VMOVUPD      (BX)(R10*1), Z4
+	VPMOVQ2M     Z4, K1
+	VMOVUPD      (BX)(R8*1), Z4
+	VPMOVQ2M     Z4, K2
+	VMOVUPD      (BX)(R9*1), Z4
 	VPMOVQ2M     Z4, K3
 	KORW         K2, K3, K2
 	KANDW        K1, K2, K1
@@ -3802,182 +5330,470 @@ else9:
 	VMULPD Z3, Z1, Z1
 
 else5:
-	MOVQ         400(AX), R9
-	MOVQ         8(CX)(R8*1), R10
-	SHLQ         $0x06, R10
-	VBROADCASTSD (CX)(R8*1), Z4
-	MOVQ         616(AX), R11
-	MOVLQSX      84(CX)(R8*1), R12
-	SHLQ         $0x06, R12
-	LEAQ         (R11)(R12*1), R11
-	VMOVUPD      (R9)(R10*1), Z5
-	VMULPD       Z4, Z5, Z4
-	VMOVUPD      Z4, Z5
+	MOVQ         408(AX), R8
+	MOVQ         8(CX)(DI*1), R9
+	SHLQ         $0x06, R9
+	VBROADCASTSD (CX)(DI*1), Z4
+	MOVQ         624(AX), R10
+	MOVLQSX      84(CX)(DI*1), R11
+	SHLQ         $0x06, R11
+	LEAQ         (R10)(R11*1), R10
+	VMOVUPD      (R8)(R9*1), Z5
+	VMULPD       Z4, Z5, Z5
 	VSUBPD       Z1, Z0, Z4
 	VMULPD       Z4, Z5, Z4
-	VMOVUPD      Z4, (R11)
+	VMOVUPD      Z4, (R10)
 	CMPQ         DX, $+0
 	JEQ          else11
 	VMULPD       Z2, Z5, Z2
 	VBROADCASTSD x8000000000000000<>+0(SB), Z4
 	VXORPD       Z4, Z5, Z4
-	VMULPD       Z3, Z4, Z3
-	MOVQ         688(AX), R9
-	MOVLQSX      32(CX)(R8*1), R10
-	SHLQ         $0x06, R10
-	LEAQ         (R9)(R10*1), R9
-	MOVLQSX      16(CX)(R8*1), R10
+	VMULPD       Z3, Z4, Z4
+	VMOVUPD      Z4, Z3
+	MOVQ         696(AX), R8
+	MOVLQSX      32(CX)(DI*1), R9
+	IMUL3Q       $0x00000040, R9, R9
+	LEAQ         (R8)(R9*1), R8
+	MOVLQSX      16(CX)(DI*1), R9
+	IMUL3Q       $0x00000180, R9, R9
+	MOVLQSX      20(CX)(DI*1), R10
 	IMUL3Q       $0x00000180, R10, R10
-	MOVLQSX      20(CX)(R8*1), R11
-	IMUL3Q       $0x00000180, R11, R11
-	MOVLQSX      28(CX)(R8*1), R12
-	CMPQ         R12, $+2
+	MOVLQSX      28(CX)(DI*1), R11
+	CMPQ         R11, $+2
 	JNE          case14
-	VMULPD       (BX)(R11*1), Z2, Z4
-	VMULPD       (BX)(R10*1), Z2, Z2
-	VMOVUPD      Z4, (R9)
-	VMOVUPD      Z2, 64(R9)
+	VMULPD       (BX)(R10*1), Z2, Z4
+	VMULPD       (BX)(R9*1), Z2, Z2
+	VMOVUPD      Z4, (R8)
+	VMOVUPD      Z2, 64(R8)
 	JMP          end13
 
 case14:
-	CMPQ    R12, $+1
+	CMPQ    R11, $+1
 	JNE     case15
-	VMOVUPD Z2, (R9)
+	VMOVUPD Z2, (R8)
 	JMP     end13
 
 case15:
-	CMPQ    R12, $+3
+	CMPQ    R11, $+3
 	JNE     case16
-	MOVLQSX 24(CX)(R8*1), R12
-	IMUL3Q  $0x00000180, R12, R12
-	VMOVUPD (BX)(R12*1), Z4
-	VMULPD  (BX)(R11*1), Z4, Z4
+	MOVLQSX 24(CX)(DI*1), R11
+	IMUL3Q  $0x00000180, R11, R11
+	VMOVUPD (BX)(R11*1), Z4
+	VMULPD  (BX)(R10*1), Z4, Z4
 	VMULPD  Z2, Z4, Z4
-	VMOVUPD (BX)(R12*1), Z6
-	VMULPD  (BX)(R10*1), Z6, Z6
+	VMOVUPD (BX)(R11*1), Z6
+	VMULPD  (BX)(R9*1), Z6, Z6
 	VMULPD  Z2, Z6, Z6
-	VMOVUPD (BX)(R11*1), Z7
-	VMULPD  (BX)(R10*1), Z7, Z7
-	VMULPD  Z2, Z7, Z2
-	VMOVUPD Z4, (R9)
-	VMOVUPD Z6, 64(R9)
-	VMOVUPD Z2, 128(R9)
+	VMOVUPD (BX)(R10*1), Z7
+	VMULPD  (BX)(R9*1), Z7, Z7
+	VMULPD  Z2, Z7, Z7
+	VMOVUPD Z4, (R8)
+	VMOVUPD Z6, 64(R8)
+	VMOVUPD Z7, 128(R8)
 	JMP     end13
 
 case16:
 end13:
-	MOVQ    688(AX), R9
-	MOVLQSX 64(CX)(R8*1), R10
-	SHLQ    $0x06, R10
-	LEAQ    (R9)(R10*1), R9
-	MOVLQSX 48(CX)(R8*1), R10
+	MOVQ    696(AX), R8
+	MOVLQSX 64(CX)(DI*1), R9
+	IMUL3Q  $0x00000040, R9, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVLQSX 48(CX)(DI*1), R9
+	IMUL3Q  $0x00000180, R9, R9
+	MOVLQSX 52(CX)(DI*1), R10
 	IMUL3Q  $0x00000180, R10, R10
-	MOVLQSX 52(CX)(R8*1), R11
-	IMUL3Q  $0x00000180, R11, R11
-	MOVLQSX 60(CX)(R8*1), R12
-	CMPQ    R12, $+2
+	MOVLQSX 60(CX)(DI*1), R11
+	CMPQ    R11, $+2
 	JNE     case18
-	VMULPD  (BX)(R11*1), Z3, Z2
-	VMULPD  (BX)(R10*1), Z3, Z3
-	VMOVUPD Z2, (R9)
-	VMOVUPD Z3, 64(R9)
+	VMULPD  (BX)(R10*1), Z3, Z2
+	VMULPD  (BX)(R9*1), Z3, Z3
+	VMOVUPD Z2, (R8)
+	VMOVUPD Z3, 64(R8)
 	JMP     end17
 
 case18:
-	CMPQ    R12, $+1
+	CMPQ    R11, $+1
 	JNE     case19
-	VMOVUPD Z3, (R9)
+	VMOVUPD Z3, (R8)
 	JMP     end17
 
 case19:
-	CMPQ    R12, $+3
+	CMPQ    R11, $+3
 	JNE     case20
-	MOVLQSX 56(CX)(R8*1), R12
-	IMUL3Q  $0x00000180, R12, R12
-	VMOVUPD (BX)(R12*1), Z2
-	VMULPD  (BX)(R11*1), Z2, Z2
+	MOVLQSX 56(CX)(DI*1), R11
+	IMUL3Q  $0x00000180, R11, R11
+	VMOVUPD (BX)(R11*1), Z2
+	VMULPD  (BX)(R10*1), Z2, Z2
 	VMULPD  Z3, Z2, Z2
-	VMOVUPD (BX)(R12*1), Z4
-	VMULPD  (BX)(R10*1), Z4, Z4
+	VMOVUPD (BX)(R11*1), Z4
+	VMULPD  (BX)(R9*1), Z4, Z4
 	VMULPD  Z3, Z4, Z4
-	VMOVUPD (BX)(R11*1), Z6
-	VMULPD  (BX)(R10*1), Z6, Z6
-	VMULPD  Z3, Z6, Z3
-	VMOVUPD Z2, (R9)
-	VMOVUPD Z4, 64(R9)
-	VMOVUPD Z3, 128(R9)
+	VMOVUPD (BX)(R10*1), Z6
+	VMULPD  (BX)(R9*1), Z6, Z6
+	VMULPD  Z3, Z6, Z6
+	VMOVUPD Z2, (R8)
+	VMOVUPD Z4, 64(R8)
+	VMOVUPD Z6, 128(R8)
 	JMP     end17
 
 case20:
 end17:
 	VBROADCASTSD x0000000000000000<>+0(SB), Z2
-	MOVBQZX      80(CX)(R8*1), R9
-	CMPQ         R9, $+0
+	MOVBQZX      80(CX)(DI*1), R8
+	CMPQ         R8, $+0
 	JEQ          else21
-	MOVLQSX      60(CX)(R8*1), R9
-	MOVLQSX      28(CX)(R8*1), R10
-	CMPQ         R9, R10
-	CMOVQLT      R10, R9
-	MOVQ         $+0, R10
+	MOVLQSX      60(CX)(DI*1), R8
+	MOVLQSX      28(CX)(DI*1), R9
+	CMPQ         R8, R9
+	CMOVQLT      R9, R8
+	MOVQ         $+0, R9
+	IMUL3Q       $0x00000004, R8, R8
 	JMP          test24
 
 loop23:
-	LEAQ    48(CX)(R8*1), R11
-	MOVLQSX (R11)(R10*4), R11
+	LEAQ    48(CX)(DI*1), R10
+	MOVLQSX (R10)(R9*1), R10
+	IMUL3Q  $0x00000180, R10, R10
+	LEAQ    16(CX)(DI*1), R11
+	MOVLQSX (R11)(R9*1), R11
 	IMUL3Q  $0x00000180, R11, R11
-	LEAQ    16(CX)(R8*1), R12
-	MOVLQSX (R12)(R10*4), R12
-	IMUL3Q  $0x00000180, R12, R12
-	VMOVUPD 192(BX)(R11*1), Z3
-	VSUBPD  192(BX)(R12*1), Z3, Z3
+	VMOVUPD 192(BX)(R10*1), Z3
+	VSUBPD  192(BX)(R11*1), Z3, Z3
 	VADDPD  Z3, Z2, Z2
-	INCQ    R10
+	ADDQ    $+4, R9
 
 test24:
-	CMPQ R10, R9
+	CMPQ R9, R8
 	JLT  loop23
 
 else21:
-	MOVQ         424(AX), R9
-	MOVQ         8(CX)(R8*1), R10
+	MOVQ         432(AX), R8
+	MOVQ         8(CX)(DI*1), R9
+	SHLQ         $0x06, R9
+	LEAQ         (R8)(R9*1), R8
+	MOVQ         648(AX), R9
+	MOVLQSX      84(CX)(DI*1), R10
 	SHLQ         $0x06, R10
 	LEAQ         (R9)(R10*1), R9
-	MOVQ         640(AX), R10
-	MOVLQSX      84(CX)(R8*1), R11
+	MOVQ         672(AX), R10
+	MOVLQSX      84(CX)(DI*1), R11
 	SHLQ         $0x06, R11
 	LEAQ         (R10)(R11*1), R10
-	MOVQ         664(AX), R11
-	MOVLQSX      84(CX)(R8*1), R12
-	SHLQ         $0x06, R12
-	LEAQ         (R11)(R12*1), R11
-	VBROADCASTSD (CX)(R8*1), Z3
-	VMULPD       (R9), Z3, Z3
+	VBROADCASTSD (CX)(DI*1), Z3
+	VMULPD       (R8), Z3, Z3
 	VSUBPD       Z1, Z0, Z4
 	VMULPD       Z4, Z3, Z3
 	VMULPD       Z1, Z5, Z4
-	VMULPD       Z2, Z4, Z2
-	MOVQ         336(AX), R9
-	VFMADD231PD  64(R9), Z2, Z3
-	VMOVUPD      Z3, (R10)
-	VBROADCASTSD 40(CX)(R8*1), Z2
+	VMULPD       Z2, Z4, Z4
+	MOVQ         344(AX), R8
+	VFMADD231PD  64(R8), Z4, Z3
+	VMOVUPD      Z3, (R9)
+	VBROADCASTSD 40(CX)(DI*1), Z2
 	VMULPD       Z0, Z2, Z2
-	VBROADCASTSD 72(CX)(R8*1), Z3
+	VBROADCASTSD 72(CX)(DI*1), Z3
 	VFNMADD231PD Z1, Z3, Z2
 	VMULPD       Z2, Z5, Z2
-	VMOVUPD      Z2, (R11)
-	MOVLQSX      88(CX)(R8*1), R9
-	CMPQ         R9, $-1
+	VMOVUPD      Z2, (R10)
+	MOVLQSX      88(CX)(DI*1), R8
+	CMPQ         R8, $-1
 	JEQ          else25
-	MOVQ         592(AX), R9
-	MOVLQSX      88(CX)(R8*1), R8
-	SHLQ         $0x06, R8
-	LEAQ         (R9)(R8*1), R8
+	MOVQ         600(AX), R8
+	MOVLQSX      88(CX)(DI*1), R9
+	SHLQ         $0x06, R9
+	LEAQ         (R8)(R9*1), R8
 	VSUBPD       Z1, Z0, Z0
 	VMOVUPD      Z0, (R8)
 
 else25:
 else11:
-	INCQ DI
+	ADDQ $+96, DI
+
+test2:
+	CMPQ DI, SI
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func reactNarrow(c *chemistry, reactions []reaction, derivatives bool)
+// Requires: AVX, CMOV, FMA3
+TEXT ·reactNarrow(SB), NOSPLIT, $0-33
+	MOVQ    c+0(FP), AX
+	MOVQ    reactions_base+8(FP), CX
+	MOVBQZX derivatives+32(FP), DX
+	MOVQ    360(AX), BX
+	MOVQ    reactions_len+16(FP), SI
+	MOVQ    $+0, DI
+	IMUL3Q  $0x00000060, SI, SI
+	JMP     test2
+
+loop1:
+	VMOVUPD   x0000000000000000<>+0(SB), Y1
+	VMOVUPD   x0000000000000000<>+0(SB), Y3
+	VMOVUPD   x3ff0000000000000<>+0(SB), Y2
+	MOVLQSX   16(CX)(DI*1), R8
+	IMUL3Q    $0x00000180, R8, R8
+	MOVLQSX   20(CX)(DI*1), R9
+	IMUL3Q    $0x00000180, R9, R9
+	VMOVUPD   (BX)(R8*1), Y4
+	VMOVUPD   (BX)(R9*1), Y5
+	VMULPD    Y5, Y4, Y0
+	VANDPD    Y4, Y5, Y4
+	VBLENDVPD Y4, x0000000000000000<>+0(SB), Y2, Y2
+	MOVLQSX   28(CX)(DI*1), R10
+	CMPQ      R10, $+3
+	JNE       else3
+	MOVLQSX   24(CX)(DI*1), R10
+	IMUL3Q    $0x00000180, R10, R10
+	VMULPD    (BX)(R10*1), Y0, Y0
+	VMOVUPD   (BX)(R10*1), Y4
+	VMOVUPD   (BX)(R8*1), Y5
+	VMOVUPD   (BX)(R9*1), Y6
+	VORPD     Y5, Y6, Y5
+	VANDPD    Y4, Y5, Y4
+	VBLENDVPD Y4, x0000000000000000<>+0(SB), Y2, Y2
+
+else3:
+	VMULPD  Y2, Y0, Y0
+	MOVBQZX 80(CX)(DI*1), R8
+	CMPQ    R8, $+0
+	JEQ     else5
+	MOVLQSX 48(CX)(DI*1), R8
+	IMUL3Q  $0x00000180, R8, R8
+	MOVLQSX 52(CX)(DI*1), R9
+	IMUL3Q  $0x00000180, R9, R9
+	MOVLQSX 16(CX)(DI*1), R10
+	IMUL3Q  $0x00000180, R10, R10
+	MOVLQSX 20(CX)(DI*1), R11
+	IMUL3Q  $0x00000180, R11, R11
+	VMOVUPD 64(BX)(R9*1), Y1
+	VMULPD  64(BX)(R8*1), Y1, Y1
+	VMOVUPD 128(BX)(R11*1), Y3
+	VMULPD  128(BX)(R10*1), Y3, Y3
+	VMULPD  Y3, Y1, Y1
+	VMOVUPD Y1, Y3
+	MOVLQSX 60(CX)(DI*1), R8
+	MOVLQSX 28(CX)(DI*1), R9
+	CMPQ    R8, R9
+	CMOVQLT R9, R8
+	CMPQ    R8, $+3
+	JNE     else7
+	MOVLQSX 56(CX)(DI*1), R8
+	IMUL3Q  $0x00000180, R8, R8
+	MOVLQSX 24(CX)(DI*1), R9
+	IMUL3Q  $0x00000180, R9, R9
+	VMOVUPD 128(BX)(R9*1), Y1
+	VMULPD  64(BX)(R8*1), Y1, Y1
+	VMULPD  Y1, Y3, Y3
+
+else7:
+	VMOVUPD   Y3, Y1
+	VMOVUPD   x4e772ebad6ddc73d<>+0(SB), Y3
+	VMINPD    Y1, Y3, Y1
+	VMULPD    Y1, Y1, Y1
+	VMULPD    Y1, Y1, Y1
+	VMOVUPD   Y1, Y3
+	MOVLQSX   48(CX)(DI*1), R8
+	IMUL3Q    $0x00000180, R8, R8
+	MOVLQSX   52(CX)(DI*1), R9
+	IMUL3Q    $0x00000180, R9, R9
+	VMOVUPD   (BX)(R8*1), Y4
+	VMOVUPD   (BX)(R9*1), Y5
+	VMULPD    Y5, Y4, Y1
+	VANDPD    Y4, Y5, Y4
+	VBLENDVPD Y4, x0000000000000000<>+0(SB), Y3, Y3
+	MOVLQSX   60(CX)(DI*1), R10
+	CMPQ      R10, $+3
+	JNE       else9
+	MOVLQSX   56(CX)(DI*1), R10
+	IMUL3Q    $0x00000180, R10, R10
+	VMULPD    (BX)(R10*1), Y1, Y1
+	VMOVUPD   (BX)(R10*1), Y4
+	VMOVUPD   (BX)(R8*1), Y5
+	VMOVUPD   (BX)(R9*1), Y6
+	VORPD     Y5, Y6, Y5
+	VANDPD    Y4, Y5, Y4
+	VBLENDVPD Y4, x0000000000000000<>+0(SB), Y3, Y3
+
+else9:
+	VMULPD Y3, Y1, Y1
+
+else5:
+	MOVQ         408(AX), R8
+	MOVQ         8(CX)(DI*1), R9
+	SHLQ         $0x06, R9
+	VBROADCASTSD (CX)(DI*1), Y4
+	MOVQ         624(AX), R10
+	MOVLQSX      84(CX)(DI*1), R11
+	SHLQ         $0x06, R11
+	LEAQ         (R10)(R11*1), R10
+	VMOVUPD      (R8)(R9*1), Y5
+	VMULPD       Y4, Y5, Y5
+	VSUBPD       Y1, Y0, Y4
+	VMULPD       Y4, Y5, Y4
+	VMOVUPD      Y4, (R10)
+	CMPQ         DX, $+0
+	JEQ          else11
+	VMULPD       Y2, Y5, Y2
+	VXORPD       x8000000000000000<>+0(SB), Y5, Y4
+	VMULPD       Y3, Y4, Y4
+	VMOVUPD      Y4, Y3
+	MOVQ         696(AX), R8
+	MOVLQSX      32(CX)(DI*1), R9
+	IMUL3Q       $0x00000040, R9, R9
+	LEAQ         (R8)(R9*1), R8
+	MOVLQSX      16(CX)(DI*1), R9
+	IMUL3Q       $0x00000180, R9, R9
+	MOVLQSX      20(CX)(DI*1), R10
+	IMUL3Q       $0x00000180, R10, R10
+	MOVLQSX      28(CX)(DI*1), R11
+	CMPQ         R11, $+2
+	JNE          case14
+	VMULPD       (BX)(R10*1), Y2, Y4
+	VMULPD       (BX)(R9*1), Y2, Y2
+	VMOVUPD      Y4, (R8)
+	VMOVUPD      Y2, 64(R8)
+	JMP          end13
+
+case14:
+	CMPQ    R11, $+1
+	JNE     case15
+	VMOVUPD Y2, (R8)
+	JMP     end13
+
+case15:
+	CMPQ    R11, $+3
+	JNE     case16
+	MOVLQSX 24(CX)(DI*1), R11
+	IMUL3Q  $0x00000180, R11, R11
+	VMOVUPD (BX)(R11*1), Y4
+	VMULPD  (BX)(R10*1), Y4, Y4
+	VMULPD  Y2, Y4, Y4
+	VMOVUPD (BX)(R11*1), Y6
+	VMULPD  (BX)(R9*1), Y6, Y6
+	VMULPD  Y2, Y6, Y6
+	VMOVUPD (BX)(R10*1), Y7
+	VMULPD  (BX)(R9*1), Y7, Y7
+	VMULPD  Y2, Y7, Y7
+	VMOVUPD Y4, (R8)
+	VMOVUPD Y6, 64(R8)
+	VMOVUPD Y7, 128(R8)
+	JMP     end13
+
+case16:
+end13:
+	MOVQ    696(AX), R8
+	MOVLQSX 64(CX)(DI*1), R9
+	IMUL3Q  $0x00000040, R9, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVLQSX 48(CX)(DI*1), R9
+	IMUL3Q  $0x00000180, R9, R9
+	MOVLQSX 52(CX)(DI*1), R10
+	IMUL3Q  $0x00000180, R10, R10
+	MOVLQSX 60(CX)(DI*1), R11
+	CMPQ    R11, $+2
+	JNE     case18
+	VMULPD  (BX)(R10*1), Y3, Y2
+	VMULPD  (BX)(R9*1), Y3, Y3
+	VMOVUPD Y2, (R8)
+	VMOVUPD Y3, 64(R8)
+	JMP     end17
+
+case18:
+	CMPQ    R11, $+1
+	JNE     case19
+	VMOVUPD Y3, (R8)
+	JMP     end17
+
+case19:
+	CMPQ    R11, $+3
+	JNE     case20
+	MOVLQSX 56(CX)(DI*1), R11
+	IMUL3Q  $0x00000180, R11, R11
+	VMOVUPD (BX)(R11*1), Y2
+	VMULPD  (BX)(R10*1), Y2, Y2
+	VMULPD  Y3, Y2, Y2
+	VMOVUPD (BX)(R11*1), Y4
+	VMULPD  (BX)(R9*1), Y4, Y4
+	VMULPD  Y3, Y4, Y4
+	VMOVUPD (BX)(R10*1), Y6
+	VMULPD  (BX)(R9*1), Y6, Y6
+	VMULPD  Y3, Y6, Y6
+	VMOVUPD Y2, (R8)
+	VMOVUPD Y4, 64(R8)
+	VMOVUPD Y6, 128(R8)
+	JMP     end17
+
+case20:
+end17:
+	VMOVUPD x0000000000000000<>+0(SB), Y2
+	MOVBQZX 80(CX)(DI*1), R8
+	CMPQ    R8, $+0
+	JEQ     else21
+	MOVLQSX 60(CX)(DI*1), R8
+	MOVLQSX 28(CX)(DI*1), R9
+	CMPQ    R8, R9
+	CMOVQLT R9, R8
+	MOVQ    $+0, R9
+	IMUL3Q  $0x00000004, R8, R8
+	JMP     test24
+
+loop23:
+	LEAQ    48(CX)(DI*1), R10
+	MOVLQSX (R10)(R9*1), R10
+	IMUL3Q  $0x00000180, R10, R10
+	LEAQ    16(CX)(DI*1), R11
+	MOVLQSX (R11)(R9*1), R11
+	IMUL3Q  $0x00000180, R11, R11
+	VMOVUPD 192(BX)(R10*1), Y3
+	VSUBPD  192(BX)(R11*1), Y3, Y3
+	VADDPD  Y3, Y2, Y2
+	ADDQ    $+4, R9
+
+test24:
+	CMPQ R9, R8
+	JLT  loop23
+
+else21:
+	MOVQ         432(AX), R8
+	MOVQ         8(CX)(DI*1), R9
+	SHLQ         $0x06, R9
+	LEAQ         (R8)(R9*1), R8
+	MOVQ         648(AX), R9
+	MOVLQSX      84(CX)(DI*1), R10
+	SHLQ         $0x06, R10
+	LEAQ         (R9)(R10*1), R9
+	MOVQ         672(AX), R10
+	MOVLQSX      84(CX)(DI*1), R11
+	SHLQ         $0x06, R11
+	LEAQ         (R10)(R11*1), R10
+	VBROADCASTSD (CX)(DI*1), Y3
+	VMULPD       (R8), Y3, Y3
+	VSUBPD       Y1, Y0, Y4
+	VMULPD       Y4, Y3, Y3
+	VMULPD       Y1, Y5, Y4
+	VMULPD       Y2, Y4, Y4
+	MOVQ         344(AX), R8
+	VFMADD231PD  64(R8), Y4, Y3
+	VMOVUPD      Y3, (R9)
+	VBROADCASTSD 40(CX)(DI*1), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD 72(CX)(DI*1), Y3
+	VFNMADD231PD Y1, Y3, Y2
+	VMULPD       Y2, Y5, Y2
+	VMOVUPD      Y2, (R10)
+	MOVLQSX      88(CX)(DI*1), R8
+	CMPQ         R8, $-1
+	JEQ          else25
+	MOVQ         600(AX), R8
+	MOVLQSX      88(CX)(DI*1), R9
+	SHLQ         $0x06, R9
+	LEAQ         (R8)(R9*1), R8
+	VSUBPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (R8)
+
+else25:
+else11:
+	ADDQ $+96, DI
 
 test2:
 	CMPQ DI, SI
@@ -3988,80 +5804,80 @@ test2:
 // func reactQuicklyAVX2(c *chemistry)
 // Requires: AVX, FMA3
 TEXT ·reactQuicklyAVX2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 352(AX), CX
-	MOVQ 400(AX), DX
-	MOVQ 616(AX), BX
-	MOVQ 256(AX), SI
-	MOVQ 280(AX), DI
-	LEAQ (SI), SI
-	MOVQ $+0, R8
-	JMP  test2
+	MOVQ   c+0(FP), AX
+	MOVQ   360(AX), CX
+	MOVQ   408(AX), DX
+	MOVQ   624(AX), BX
+	MOVQ   264(AX), SI
+	MOVQ   288(AX), DI
+	LEAQ   (SI), SI
+	MOVQ   $+0, R8
+	IMUL3Q $0x00000060, DI, DI
+	JMP    test2
 
 loop1:
-	IMUL3Q       $0x00000060, R8, R9
-	MOVLQSX      16(SI)(R9*1), R10
+	MOVLQSX      16(SI)(R8*1), R9
+	IMUL3Q       $0x00000180, R9, R9
+	MOVLQSX      20(SI)(R8*1), R10
 	IMUL3Q       $0x00000180, R10, R10
-	MOVLQSX      20(SI)(R9*1), R11
-	IMUL3Q       $0x00000180, R11, R11
-	VBROADCASTSD (SI)(R9*1), Y0
-	MOVQ         8(SI)(R9*1), R12
+	VBROADCASTSD (SI)(R8*1), Y0
+	MOVQ         8(SI)(R8*1), R11
+	SHLQ         $0x06, R11
+	MOVLQSX      84(SI)(R8*1), R12
 	SHLQ         $0x06, R12
-	MOVLQSX      84(SI)(R9*1), R9
-	SHLQ         $0x06, R9
-	VMULPD       (DX)(R12*1), Y0, Y1
-	VMULPD       32(DX)(R12*1), Y0, Y4
-	VMOVUPD      (CX)(R10*1), Y0
-	VMOVUPD      32(CX)(R10*1), Y5
-	VMOVUPD      (CX)(R11*1), Y2
-	VMOVUPD      32(CX)(R11*1), Y6
+	VMULPD       (DX)(R11*1), Y0, Y1
+	VMULPD       32(DX)(R11*1), Y0, Y4
+	VMOVUPD      (CX)(R9*1), Y0
+	VMOVUPD      32(CX)(R9*1), Y5
+	VMOVUPD      (CX)(R10*1), Y2
+	VMOVUPD      32(CX)(R10*1), Y6
 	VMULPD       Y2, Y0, Y3
 	VMULPD       Y6, Y5, Y7
 	VANDPD       Y0, Y2, Y0
 	VANDPD       Y5, Y6, Y2
 	VBLENDVPD    Y0, x0000000000000000<>+0(SB), Y3, Y3
 	VBLENDVPD    Y2, x0000000000000000<>+0(SB), Y7, Y7
-	VMULPD       Y3, Y1, Y0
-	VMULPD       Y7, Y4, Y1
-	VMOVUPD      Y0, (BX)(R9*1)
-	VMOVUPD      Y1, 32(BX)(R9*1)
-	INCQ         R8
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y7, Y4, Y4
+	VMOVUPD      Y1, (BX)(R12*1)
+	VMOVUPD      Y4, 32(BX)(R12*1)
+	ADDQ         $+96, R8
 
 test2:
 	CMPQ   R8, DI
 	JLT    loop1
-	MOVQ   256(AX), SI
-	MOVQ   280(AX), DI
-	MOVQ   288(AX), AX
+	MOVQ   264(AX), SI
+	MOVQ   288(AX), DI
+	MOVQ   296(AX), AX
 	SUBQ   DI, AX
 	IMUL3Q $0x00000060, DI, DI
 	LEAQ   (SI)(DI*1), SI
 	MOVQ   $+0, DI
+	IMUL3Q $0x00000060, AX, AX
 	JMP    test4
 
 loop3:
-	IMUL3Q       $0x00000060, DI, R8
-	MOVLQSX      16(SI)(R8*1), R9
+	MOVLQSX      16(SI)(DI*1), R8
+	IMUL3Q       $0x00000180, R8, R8
+	MOVLQSX      20(SI)(DI*1), R9
 	IMUL3Q       $0x00000180, R9, R9
-	MOVLQSX      20(SI)(R8*1), R10
+	MOVLQSX      48(SI)(DI*1), R10
 	IMUL3Q       $0x00000180, R10, R10
-	MOVLQSX      48(SI)(R8*1), R11
+	MOVLQSX      52(SI)(DI*1), R11
 	IMUL3Q       $0x00000180, R11, R11
-	MOVLQSX      52(SI)(R8*1), R12
-	IMUL3Q       $0x00000180, R12, R12
-	VBROADCASTSD (SI)(R8*1), Y0
-	MOVQ         8(SI)(R8*1), R13
+	VBROADCASTSD (SI)(DI*1), Y0
+	MOVQ         8(SI)(DI*1), R12
+	SHLQ         $0x06, R12
+	MOVLQSX      84(SI)(DI*1), R13
 	SHLQ         $0x06, R13
-	MOVLQSX      84(SI)(R8*1), R8
-	SHLQ         $0x06, R8
-	VMOVUPD      64(CX)(R12*1), Y1
-	VMOVUPD      96(CX)(R12*1), Y2
-	VMULPD       64(CX)(R11*1), Y1, Y1
-	VMULPD       96(CX)(R11*1), Y2, Y3
-	VMOVUPD      128(CX)(R10*1), Y2
-	VMOVUPD      160(CX)(R10*1), Y4
-	VMULPD       128(CX)(R9*1), Y2, Y2
-	VMULPD       160(CX)(R9*1), Y4, Y4
+	VMOVUPD      64(CX)(R11*1), Y1
+	VMOVUPD      96(CX)(R11*1), Y2
+	VMULPD       64(CX)(R10*1), Y1, Y1
+	VMULPD       96(CX)(R10*1), Y2, Y3
+	VMOVUPD      128(CX)(R9*1), Y2
+	VMOVUPD      160(CX)(R9*1), Y4
+	VMULPD       128(CX)(R8*1), Y2, Y2
+	VMULPD       160(CX)(R8*1), Y4, Y4
 	VMULPD       Y2, Y1, Y1
 	VMULPD       Y4, Y3, Y3
 	VMOVUPD      x4e772ebad6ddc73d<>+0(SB), Y2
@@ -4071,22 +5887,22 @@ loop3:
 	VMULPD       Y2, Y2, Y2
 	VMULPD       Y1, Y1, Y1
 	VMULPD       Y2, Y2, Y3
-	VMULPD       (DX)(R13*1), Y0, Y2
-	VMULPD       32(DX)(R13*1), Y0, Y6
-	VMOVUPD      (CX)(R9*1), Y0
-	VMOVUPD      32(CX)(R9*1), Y7
-	VMOVUPD      (CX)(R10*1), Y4
-	VMOVUPD      32(CX)(R10*1), Y8
+	VMULPD       (DX)(R12*1), Y0, Y2
+	VMULPD       32(DX)(R12*1), Y0, Y6
+	VMOVUPD      (CX)(R8*1), Y0
+	VMOVUPD      32(CX)(R8*1), Y7
+	VMOVUPD      (CX)(R9*1), Y4
+	VMOVUPD      32(CX)(R9*1), Y8
 	VMULPD       Y4, Y0, Y5
 	VMULPD       Y8, Y7, Y9
 	VANDPD       Y0, Y4, Y0
 	VANDPD       Y7, Y8, Y4
 	VBLENDVPD    Y0, x0000000000000000<>+0(SB), Y5, Y5
 	VBLENDVPD    Y4, x0000000000000000<>+0(SB), Y9, Y9
-	VMOVUPD      (CX)(R11*1), Y0
-	VMOVUPD      32(CX)(R11*1), Y8
-	VMOVUPD      (CX)(R12*1), Y4
-	VMOVUPD      32(CX)(R12*1), Y10
+	VMOVUPD      (CX)(R10*1), Y0
+	VMOVUPD      32(CX)(R10*1), Y8
+	VMOVUPD      (CX)(R11*1), Y4
+	VMOVUPD      32(CX)(R11*1), Y10
 	VMULPD       Y4, Y0, Y7
 	VMULPD       Y10, Y8, Y11
 	VANDPD       Y0, Y4, Y0
@@ -4097,11 +5913,11 @@ loop3:
 	VMOVUPD      Y9, Y4
 	VFNMADD231PD Y7, Y1, Y0
 	VFNMADD231PD Y11, Y3, Y4
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y4, Y6, Y1
-	VMOVUPD      Y0, (BX)(R8*1)
-	VMOVUPD      Y1, 32(BX)(R8*1)
-	INCQ         DI
+	VMULPD       Y0, Y2, Y2
+	VMULPD       Y4, Y6, Y6
+	VMOVUPD      Y2, (BX)(R13*1)
+	VMOVUPD      Y6, 32(BX)(R13*1)
+	ADDQ         $+96, DI
 
 test4:
 	CMPQ DI, AX
@@ -4112,30 +5928,30 @@ test4:
 // func reactQuicklyAVX512(c *chemistry)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·reactQuicklyAVX512(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 352(AX), CX
-	MOVQ 400(AX), DX
-	MOVQ 616(AX), BX
-	MOVQ 256(AX), SI
-	MOVQ 280(AX), DI
-	LEAQ (SI), SI
-	MOVQ $+0, R8
-	JMP  test2
+	MOVQ   c+0(FP), AX
+	MOVQ   360(AX), CX
+	MOVQ   408(AX), DX
+	MOVQ   624(AX), BX
+	MOVQ   264(AX), SI
+	MOVQ   288(AX), DI
+	LEAQ   (SI), SI
+	MOVQ   $+0, R8
+	IMUL3Q $0x00000060, DI, DI
+	JMP    test2
 
 loop1:
-	IMUL3Q       $0x00000060, R8, R9
-	MOVLQSX      16(SI)(R9*1), R10
+	MOVLQSX      16(SI)(R8*1), R9
+	IMUL3Q       $0x00000180, R9, R9
+	MOVLQSX      20(SI)(R8*1), R10
 	IMUL3Q       $0x00000180, R10, R10
-	MOVLQSX      20(SI)(R9*1), R11
-	IMUL3Q       $0x00000180, R11, R11
-	VBROADCASTSD (SI)(R9*1), Z0
-	MOVQ         8(SI)(R9*1), R12
+	VBROADCASTSD (SI)(R8*1), Z0
+	MOVQ         8(SI)(R8*1), R11
+	SHLQ         $0x06, R11
+	MOVLQSX      84(SI)(R8*1), R12
 	SHLQ         $0x06, R12
-	MOVLQSX      84(SI)(R9*1), R9
-	SHLQ         $0x06, R9
-	VMULPD       (DX)(R12*1), Z0, Z0
-	VMOVUPD      (CX)(R10*1), Z1
-	VMOVUPD      (CX)(R11*1), Z2
+	VMULPD       (DX)(R11*1), Z0, Z0
+	VMOVUPD      (CX)(R9*1), Z1
+	VMOVUPD      (CX)(R10*1), Z2
 	VMULPD       Z2, Z1, Z3
 	VPMOVQ2M     Z1, K1
 	VPMOVQ2M     Z2, K2
@@ -4143,56 +5959,56 @@ loop1:
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
 	VBLENDMPD    Z1, Z3, K1, Z3
 	VMULPD       Z3, Z0, Z0
-	VMOVUPD      Z0, (BX)(R9*1)
-	INCQ         R8
+	VMOVUPD      Z0, (BX)(R12*1)
+	ADDQ         $+96, R8
 
 test2:
 	CMPQ   R8, DI
 	JLT    loop1
-	MOVQ   256(AX), SI
-	MOVQ   280(AX), DI
-	MOVQ   288(AX), AX
+	MOVQ   264(AX), SI
+	MOVQ   288(AX), DI
+	MOVQ   296(AX), AX
 	SUBQ   DI, AX
 	IMUL3Q $0x00000060, DI, DI
 	LEAQ   (SI)(DI*1), SI
 	MOVQ   $+0, DI
+	IMUL3Q $0x00000060, AX, AX
 	JMP    test4
 
 loop3:
-	IMUL3Q       $0x00000060, DI, R8
-	MOVLQSX      16(SI)(R8*1), R9
+	MOVLQSX      16(SI)(DI*1), R8
+	IMUL3Q       $0x00000180, R8, R8
+	MOVLQSX      20(SI)(DI*1), R9
 	IMUL3Q       $0x00000180, R9, R9
-	MOVLQSX      20(SI)(R8*1), R10
+	MOVLQSX      48(SI)(DI*1), R10
 	IMUL3Q       $0x00000180, R10, R10
-	MOVLQSX      48(SI)(R8*1), R11
+	MOVLQSX      52(SI)(DI*1), R11
 	IMUL3Q       $0x00000180, R11, R11
-	MOVLQSX      52(SI)(R8*1), R12
-	IMUL3Q       $0x00000180, R12, R12
-	VBROADCASTSD (SI)(R8*1), Z0
-	MOVQ         8(SI)(R8*1), R13
+	VBROADCASTSD (SI)(DI*1), Z0
+	MOVQ         8(SI)(DI*1), R12
+	SHLQ         $0x06, R12
+	MOVLQSX      84(SI)(DI*1), R13
 	SHLQ         $0x06, R13
-	MOVLQSX      84(SI)(R8*1), R8
-	SHLQ         $0x06, R8
-	VMOVUPD      64(CX)(R12*1), Z1
-	VMULPD       64(CX)(R11*1), Z1, Z1
-	VMOVUPD      128(CX)(R10*1), Z2
-	VMULPD       128(CX)(R9*1), Z2, Z2
+	VMOVUPD      64(CX)(R11*1), Z1
+	VMULPD       64(CX)(R10*1), Z1, Z1
+	VMOVUPD      128(CX)(R9*1), Z2
+	VMULPD       128(CX)(R8*1), Z2, Z2
 	VMULPD       Z2, Z1, Z1
 	VBROADCASTSD x4e772ebad6ddc73d<>+0(SB), Z2
-	VMINPD       Z1, Z2, Z1
+	VMINPD       Z1, Z2, Z2
+	VMULPD       Z2, Z2, Z1
 	VMULPD       Z1, Z1, Z1
-	VMULPD       Z1, Z1, Z1
-	VMULPD       (DX)(R13*1), Z0, Z0
-	VMOVUPD      (CX)(R9*1), Z2
-	VMOVUPD      (CX)(R10*1), Z3
+	VMULPD       (DX)(R12*1), Z0, Z0
+	VMOVUPD      (CX)(R8*1), Z2
+	VMOVUPD      (CX)(R9*1), Z3
 	VMULPD       Z3, Z2, Z4
 	VPMOVQ2M     Z2, K1
 	VPMOVQ2M     Z3, K2
 	KANDW        K1, K2, K1
 	VBROADCASTSD x0000000000000000<>+0(SB), Z2
 	VBLENDMPD    Z2, Z4, K1, Z4
-	VMOVUPD      (CX)(R11*1), Z2
-	VMOVUPD      (CX)(R12*1), Z3
+	VMOVUPD      (CX)(R10*1), Z2
+	VMOVUPD      (CX)(R11*1), Z3
 	VMULPD       Z3, Z2, Z5
 	VPMOVQ2M     Z2, K1
 	VPMOVQ2M     Z3, K2
@@ -4202,8 +6018,101 @@ loop3:
 	VMOVUPD      Z4, Z2
 	VFNMADD231PD Z5, Z1, Z2
 	VMULPD       Z2, Z0, Z0
-	VMOVUPD      Z0, (BX)(R8*1)
-	INCQ         DI
+	VMOVUPD      Z0, (BX)(R13*1)
+	ADDQ         $+96, DI
+
+test4:
+	CMPQ DI, AX
+	JLT  loop3
+	VZEROUPPER
+	RET
+
+// func reactQuicklyNarrow(c *chemistry)
+// Requires: AVX, FMA3
+TEXT ·reactQuicklyNarrow(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   360(AX), CX
+	MOVQ   408(AX), DX
+	MOVQ   624(AX), BX
+	MOVQ   264(AX), SI
+	MOVQ   288(AX), DI
+	LEAQ   (SI), SI
+	MOVQ   $+0, R8
+	IMUL3Q $0x00000060, DI, DI
+	JMP    test2
+
+loop1:
+	MOVLQSX      16(SI)(R8*1), R9
+	IMUL3Q       $0x00000180, R9, R9
+	MOVLQSX      20(SI)(R8*1), R10
+	IMUL3Q       $0x00000180, R10, R10
+	VBROADCASTSD (SI)(R8*1), Y0
+	MOVQ         8(SI)(R8*1), R11
+	SHLQ         $0x06, R11
+	MOVLQSX      84(SI)(R8*1), R12
+	SHLQ         $0x06, R12
+	VMULPD       (DX)(R11*1), Y0, Y0
+	VMOVUPD      (CX)(R9*1), Y1
+	VMOVUPD      (CX)(R10*1), Y2
+	VMULPD       Y2, Y1, Y3
+	VANDPD       Y1, Y2, Y1
+	VBLENDVPD    Y1, x0000000000000000<>+0(SB), Y3, Y3
+	VMULPD       Y3, Y0, Y0
+	VMOVUPD      Y0, (BX)(R12*1)
+	ADDQ         $+96, R8
+
+test2:
+	CMPQ   R8, DI
+	JLT    loop1
+	MOVQ   264(AX), SI
+	MOVQ   288(AX), DI
+	MOVQ   296(AX), AX
+	SUBQ   DI, AX
+	IMUL3Q $0x00000060, DI, DI
+	LEAQ   (SI)(DI*1), SI
+	MOVQ   $+0, DI
+	IMUL3Q $0x00000060, AX, AX
+	JMP    test4
+
+loop3:
+	MOVLQSX      16(SI)(DI*1), R8
+	IMUL3Q       $0x00000180, R8, R8
+	MOVLQSX      20(SI)(DI*1), R9
+	IMUL3Q       $0x00000180, R9, R9
+	MOVLQSX      48(SI)(DI*1), R10
+	IMUL3Q       $0x00000180, R10, R10
+	MOVLQSX      52(SI)(DI*1), R11
+	IMUL3Q       $0x00000180, R11, R11
+	VBROADCASTSD (SI)(DI*1), Y0
+	MOVQ         8(SI)(DI*1), R12
+	SHLQ         $0x06, R12
+	MOVLQSX      84(SI)(DI*1), R13
+	SHLQ         $0x06, R13
+	VMOVUPD      64(CX)(R11*1), Y1
+	VMULPD       64(CX)(R10*1), Y1, Y1
+	VMOVUPD      128(CX)(R9*1), Y2
+	VMULPD       128(CX)(R8*1), Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VMOVUPD      x4e772ebad6ddc73d<>+0(SB), Y2
+	VMINPD       Y1, Y2, Y1
+	VMULPD       Y1, Y1, Y1
+	VMULPD       Y1, Y1, Y1
+	VMULPD       (DX)(R12*1), Y0, Y0
+	VMOVUPD      (CX)(R8*1), Y2
+	VMOVUPD      (CX)(R9*1), Y3
+	VMULPD       Y3, Y2, Y4
+	VANDPD       Y2, Y3, Y2
+	VBLENDVPD    Y2, x0000000000000000<>+0(SB), Y4, Y4
+	VMOVUPD      (CX)(R10*1), Y2
+	VMOVUPD      (CX)(R11*1), Y3
+	VMULPD       Y3, Y2, Y5
+	VANDPD       Y2, Y3, Y2
+	VBLENDVPD    Y2, x0000000000000000<>+0(SB), Y5, Y5
+	VMOVUPD      Y4, Y2
+	VFNMADD231PD Y5, Y1, Y2
+	VMULPD       Y2, Y0, Y0
+	VMOVUPD      Y0, (BX)(R13*1)
+	ADDQ         $+96, DI
 
 test4:
 	CMPQ DI, AX
@@ -4214,40 +6123,39 @@ test4:
 // func chainCollidersAVX2(c *chemistry)
 // Requires: AVX, FMA3
 TEXT ·chainCollidersAVX2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 80(AX), CX
-	MOVQ 88(AX), DX
-	MOVQ $+0, BX
-	JMP  test2
+	MOVQ   c+0(FP), AX
+	MOVQ   88(AX), CX
+	MOVQ   96(AX), DX
+	MOVQ   $+0, BX
+	IMUL3Q $0x00000008, DX, DX
+	JMP    test2
 
 loop1:
-	MOVQ        (CX)(BX*8), SI
-	MOVQ        592(AX), DI
-	MOVQ        BX, R8
-	SHLQ        $0x06, R8
-	LEAQ        (DI)(R8*1), DI
-	MOVQ        544(AX), R9
-	LEAQ        (R9)(R8*1), R9
-	MOVQ        568(AX), R10
-	LEAQ        (R10)(R8*1), R8
-	MOVQ        664(AX), R10
-	SHLQ        $0x06, SI
+	MOVQ        (CX)(BX*1), SI
+	MOVQ        600(AX), DI
+	LEAQ        (DI)(BX*8), DI
+	MOVQ        552(AX), R8
+	LEAQ        (R8)(BX*8), R8
+	MOVQ        576(AX), R9
+	LEAQ        (R9)(BX*8), R9
+	MOVQ        672(AX), R10
+	IMUL3Q      $0x00000040, SI, SI
 	LEAQ        (R10)(SI*1), SI
 	VMOVUPD     (DI), Y0
 	VMOVUPD     32(DI), Y1
-	VMULPD      (R9), Y0, Y0
-	VMULPD      32(R9), Y1, Y1
-	VMOVUPD     Y0, (R9)
-	VMOVUPD     Y1, 32(R9)
+	VMULPD      (R8), Y0, Y0
+	VMULPD      32(R8), Y1, Y1
+	VMOVUPD     Y0, (R8)
+	VMOVUPD     Y1, 32(R8)
 	VMOVUPD     (SI), Y0
 	VMOVUPD     32(SI), Y2
 	VMOVUPD     (DI), Y1
 	VMOVUPD     32(DI), Y3
-	VFMADD231PD (R8), Y1, Y0
-	VFMADD231PD 32(R8), Y3, Y2
+	VFMADD231PD (R9), Y1, Y0
+	VFMADD231PD 32(R9), Y3, Y2
 	VMOVUPD     Y0, (SI)
 	VMOVUPD     Y2, 32(SI)
-	INCQ        BX
+	ADDQ        $+8, BX
 
 test2:
 	CMPQ BX, DX
@@ -4258,33 +6166,32 @@ test2:
 // func chainCollidersAVX512(c *chemistry)
 // Requires: AVX, AVX512F
 TEXT ·chainCollidersAVX512(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 80(AX), CX
-	MOVQ 88(AX), DX
-	MOVQ $+0, BX
-	JMP  test2
+	MOVQ   c+0(FP), AX
+	MOVQ   88(AX), CX
+	MOVQ   96(AX), DX
+	MOVQ   $+0, BX
+	IMUL3Q $0x00000008, DX, DX
+	JMP    test2
 
 loop1:
-	MOVQ        (CX)(BX*8), SI
-	MOVQ        592(AX), DI
-	MOVQ        BX, R8
-	SHLQ        $0x06, R8
-	LEAQ        (DI)(R8*1), DI
-	MOVQ        544(AX), R9
-	LEAQ        (R9)(R8*1), R9
-	MOVQ        568(AX), R10
-	LEAQ        (R10)(R8*1), R8
-	MOVQ        664(AX), R10
-	SHLQ        $0x06, SI
+	MOVQ        (CX)(BX*1), SI
+	MOVQ        600(AX), DI
+	LEAQ        (DI)(BX*8), DI
+	MOVQ        552(AX), R8
+	LEAQ        (R8)(BX*8), R8
+	MOVQ        576(AX), R9
+	LEAQ        (R9)(BX*8), R9
+	MOVQ        672(AX), R10
+	IMUL3Q      $0x00000040, SI, SI
 	LEAQ        (R10)(SI*1), SI
 	VMOVUPD     (DI), Z0
-	VMULPD      (R9), Z0, Z0
-	VMOVUPD     Z0, (R9)
+	VMULPD      (R8), Z0, Z0
+	VMOVUPD     Z0, (R8)
 	VMOVUPD     (SI), Z0
 	VMOVUPD     (DI), Z1
-	VFMADD231PD (R8), Z1, Z0
+	VFMADD231PD (R9), Z1, Z0
 	VMOVUPD     Z0, (SI)
-	INCQ        BX
+	ADDQ        $+8, BX
 
 test2:
 	CMPQ BX, DX
@@ -4292,11 +6199,48 @@ test2:
 	VZEROUPPER
 	RET
 
-// func keepPressureAVX2(s *gas, temperature *vec)
+// func chainCollidersNarrow(c *chemistry)
+// Requires: AVX, FMA3
+TEXT ·chainCollidersNarrow(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   88(AX), CX
+	MOVQ   96(AX), DX
+	MOVQ   $+0, BX
+	IMUL3Q $0x00000008, DX, DX
+	JMP    test2
+
+loop1:
+	MOVQ        (CX)(BX*1), SI
+	MOVQ        600(AX), DI
+	LEAQ        (DI)(BX*8), DI
+	MOVQ        552(AX), R8
+	LEAQ        (R8)(BX*8), R8
+	MOVQ        576(AX), R9
+	LEAQ        (R9)(BX*8), R9
+	MOVQ        672(AX), R10
+	IMUL3Q      $0x00000040, SI, SI
+	LEAQ        (R10)(SI*1), SI
+	VMOVUPD     (DI), Y0
+	VMULPD      (R8), Y0, Y0
+	VMOVUPD     Y0, (R8)
+	VMOVUPD     (SI), Y0
+	VMOVUPD     (DI), Y1
+	VFMADD231PD (R9), Y1, Y0
+	VMOVUPD     Y0, (SI)
+	ADDQ        $+8, BX
+
+test2:
+	CMPQ BX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func keepPressureAVX2(c *chemistry, temperature *vec)
 // Requires: AVX
 TEXT ·keepPressureAVX2(SB), NOSPLIT, $0-16
-	MOVQ    s+0(FP), AX
+	MOVQ    c+0(FP), AX
 	MOVQ    temperature+8(FP), CX
+	MOVQ    344(AX), AX
 	VMOVUPD 320(AX), Y0
 	VMOVUPD 352(AX), Y1
 	VMULPD  (CX), Y0, Y0
@@ -4310,11 +6254,12 @@ TEXT ·keepPressureAVX2(SB), NOSPLIT, $0-16
 	VZEROUPPER
 	RET
 
-// func keepPressureAVX512(s *gas, temperature *vec)
+// func keepPressureAVX512(c *chemistry, temperature *vec)
 // Requires: AVX, AVX512F
 TEXT ·keepPressureAVX512(SB), NOSPLIT, $0-16
-	MOVQ    s+0(FP), AX
+	MOVQ    c+0(FP), AX
 	MOVQ    temperature+8(FP), CX
+	MOVQ    344(AX), AX
 	VMOVUPD 320(AX), Z0
 	VMULPD  (CX), Z0, Z0
 	VMOVUPD 2752(AX), Z1
@@ -4323,27 +6268,56 @@ TEXT ·keepPressureAVX512(SB), NOSPLIT, $0-16
 	VZEROUPPER
 	RET
 
-// func balanceAVX2(c *chemistry, f []vec, y []vec)
+// func keepPressureNarrow(c *chemistry, temperature *vec)
+// Requires: AVX
+TEXT ·keepPressureNarrow(SB), NOSPLIT, $0-16
+	MOVQ    c+0(FP), AX
+	MOVQ    temperature+8(FP), CX
+	MOVQ    344(AX), AX
+	VMOVUPD 320(AX), Y0
+	VMULPD  (CX), Y0, Y0
+	VMOVUPD 2752(AX), Y1
+	VDIVPD  Y0, Y1, Y0
+	VMOVUPD Y0, 192(AX)
+	VZEROUPPER
+	RET
+
+// func balanceAVX2(c *chemistry, f []vec, moving []int32)
 // Requires: AVX, FMA3
 TEXT ·balanceAVX2(SB), NOSPLIT, $0-56
 	MOVQ    c+0(FP), AX
 	MOVQ    f_base+8(FP), CX
-	MOVQ    y_base+32(FP), DX
+	MOVQ    moving_base+32(FP), DX
 	VMOVUPD x0000000000000000<>+0(SB), Y0
 	VMOVUPD x0000000000000000<>+0(SB), Y1
 	VMOVUPD x0000000000000000<>+0(SB), Y2
 	VMOVUPD x0000000000000000<>+0(SB), Y3
-	MOVQ    336(AX), BX
-	MOVQ    f_len+16(FP), SI
+	MOVQ    344(AX), BX
+	MOVQ    360(AX), SI
+	MOVQ    368(AX), AX
 	MOVQ    $+0, DI
+	IMUL3Q  $0x00000180, AX, AX
 	JMP     test2
 
 loop1:
-	MOVQ        352(AX), R8
-	IMUL3Q      $0x00000180, DI, R9
-	LEAQ        (R8)(R9*1), R8
-	MOVQ        DI, R9
-	SHLQ        $0x06, R9
+	VMOVUPD     256(SI)(DI*1), Y4
+	VMOVUPD     288(SI)(DI*1), Y5
+	VFMADD231PD (SI)(DI*1), Y4, Y0
+	VFMADD231PD 32(SI)(DI*1), Y5, Y1
+	ADDQ        $+384, DI
+
+test2:
+	CMPQ   DI, AX
+	JLT    loop1
+	MOVQ   moving_len+40(FP), AX
+	MOVQ   $+0, DI
+	IMUL3Q $0x00000004, AX, AX
+	JMP    test4
+
+loop3:
+	MOVLQSX     (DX)(DI*1), R8
+	IMUL3Q      $0x00000180, R8, R8
+	IMUL3Q      $0x00000010, DI, R9
 	VMOVUPD     256(BX), Y4
 	VMOVUPD     288(BX), Y5
 	VMULPD      (CX)(R9*1), Y4, Y4
@@ -4352,91 +6326,253 @@ loop1:
 	VMOVUPD     Y6, 32(CX)(R9*1)
 	VMOVUPD     2688(BX), Y5
 	VMOVUPD     2720(BX), Y7
-	VADDPD      256(R8), Y5, Y5
-	VADDPD      288(R8), Y7, Y7
-	VFMADD231PD (DX)(R9*1), Y5, Y0
-	VFMADD231PD 32(DX)(R9*1), Y7, Y1
-	VMOVUPD     2688(BX), Y5
-	VMOVUPD     2720(BX), Y7
-	VADDPD      192(R8), Y5, Y5
-	VADDPD      224(R8), Y7, Y7
+	VADDPD      192(SI)(R8*1), Y5, Y5
+	VADDPD      224(SI)(R8*1), Y7, Y7
 	VFMADD231PD Y4, Y5, Y2
 	VFMADD231PD Y6, Y7, Y3
-	INCQ        DI
+	ADDQ        $+4, DI
 
-test2:
-	LEAQ        -1(SI), R8
-	CMPQ        DI, R8
-	JLT         loop1
-	VMOVUPD     Y0, 448(BX)
-	VMOVUPD     Y1, 480(BX)
-	VMOVUPD     (BX), Y4
-	VMOVUPD     32(BX), Y5
-	VXORPD      x8000000000000000<>+0(SB), Y4, Y4
-	VXORPD      x8000000000000000<>+0(SB), Y5, Y5
-	VMOVUPD     Y3, Y6
-	VMOVUPD     512(BX), Y3
-	VMOVUPD     544(BX), Y7
-	VFMADD231PD 320(BX), Y3, Y2
-	VFMADD231PD 352(BX), Y7, Y6
-	VMULPD      Y2, Y4, Y2
-	VMULPD      Y6, Y5, Y3
-	VDIVPD      Y0, Y2, Y0
-	VDIVPD      Y1, Y3, Y1
-	MOVQ        SI, AX
-	MOVQ        SI, DX
+test4:
+	CMPQ        DI, AX
+	JLT         loop3
+	MOVQ        moving_len+40(FP), AX
 	SHLQ        $0x06, AX
-	SHLQ        $0x06, DX
-	VMOVUPD     Y0, -64(CX)(AX*1)
-	VMOVUPD     Y1, -32(CX)(DX*1)
+	VMULPD      256(BX), Y0, Y0
+	VMULPD      288(BX), Y1, Y4
+	VMOVUPD     2688(BX), Y1
+	VMOVUPD     2720(BX), Y5
+	VFMADD231PD 320(BX), Y1, Y0
+	VFMADD231PD 352(BX), Y5, Y4
+	VMOVUPD     Y0, 448(BX)
+	VMOVUPD     Y4, 480(BX)
+	VMOVUPD     (BX), Y0
+	VMOVUPD     32(BX), Y1
+	VXORPD      x8000000000000000<>+0(SB), Y0, Y0
+	VXORPD      x8000000000000000<>+0(SB), Y1, Y1
+	VMOVUPD     Y3, Y4
+	VMOVUPD     512(BX), Y3
+	VMOVUPD     544(BX), Y5
+	VFMADD231PD 320(BX), Y3, Y2
+	VFMADD231PD 352(BX), Y5, Y4
+	VMULPD      Y2, Y0, Y0
+	VMULPD      Y4, Y1, Y1
+	VDIVPD      448(BX), Y0, Y0
+	VDIVPD      480(BX), Y1, Y1
+	VMOVUPD     Y0, (CX)(AX*1)
+	VMOVUPD     Y1, 32(CX)(AX*1)
 	VZEROUPPER
 	RET
 
-// func balanceAVX512(c *chemistry, f []vec, y []vec)
+// func balanceAVX512(c *chemistry, f []vec, moving []int32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·balanceAVX512(SB), NOSPLIT, $0-56
 	MOVQ         c+0(FP), AX
 	MOVQ         f_base+8(FP), CX
-	MOVQ         y_base+32(FP), DX
+	MOVQ         moving_base+32(FP), DX
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	MOVQ         336(AX), BX
-	MOVQ         f_len+16(FP), SI
+	MOVQ         344(AX), BX
+	MOVQ         360(AX), SI
+	MOVQ         368(AX), AX
 	MOVQ         $+0, DI
+	IMUL3Q       $0x00000180, AX, AX
 	JMP          test2
 
 loop1:
-	MOVQ        352(AX), R8
-	IMUL3Q      $0x00000180, DI, R9
-	LEAQ        (R8)(R9*1), R8
-	MOVQ        DI, R9
-	SHLQ        $0x06, R9
+	VMOVUPD     256(SI)(DI*1), Z2
+	VFMADD231PD (SI)(DI*1), Z2, Z0
+	ADDQ        $+384, DI
+
+test2:
+	CMPQ   DI, AX
+	JLT    loop1
+	MOVQ   moving_len+40(FP), AX
+	MOVQ   $+0, DI
+	IMUL3Q $0x00000004, AX, AX
+	JMP    test4
+
+loop3:
+	MOVLQSX     (DX)(DI*1), R8
+	IMUL3Q      $0x00000180, R8, R8
+	IMUL3Q      $0x00000010, DI, R9
 	VMOVUPD     256(BX), Z2
 	VMULPD      (CX)(R9*1), Z2, Z2
 	VMOVUPD     Z2, (CX)(R9*1)
 	VMOVUPD     2688(BX), Z3
-	VADDPD      256(R8), Z3, Z3
-	VFMADD231PD (DX)(R9*1), Z3, Z0
-	VMOVUPD     2688(BX), Z3
-	VADDPD      192(R8), Z3, Z3
+	VADDPD      192(SI)(R8*1), Z3, Z3
 	VFMADD231PD Z2, Z3, Z1
-	INCQ        DI
+	ADDQ        $+4, DI
+
+test4:
+	CMPQ         DI, AX
+	JLT          loop3
+	MOVQ         moving_len+40(FP), AX
+	SHLQ         $0x06, AX
+	VMULPD       256(BX), Z0, Z0
+	VMOVUPD      2688(BX), Z2
+	VFMADD231PD  320(BX), Z2, Z0
+	VMOVUPD      Z0, 448(BX)
+	VBROADCASTSD x8000000000000000<>+0(SB), Z0
+	VMOVUPD      (BX), Z2
+	VXORPD       Z0, Z2, Z0
+	VMOVUPD      512(BX), Z2
+	VFMADD231PD  320(BX), Z2, Z1
+	VMULPD       Z1, Z0, Z0
+	VDIVPD       448(BX), Z0, Z0
+	VMOVUPD      Z0, (CX)(AX*1)
+	VZEROUPPER
+	RET
+
+// func balanceNarrow(c *chemistry, f []vec, moving []int32)
+// Requires: AVX, FMA3
+TEXT ·balanceNarrow(SB), NOSPLIT, $0-56
+	MOVQ    c+0(FP), AX
+	MOVQ    f_base+8(FP), CX
+	MOVQ    moving_base+32(FP), DX
+	VMOVUPD x0000000000000000<>+0(SB), Y0
+	VMOVUPD x0000000000000000<>+0(SB), Y1
+	MOVQ    344(AX), BX
+	MOVQ    360(AX), SI
+	MOVQ    368(AX), AX
+	MOVQ    $+0, DI
+	IMUL3Q  $0x00000180, AX, AX
+	JMP     test2
+
+loop1:
+	VMOVUPD     256(SI)(DI*1), Y2
+	VFMADD231PD (SI)(DI*1), Y2, Y0
+	ADDQ        $+384, DI
 
 test2:
-	LEAQ         -1(SI), R8
-	CMPQ         DI, R8
-	JLT          loop1
-	VMOVUPD      Z0, 448(BX)
-	VBROADCASTSD x8000000000000000<>+0(SB), Z2
-	VMOVUPD      (BX), Z3
-	VXORPD       Z2, Z3, Z2
-	VMOVUPD      512(BX), Z3
-	VFMADD231PD  320(BX), Z3, Z1
-	VMULPD       Z1, Z2, Z1
-	VDIVPD       Z0, Z1, Z0
-	MOVQ         SI, AX
-	SHLQ         $0x06, AX
-	VMOVUPD      Z0, -64(CX)(AX*1)
+	CMPQ   DI, AX
+	JLT    loop1
+	MOVQ   moving_len+40(FP), AX
+	MOVQ   $+0, DI
+	IMUL3Q $0x00000004, AX, AX
+	JMP    test4
+
+loop3:
+	MOVLQSX     (DX)(DI*1), R8
+	IMUL3Q      $0x00000180, R8, R8
+	IMUL3Q      $0x00000010, DI, R9
+	VMOVUPD     256(BX), Y2
+	VMULPD      (CX)(R9*1), Y2, Y2
+	VMOVUPD     Y2, (CX)(R9*1)
+	VMOVUPD     2688(BX), Y3
+	VADDPD      192(SI)(R8*1), Y3, Y3
+	VFMADD231PD Y2, Y3, Y1
+	ADDQ        $+4, DI
+
+test4:
+	CMPQ        DI, AX
+	JLT         loop3
+	MOVQ        moving_len+40(FP), AX
+	SHLQ        $0x06, AX
+	VMULPD      256(BX), Y0, Y0
+	VMOVUPD     2688(BX), Y2
+	VFMADD231PD 320(BX), Y2, Y0
+	VMOVUPD     Y0, 448(BX)
+	VMOVUPD     (BX), Y0
+	VXORPD      x8000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD     512(BX), Y2
+	VFMADD231PD 320(BX), Y2, Y1
+	VMULPD      Y1, Y0, Y0
+	VDIVPD      448(BX), Y0, Y0
+	VMOVUPD     Y0, (CX)(AX*1)
+	VZEROUPPER
+	RET
+
+// func moveAVX2(s *stepper, dst []vec, from []vec, factor *vec, change []vec)
+// Requires: AVX, FMA3
+TEXT ·moveAVX2(SB), NOSPLIT, $0-88
+	MOVQ    s+0(FP), AX
+	MOVQ    dst_base+8(FP), CX
+	MOVQ    from_base+32(FP), DX
+	MOVQ    factor+56(FP), BX
+	MOVQ    change_base+64(FP), SI
+	VMOVUPD (BX), Y0
+	VMOVUPD 32(BX), Y1
+	MOVQ    1376(AX), BX
+	MOVQ    1384(AX), AX
+	MOVQ    $+0, DI
+	IMUL3Q  $0x00000004, AX, AX
+	JMP     test2
+
+loop1:
+	MOVLQSX     (BX)(DI*1), R8
+	IMUL3Q      $0x00000040, R8, R8
+	IMUL3Q      $0x00000010, DI, R9
+	VMOVUPD     (DX)(R8*1), Y2
+	VMOVUPD     32(DX)(R8*1), Y3
+	VFMADD231PD (SI)(R9*1), Y0, Y2
+	VFMADD231PD 32(SI)(R9*1), Y1, Y3
+	VMOVUPD     Y2, (CX)(R8*1)
+	VMOVUPD     Y3, 32(CX)(R8*1)
+	ADDQ        $+4, DI
+
+test2:
+	CMPQ DI, AX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func moveAVX512(s *stepper, dst []vec, from []vec, factor *vec, change []vec)
+// Requires: AVX, AVX512F
+TEXT ·moveAVX512(SB), NOSPLIT, $0-88
+	MOVQ    s+0(FP), AX
+	MOVQ    dst_base+8(FP), CX
+	MOVQ    from_base+32(FP), DX
+	MOVQ    factor+56(FP), BX
+	MOVQ    change_base+64(FP), SI
+	VMOVUPD (BX), Z0
+	MOVQ    1376(AX), BX
+	MOVQ    1384(AX), AX
+	MOVQ    $+0, DI
+	IMUL3Q  $0x00000004, AX, AX
+	JMP     test2
+
+loop1:
+	MOVLQSX     (BX)(DI*1), R8
+	IMUL3Q      $0x00000040, R8, R8
+	IMUL3Q      $0x00000010, DI, R9
+	VMOVUPD     (DX)(R8*1), Z1
+	VFMADD231PD (SI)(R9*1), Z0, Z1
+	VMOVUPD     Z1, (CX)(R8*1)
+	ADDQ        $+4, DI
+
+test2:
+	CMPQ DI, AX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func moveNarrow(s *stepper, dst []vec, from []vec, factor *vec, change []vec)
+// Requires: AVX, FMA3
+TEXT ·moveNarrow(SB), NOSPLIT, $0-88
+	MOVQ    s+0(FP), AX
+	MOVQ    dst_base+8(FP), CX
+	MOVQ    from_base+32(FP), DX
+	MOVQ    factor+56(FP), BX
+	MOVQ    change_base+64(FP), SI
+	VMOVUPD (BX), Y0
+	MOVQ    1376(AX), BX
+	MOVQ    1384(AX), AX
+	MOVQ    $+0, DI
+	IMUL3Q  $0x00000004, AX, AX
+	JMP     test2
+
+loop1:
+	MOVLQSX     (BX)(DI*1), R8
+	IMUL3Q      $0x00000040, R8, R8
+	IMUL3Q      $0x00000010, DI, R9
+	VMOVUPD     (DX)(R8*1), Y1
+	VFMADD231PD (SI)(R9*1), Y0, Y1
+	VMOVUPD     Y1, (CX)(R8*1)
+	ADDQ        $+4, DI
+
+test2:
+	CMPQ DI, AX
+	JLT  loop1
 	VZEROUPPER
 	RET
 
@@ -4449,31 +6585,36 @@ TEXT ·setMetricsAVX2(SB), NOSPLIT, $0-57
 	VBROADCASTSD rtol+40(FP), Y1
 	VBROADCASTSD share+48(FP), Y2
 	MOVBQZX      both+56(FP), DX
-	MOVQ         1880(AX), BX
-	MOVQ         1888(AX), SI
+	MOVQ         1376(AX), BX
+	MOVQ         1400(AX), SI
+	LEAQ         (BX), BX
 	MOVQ         $+0, DI
+	LEAQ         1(SI), SI
+	IMUL3Q       $0x00000004, SI, SI
 	JMP          test2
 
 loop1:
-	VBROADCASTSD (BX)(DI*8), Y3
-	MOVQ         1440(AX), R8
-	MOVQ         DI, R9
-	SHLQ         $0x06, R9
-	LEAQ         (R8)(R9*1), R8
-	MOVQ         1856(AX), R10
-	LEAQ         (R10)(R9*1), R10
-	MOVQ         1832(AX), R11
-	LEAQ         (R11)(R9*1), R11
+	MOVLQSX      (BX)(DI*1), R8
+	MOVQ         2112(AX), R9
+	VBROADCASTSD (R9)(R8*8), Y3
+	MOVQ         1648(AX), R9
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (R9)(R8*1), R9
+	MOVQ         2064(AX), R10
+	IMUL3Q       $0x00000010, DI, R11
+	LEAQ         (R10)(R11*1), R10
+	MOVQ         2040(AX), R12
+	LEAQ         (R12)(R11*1), R11
 	VMULPD       Y3, Y1, Y4
-	VMOVUPD      (R8), Y5
+	VMOVUPD      (R9), Y5
 	VANDPD       x7fffffffffffffff<>+0(SB), Y5, Y5
-	VMOVUPD      (CX)(R9*1), Y6
+	VMOVUPD      (CX)(R8*1), Y6
 	VANDPD       x7fffffffffffffff<>+0(SB), Y6, Y6
 	VMAXPD       Y6, Y5, Y7
 	VMAXPD       Y5, Y6, Y5
-	VORPD        Y5, Y7, Y5
-	VFMADD213PD  Y0, Y4, Y5
-	VDIVPD       Y5, Y3, Y4
+	VORPD        Y5, Y7, Y7
+	VFMADD213PD  Y0, Y4, Y7
+	VDIVPD       Y7, Y3, Y4
 	VMULPD       Y4, Y2, Y5
 	VMULPD       Y4, Y5, Y5
 	VMOVUPD      Y5, (R10)
@@ -4484,15 +6625,15 @@ loop1:
 
 else3:
 	VMULPD      Y3, Y1, Y4
-	VMOVUPD     32(R8), Y5
+	VMOVUPD     32(R9), Y5
 	VANDPD      x7fffffffffffffff<>+0(SB), Y5, Y5
-	VMOVUPD     32(CX)(R9*1), Y6
+	VMOVUPD     32(CX)(R8*1), Y6
 	VANDPD      x7fffffffffffffff<>+0(SB), Y6, Y6
 	VMAXPD      Y6, Y5, Y7
 	VMAXPD      Y5, Y6, Y5
-	VORPD       Y5, Y7, Y5
-	VFMADD213PD Y0, Y4, Y5
-	VDIVPD      Y5, Y3, Y4
+	VORPD       Y5, Y7, Y7
+	VFMADD213PD Y0, Y4, Y7
+	VDIVPD      Y7, Y3, Y4
 	VMULPD      Y4, Y2, Y5
 	VMULPD      Y4, Y5, Y5
 	VMOVUPD     Y5, 32(R10)
@@ -4502,7 +6643,7 @@ else3:
 	VMOVUPD     Y3, 32(R11)
 
 else5:
-	INCQ DI
+	ADDQ $+4, DI
 
 test2:
 	CMPQ DI, SI
@@ -4525,33 +6666,38 @@ TEXT ·setMetricsAVX512(SB), NOSPLIT, $0-57
 	VBROADCASTSD rtol+40(FP), Z1
 	VBROADCASTSD share+48(FP), Z2
 	MOVBQZX      both+56(FP), DX
-	MOVQ         1880(AX), BX
-	MOVQ         1888(AX), SI
+	MOVQ         1376(AX), BX
+	MOVQ         1400(AX), SI
+	LEAQ         (BX), BX
 	MOVQ         $+0, DI
+	LEAQ         1(SI), SI
+	IMUL3Q       $0x00000004, SI, SI
 	JMP          test2
 
 loop1:
-	VBROADCASTSD (BX)(DI*8), Z3
-	MOVQ         1440(AX), R8
-	MOVQ         DI, R9
-	SHLQ         $0x06, R9
-	LEAQ         (R8)(R9*1), R8
-	MOVQ         1856(AX), R10
-	LEAQ         (R10)(R9*1), R10
-	MOVQ         1832(AX), R11
-	LEAQ         (R11)(R9*1), R11
+	MOVLQSX      (BX)(DI*1), R8
+	MOVQ         2112(AX), R9
+	VBROADCASTSD (R9)(R8*8), Z3
+	MOVQ         1648(AX), R9
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (R9)(R8*1), R9
+	MOVQ         2064(AX), R10
+	IMUL3Q       $0x00000010, DI, R11
+	LEAQ         (R10)(R11*1), R10
+	MOVQ         2040(AX), R12
+	LEAQ         (R12)(R11*1), R11
 	VMULPD       Z3, Z1, Z4
 	VBROADCASTSD x7fffffffffffffff<>+0(SB), Z5
-	VMOVUPD      (R8), Z6
+	VMOVUPD      (R9), Z6
 	VANDPD       Z5, Z6, Z5
 	VBROADCASTSD x7fffffffffffffff<>+0(SB), Z6
-	VMOVUPD      (CX)(R9*1), Z7
+	VMOVUPD      (CX)(R8*1), Z7
 	VANDPD       Z6, Z7, Z6
 	VMAXPD       Z6, Z5, Z7
 	VMAXPD       Z5, Z6, Z5
-	VORPD        Z5, Z7, Z5
-	VFMADD213PD  Z0, Z4, Z5
-	VDIVPD       Z5, Z3, Z4
+	VORPD        Z5, Z7, Z7
+	VFMADD213PD  Z0, Z4, Z7
+	VDIVPD       Z7, Z3, Z4
 	VMULPD       Z4, Z2, Z5
 	VMULPD       Z4, Z5, Z5
 	VMOVUPD      Z5, (R10)
@@ -4561,7 +6707,63 @@ loop1:
 	VMOVUPD      Z3, (R11)
 
 else3:
-	INCQ DI
+	ADDQ $+4, DI
+
+test2:
+	CMPQ DI, SI
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func setMetricsNarrow(s *stepper, y []vec, atol float64, rtol float64, share float64, both bool)
+// Requires: AVX, FMA3
+TEXT ·setMetricsNarrow(SB), NOSPLIT, $0-57
+	MOVQ         s+0(FP), AX
+	MOVQ         y_base+8(FP), CX
+	VBROADCASTSD atol+32(FP), Y0
+	VBROADCASTSD rtol+40(FP), Y1
+	VBROADCASTSD share+48(FP), Y2
+	MOVBQZX      both+56(FP), DX
+	MOVQ         1376(AX), BX
+	MOVQ         1400(AX), SI
+	LEAQ         (BX), BX
+	MOVQ         $+0, DI
+	LEAQ         1(SI), SI
+	IMUL3Q       $0x00000004, SI, SI
+	JMP          test2
+
+loop1:
+	MOVLQSX      (BX)(DI*1), R8
+	MOVQ         2112(AX), R9
+	VBROADCASTSD (R9)(R8*8), Y3
+	MOVQ         1648(AX), R9
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (R9)(R8*1), R9
+	MOVQ         2064(AX), R10
+	IMUL3Q       $0x00000010, DI, R11
+	LEAQ         (R10)(R11*1), R10
+	MOVQ         2040(AX), R12
+	LEAQ         (R12)(R11*1), R11
+	VMULPD       Y3, Y1, Y4
+	VMOVUPD      (R9), Y5
+	VANDPD       x7fffffffffffffff<>+0(SB), Y5, Y5
+	VMOVUPD      (CX)(R8*1), Y6
+	VANDPD       x7fffffffffffffff<>+0(SB), Y6, Y6
+	VMAXPD       Y6, Y5, Y7
+	VMAXPD       Y5, Y6, Y5
+	VORPD        Y5, Y7, Y7
+	VFMADD213PD  Y0, Y4, Y7
+	VDIVPD       Y7, Y3, Y4
+	VMULPD       Y4, Y2, Y5
+	VMULPD       Y4, Y5, Y5
+	VMOVUPD      Y5, (R10)
+	CMPQ         DX, $+0
+	JEQ          else3
+	VMULPD       Y4, Y3, Y3
+	VMOVUPD      Y3, (R11)
+
+else3:
+	ADDQ $+4, DI
 
 test2:
 	CMPQ DI, SI
@@ -4574,13 +6776,13 @@ test2:
 TEXT ·thermoAVX2(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    336(AX), DX
-	MOVQ    352(AX), BX
-	MOVQ    360(AX), SI
+	MOVQ    344(AX), DX
+	MOVQ    360(AX), BX
+	MOVQ    368(AX), SI
 	LEAQ    (BX), BX
 	MOVQ    $+0, DI
-	MOVQ    336(AX), R8
-	MOVQ    336(AX), R9
+	MOVQ    344(AX), R8
+	MOVQ    344(AX), R9
 	VMOVUPD (R8), Y0
 	VMOVUPD 32(R9), Y7
 	VMULPD  Y0, Y0, Y1
@@ -4641,20 +6843,20 @@ TEXT ·thermoAVX2(SB), NOSPLIT, $0-9
 	VMOVUPD Y6, 2528(DX)
 	VMOVUPD Y3, 2560(DX)
 	VMOVUPD Y7, 2592(DX)
-	MOVQ    336(AX), R8
-	MOVQ    336(AX), R9
+	MOVQ    344(AX), R8
+	MOVQ    344(AX), R9
 	VMOVUPD x3ff0000000000000<>+0(SB), Y1
 	VSUBPD  128(R8), Y1, Y0
-	VSUBPD  160(R9), Y1, Y1
+	VSUBPD  160(R9), Y1, Y3
 	VMULPD  x3fd0000000000000<>+0(SB), Y0, Y0
-	VMULPD  x3fd0000000000000<>+0(SB), Y1, Y3
-	MOVQ    336(AX), R8
-	MOVQ    336(AX), R9
+	VMULPD  x3fd0000000000000<>+0(SB), Y3, Y3
+	MOVQ    344(AX), R8
+	MOVQ    344(AX), R9
 	VMOVUPD x3fd0000000000000<>+0(SB), Y2
 	VMULPD  64(R8), Y2, Y1
 	VMULPD  96(R9), Y2, Y4
-	MOVQ    336(AX), R8
-	MOVQ    336(AX), R9
+	MOVQ    344(AX), R8
+	MOVQ    344(AX), R9
 	VMOVUPD 64(R8), Y2
 	VMOVUPD 96(R9), Y5
 	VMOVUPD Y0, 2304(DX)
@@ -4664,156 +6866,156 @@ TEXT ·thermoAVX2(SB), NOSPLIT, $0-9
 	VMOVUPD Y2, 2112(DX)
 	VMOVUPD Y5, 2144(DX)
 	MOVQ    $+0, R8
+	LEAQ    -1(SI), SI
+	IMUL3Q  $0x00000180, SI, SI
 	JMP     test2
 
 loop1:
-	IMUL3Q       $0x00000180, R8, R9
-	MOVQ         DI, R10
-	MOVQ         8(AX), R11
-	MOVQ         32(AX), R12
-	MOVQ         R10, R13
-	ADDQ         R12, R13
-	SUBQ         R10, R13
-	IMUL3Q       $0x00000050, R10, R10
-	LEAQ         (R11)(R10*1), R10
-	ADDQ         R13, DI
-	VBROADCASTSD 24(R10), Y0
-	VBROADCASTSD 32(R10), Y1
-	VBROADCASTSD 40(R10), Y2
-	VBROADCASTSD 48(R10), Y3
-	VBROADCASTSD 56(R10), Y4
-	VBROADCASTSD 64(R10), Y5
-	VBROADCASTSD 72(R10), Y6
-	MOVQ         $+0, R11
+	MOVQ         DI, R9
+	MOVQ         16(AX), R10
+	MOVQ         40(AX), R11
+	MOVQ         R9, R12
+	ADDQ         R11, R12
+	SUBQ         R9, R12
+	IMUL3Q       $0x00000050, R9, R9
+	LEAQ         (R10)(R9*1), R9
+	ADDQ         R12, DI
+	VBROADCASTSD 24(R9), Y0
+	VBROADCASTSD 32(R9), Y1
+	VBROADCASTSD 40(R9), Y2
+	VBROADCASTSD 48(R9), Y3
+	VBROADCASTSD 56(R9), Y4
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD 72(R9), Y6
+	MOVQ         $+0, R10
 	JMP          test4
 
 loop3:
-	IMUL3Q       $0x00000050, R11, R12
-	IMUL3Q       $0x00000050, R11, R14
-	VBROADCASTSD (R10)(R14*1), Y7
+	IMUL3Q       $0x00000050, R10, R11
+	IMUL3Q       $0x00000050, R10, R13
+	VBROADCASTSD (R9)(R13*1), Y7
 	VMOVUPD      832(DX), Y8
 	VCMPPD       $0x1e, Y7, Y8, Y7
-	VBROADCASTSD 104(R10)(R12*1), Y8
-	VBROADCASTSD 112(R10)(R12*1), Y9
-	VBROADCASTSD 120(R10)(R12*1), Y10
-	VBROADCASTSD 128(R10)(R12*1), Y11
+	VBROADCASTSD 104(R9)(R11*1), Y8
+	VBROADCASTSD 112(R9)(R11*1), Y9
+	VBROADCASTSD 120(R9)(R11*1), Y10
+	VBROADCASTSD 128(R9)(R11*1), Y11
 	VBLENDVPD    Y7, Y8, Y0, Y0
 	VBLENDVPD    Y7, Y9, Y1, Y1
 	VBLENDVPD    Y7, Y10, Y2, Y2
 	VBLENDVPD    Y7, Y11, Y3, Y3
-	VBROADCASTSD 136(R10)(R12*1), Y8
-	VBROADCASTSD 144(R10)(R12*1), Y9
-	VBROADCASTSD 152(R10)(R12*1), Y10
+	VBROADCASTSD 136(R9)(R11*1), Y8
+	VBROADCASTSD 144(R9)(R11*1), Y9
+	VBROADCASTSD 152(R9)(R11*1), Y10
 	VBLENDVPD    Y7, Y8, Y4, Y4
 	VBLENDVPD    Y7, Y9, Y5, Y5
 	VBLENDVPD    Y7, Y10, Y6, Y6
-	INCQ         R11
+	ADDQ         $+1, R10
 
 test4:
-	LEAQ        -1(R13), R12
-	CMPQ        R11, R12
+	LEAQ        -1(R12), R11
+	CMPQ        R10, R11
 	JLT         loop3
 	VMOVUPD     Y0, Y7
 	VFMADD231PD 832(DX), Y1, Y7
 	VFMADD231PD 896(DX), Y2, Y7
 	VFMADD231PD 960(DX), Y3, Y7
 	VFMADD231PD 1024(DX), Y4, Y7
-	VMOVUPD     Y7, 256(BX)(R9*1)
+	VMOVUPD     Y7, 256(BX)(R8*1)
 	VMOVUPD     Y0, Y7
 	VFMADD231PD 1856(DX), Y1, Y7
 	VFMADD231PD 1920(DX), Y2, Y7
 	VFMADD231PD 1984(DX), Y3, Y7
 	VFMADD231PD 2048(DX), Y4, Y7
 	VFMADD231PD 2112(DX), Y5, Y7
-	VMOVUPD     Y7, 192(BX)(R9*1)
+	VMOVUPD     Y7, 192(BX)(R8*1)
 	VFMADD231PD 2304(DX), Y0, Y6
 	VFMADD231PD 2368(DX), Y1, Y6
 	VFMADD231PD 2432(DX), Y2, Y6
 	VMULPD      2496(DX), Y3, Y0
 	VFMADD231PD 2560(DX), Y4, Y0
 	VFMADD231PD 2624(DX), Y5, Y0
-	VADDPD      Y0, Y6, Y0
-	VMOVUPD     Y0, 64(BX)(R9*1)
+	VADDPD      Y0, Y6, Y6
+	VMOVUPD     Y6, 64(BX)(R8*1)
 	CMPQ        CX, $+0
 	JEQ         else5
 	VMOVUPD     Y1, Y0
 	VFMADD231PD 1408(DX), Y2, Y0
 	VFMADD231PD 1472(DX), Y3, Y0
 	VFMADD231PD 1536(DX), Y4, Y0
-	VMOVUPD     Y0, 320(BX)(R9*1)
+	VMOVUPD     Y0, 320(BX)(R8*1)
 
 else5:
-	VBROADCASTSD 24(R10), Y0
-	VBROADCASTSD 32(R10), Y1
-	VBROADCASTSD 40(R10), Y2
-	VBROADCASTSD 48(R10), Y3
-	VBROADCASTSD 56(R10), Y4
-	VBROADCASTSD 64(R10), Y5
-	VBROADCASTSD 72(R10), Y6
-	MOVQ         $+0, R11
+	VBROADCASTSD 24(R9), Y0
+	VBROADCASTSD 32(R9), Y1
+	VBROADCASTSD 40(R9), Y2
+	VBROADCASTSD 48(R9), Y3
+	VBROADCASTSD 56(R9), Y4
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD 72(R9), Y6
+	MOVQ         $+0, R10
 	JMP          test8
 
 loop7:
-	IMUL3Q       $0x00000050, R11, R12
-	IMUL3Q       $0x00000050, R11, R14
-	VBROADCASTSD (R10)(R14*1), Y7
+	IMUL3Q       $0x00000050, R10, R11
+	IMUL3Q       $0x00000050, R10, R13
+	VBROADCASTSD (R9)(R13*1), Y7
 	VMOVUPD      864(DX), Y8
 	VCMPPD       $0x1e, Y7, Y8, Y7
-	VBROADCASTSD 104(R10)(R12*1), Y8
-	VBROADCASTSD 112(R10)(R12*1), Y9
-	VBROADCASTSD 120(R10)(R12*1), Y10
-	VBROADCASTSD 128(R10)(R12*1), Y11
+	VBROADCASTSD 104(R9)(R11*1), Y8
+	VBROADCASTSD 112(R9)(R11*1), Y9
+	VBROADCASTSD 120(R9)(R11*1), Y10
+	VBROADCASTSD 128(R9)(R11*1), Y11
 	VBLENDVPD    Y7, Y8, Y0, Y0
 	VBLENDVPD    Y7, Y9, Y1, Y1
 	VBLENDVPD    Y7, Y10, Y2, Y2
 	VBLENDVPD    Y7, Y11, Y3, Y3
-	VBROADCASTSD 136(R10)(R12*1), Y8
-	VBROADCASTSD 144(R10)(R12*1), Y9
-	VBROADCASTSD 152(R10)(R12*1), Y10
+	VBROADCASTSD 136(R9)(R11*1), Y8
+	VBROADCASTSD 144(R9)(R11*1), Y9
+	VBROADCASTSD 152(R9)(R11*1), Y10
 	VBLENDVPD    Y7, Y8, Y4, Y4
 	VBLENDVPD    Y7, Y9, Y5, Y5
 	VBLENDVPD    Y7, Y10, Y6, Y6
-	INCQ         R11
+	ADDQ         $+1, R10
 
 test8:
-	LEAQ        -1(R13), R12
-	CMPQ        R11, R12
+	LEAQ        -1(R12), R11
+	CMPQ        R10, R11
 	JLT         loop7
 	VMOVUPD     Y0, Y7
 	VFMADD231PD 864(DX), Y1, Y7
 	VFMADD231PD 928(DX), Y2, Y7
 	VFMADD231PD 992(DX), Y3, Y7
 	VFMADD231PD 1056(DX), Y4, Y7
-	VMOVUPD     Y7, 288(BX)(R9*1)
+	VMOVUPD     Y7, 288(BX)(R8*1)
 	VMOVUPD     Y0, Y7
 	VFMADD231PD 1888(DX), Y1, Y7
 	VFMADD231PD 1952(DX), Y2, Y7
 	VFMADD231PD 2016(DX), Y3, Y7
 	VFMADD231PD 2080(DX), Y4, Y7
 	VFMADD231PD 2144(DX), Y5, Y7
-	VMOVUPD     Y7, 224(BX)(R9*1)
+	VMOVUPD     Y7, 224(BX)(R8*1)
 	VFMADD231PD 2336(DX), Y0, Y6
 	VFMADD231PD 2400(DX), Y1, Y6
 	VFMADD231PD 2464(DX), Y2, Y6
 	VMULPD      2528(DX), Y3, Y0
 	VFMADD231PD 2592(DX), Y4, Y0
 	VFMADD231PD 2656(DX), Y5, Y0
-	VADDPD      Y0, Y6, Y0
-	VMOVUPD     Y0, 96(BX)(R9*1)
+	VADDPD      Y0, Y6, Y6
+	VMOVUPD     Y6, 96(BX)(R8*1)
 	CMPQ        CX, $+0
 	JEQ         else9
 	VMOVUPD     Y1, Y0
 	VFMADD231PD 1440(DX), Y2, Y0
 	VFMADD231PD 1504(DX), Y3, Y0
 	VFMADD231PD 1568(DX), Y4, Y0
-	VMOVUPD     Y0, 352(BX)(R9*1)
+	VMOVUPD     Y0, 352(BX)(R8*1)
 
 else9:
-	INCQ R8
+	ADDQ $+384, R8
 
 test2:
-	LEAQ -1(SI), R9
-	CMPQ R8, R9
+	CMPQ R8, SI
 	JLT  loop1
 	VZEROUPPER
 	RET
@@ -4883,12 +7085,12 @@ GLOBL xbf8999999999999a<>(SB), RODATA|NOPTR, $32
 TEXT ·thermoAVX512(SB), NOSPLIT, $0-9
 	MOVQ         c+0(FP), AX
 	MOVBQZX      derivatives+8(FP), CX
-	MOVQ         336(AX), DX
-	MOVQ         352(AX), BX
-	MOVQ         360(AX), SI
+	MOVQ         344(AX), DX
+	MOVQ         360(AX), BX
+	MOVQ         368(AX), SI
 	LEAQ         (BX), BX
 	MOVQ         $+0, DI
-	MOVQ         336(AX), R8
+	MOVQ         344(AX), R8
 	VMOVUPD      (R8), Z0
 	VMULPD       Z0, Z0, Z1
 	VMULPD       Z0, Z1, Z2
@@ -4931,103 +7133,245 @@ TEXT ·thermoAVX512(SB), NOSPLIT, $0-9
 	VMOVUPD      Z2, 2496(DX)
 	VMOVUPD      Z3, 2560(DX)
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
-	MOVQ         336(AX), R8
+	MOVQ         344(AX), R8
 	VSUBPD       128(R8), Z0, Z0
 	VBROADCASTSD x3fd0000000000000<>+0(SB), Z1
 	VMULPD       Z1, Z0, Z0
-	MOVQ         336(AX), R8
+	MOVQ         344(AX), R8
 	VBROADCASTSD x3fd0000000000000<>+0(SB), Z1
 	VMULPD       64(R8), Z1, Z1
-	MOVQ         336(AX), R8
+	MOVQ         344(AX), R8
 	VMOVUPD      64(R8), Z2
 	VMOVUPD      Z0, 2304(DX)
 	VMOVUPD      Z1, 2624(DX)
 	VMOVUPD      Z2, 2112(DX)
 	MOVQ         $+0, R8
+	LEAQ         -1(SI), SI
+	IMUL3Q       $0x00000180, SI, SI
 	JMP          test2
 
 loop1:
-	IMUL3Q       $0x00000180, R8, R9
-	MOVQ         DI, R10
-	MOVQ         8(AX), R11
-	MOVQ         32(AX), R12
-	MOVQ         R10, R13
-	ADDQ         R12, R13
-	SUBQ         R10, R13
-	IMUL3Q       $0x00000050, R10, R10
-	LEAQ         (R11)(R10*1), R10
-	ADDQ         R13, DI
-	VBROADCASTSD 24(R10), Z0
-	VBROADCASTSD 32(R10), Z1
-	VBROADCASTSD 40(R10), Z2
-	VBROADCASTSD 48(R10), Z3
-	VBROADCASTSD 56(R10), Z4
-	VBROADCASTSD 64(R10), Z5
-	VBROADCASTSD 72(R10), Z6
-	MOVQ         $+0, R11
+	MOVQ         DI, R9
+	MOVQ         16(AX), R10
+	MOVQ         40(AX), R11
+	MOVQ         R9, R12
+	ADDQ         R11, R12
+	SUBQ         R9, R12
+	IMUL3Q       $0x00000050, R9, R9
+	LEAQ         (R10)(R9*1), R9
+	ADDQ         R12, DI
+	VBROADCASTSD 24(R9), Z0
+	VBROADCASTSD 32(R9), Z1
+	VBROADCASTSD 40(R9), Z2
+	VBROADCASTSD 48(R9), Z3
+	VBROADCASTSD 56(R9), Z4
+	VBROADCASTSD 64(R9), Z5
+	VBROADCASTSD 72(R9), Z6
+	MOVQ         $+0, R10
 	JMP          test4
 
 loop3:
-	IMUL3Q       $0x00000050, R11, R12
-	IMUL3Q       $0x00000050, R11, R14
-	VBROADCASTSD (R10)(R14*1), Z7
+	IMUL3Q       $0x00000050, R10, R11
+	IMUL3Q       $0x00000050, R10, R13
+	VBROADCASTSD (R9)(R13*1), Z7
 	VMOVUPD      832(DX), Z8
 	VCMPPD       $0x1e, Z7, Z8, K1
-	VBROADCASTSD 104(R10)(R12*1), Z7
-	VBROADCASTSD 112(R10)(R12*1), Z8
-	VBROADCASTSD 120(R10)(R12*1), Z9
-	VBROADCASTSD 128(R10)(R12*1), Z10
+	VBROADCASTSD 104(R9)(R11*1), Z7
+	VBROADCASTSD 112(R9)(R11*1), Z8
+	VBROADCASTSD 120(R9)(R11*1), Z9
+	VBROADCASTSD 128(R9)(R11*1), Z10
 	VBLENDMPD    Z7, Z0, K1, Z0
 	VBLENDMPD    Z8, Z1, K1, Z1
 	VBLENDMPD    Z9, Z2, K1, Z2
 	VBLENDMPD    Z10, Z3, K1, Z3
-	VBROADCASTSD 136(R10)(R12*1), Z7
-	VBROADCASTSD 144(R10)(R12*1), Z8
-	VBROADCASTSD 152(R10)(R12*1), Z9
+	VBROADCASTSD 136(R9)(R11*1), Z7
+	VBROADCASTSD 144(R9)(R11*1), Z8
+	VBROADCASTSD 152(R9)(R11*1), Z9
 	VBLENDMPD    Z7, Z4, K1, Z4
 	VBLENDMPD    Z8, Z5, K1, Z5
 	VBLENDMPD    Z9, Z6, K1, Z6
-	INCQ         R11
+	ADDQ         $+1, R10
 
 test4:
-	LEAQ        -1(R13), R12
-	CMPQ        R11, R12
+	LEAQ        -1(R12), R11
+	CMPQ        R10, R11
 	JLT         loop3
 	VMOVUPD     Z0, Z7
 	VFMADD231PD 832(DX), Z1, Z7
 	VFMADD231PD 896(DX), Z2, Z7
 	VFMADD231PD 960(DX), Z3, Z7
 	VFMADD231PD 1024(DX), Z4, Z7
-	VMOVUPD     Z7, 256(BX)(R9*1)
+	VMOVUPD     Z7, 256(BX)(R8*1)
 	VMOVUPD     Z0, Z7
 	VFMADD231PD 1856(DX), Z1, Z7
 	VFMADD231PD 1920(DX), Z2, Z7
 	VFMADD231PD 1984(DX), Z3, Z7
 	VFMADD231PD 2048(DX), Z4, Z7
 	VFMADD231PD 2112(DX), Z5, Z7
-	VMOVUPD     Z7, 192(BX)(R9*1)
+	VMOVUPD     Z7, 192(BX)(R8*1)
 	VFMADD231PD 2304(DX), Z0, Z6
 	VFMADD231PD 2368(DX), Z1, Z6
 	VFMADD231PD 2432(DX), Z2, Z6
 	VMULPD      2496(DX), Z3, Z0
 	VFMADD231PD 2560(DX), Z4, Z0
 	VFMADD231PD 2624(DX), Z5, Z0
-	VADDPD      Z0, Z6, Z0
-	VMOVUPD     Z0, 64(BX)(R9*1)
+	VADDPD      Z0, Z6, Z6
+	VMOVUPD     Z6, 64(BX)(R8*1)
 	CMPQ        CX, $+0
 	JEQ         else5
 	VMOVUPD     Z1, Z0
 	VFMADD231PD 1408(DX), Z2, Z0
 	VFMADD231PD 1472(DX), Z3, Z0
 	VFMADD231PD 1536(DX), Z4, Z0
-	VMOVUPD     Z0, 320(BX)(R9*1)
+	VMOVUPD     Z0, 320(BX)(R8*1)
 
 else5:
-	INCQ R8
+	ADDQ $+384, R8
 
 test2:
-	LEAQ -1(SI), R9
-	CMPQ R8, R9
+	CMPQ R8, SI
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func thermoNarrow(c *chemistry, derivatives bool)
+// Requires: AVX, FMA3
+TEXT ·thermoNarrow(SB), NOSPLIT, $0-9
+	MOVQ    c+0(FP), AX
+	MOVBQZX derivatives+8(FP), CX
+	MOVQ    344(AX), DX
+	MOVQ    360(AX), BX
+	MOVQ    368(AX), SI
+	LEAQ    (BX), BX
+	MOVQ    $+0, DI
+	MOVQ    344(AX), R8
+	VMOVUPD (R8), Y0
+	VMULPD  Y0, Y0, Y1
+	VMULPD  Y0, Y1, Y2
+	VMULPD  Y1, Y1, Y3
+	VMOVUPD Y0, 832(DX)
+	VMOVUPD Y1, 896(DX)
+	VMOVUPD Y2, 960(DX)
+	VMOVUPD Y3, 1024(DX)
+	VMULPD  x4000000000000000<>+0(SB), Y0, Y4
+	VMULPD  x4008000000000000<>+0(SB), Y1, Y5
+	VMULPD  x4010000000000000<>+0(SB), Y2, Y6
+	VMOVUPD Y4, 1408(DX)
+	VMOVUPD Y5, 1472(DX)
+	VMOVUPD Y6, 1536(DX)
+	VMULPD  x3fe0000000000000<>+0(SB), Y0, Y4
+	VMULPD  x3fd5555555555555<>+0(SB), Y1, Y5
+	VMULPD  x3fd0000000000000<>+0(SB), Y2, Y6
+	VMULPD  x3fc999999999999a<>+0(SB), Y3, Y7
+	VMOVUPD Y4, 1856(DX)
+	VMOVUPD Y5, 1920(DX)
+	VMOVUPD Y6, 1984(DX)
+	VMOVUPD Y7, 2048(DX)
+	VMULPD  xbfc0000000000000<>+0(SB), Y0, Y0
+	VMULPD  xbfa5555555555555<>+0(SB), Y1, Y1
+	VMULPD  xbf95555555555555<>+0(SB), Y2, Y2
+	VMULPD  xbf8999999999999a<>+0(SB), Y3, Y3
+	VMOVUPD Y0, 2368(DX)
+	VMOVUPD Y1, 2432(DX)
+	VMOVUPD Y2, 2496(DX)
+	VMOVUPD Y3, 2560(DX)
+	MOVQ    344(AX), R8
+	VMOVUPD x3ff0000000000000<>+0(SB), Y0
+	VSUBPD  128(R8), Y0, Y0
+	VMULPD  x3fd0000000000000<>+0(SB), Y0, Y0
+	MOVQ    344(AX), R8
+	VMOVUPD x3fd0000000000000<>+0(SB), Y1
+	VMULPD  64(R8), Y1, Y1
+	MOVQ    344(AX), R8
+	VMOVUPD 64(R8), Y2
+	VMOVUPD Y0, 2304(DX)
+	VMOVUPD Y1, 2624(DX)
+	VMOVUPD Y2, 2112(DX)
+	MOVQ    $+0, R8
+	LEAQ    -1(SI), SI
+	IMUL3Q  $0x00000180, SI, SI
+	JMP     test2
+
+loop1:
+	MOVQ         DI, R9
+	MOVQ         16(AX), R10
+	MOVQ         40(AX), R11
+	MOVQ         R9, R12
+	ADDQ         R11, R12
+	SUBQ         R9, R12
+	IMUL3Q       $0x00000050, R9, R9
+	LEAQ         (R10)(R9*1), R9
+	ADDQ         R12, DI
+	VBROADCASTSD 24(R9), Y0
+	VBROADCASTSD 32(R9), Y1
+	VBROADCASTSD 40(R9), Y2
+	VBROADCASTSD 48(R9), Y3
+	VBROADCASTSD 56(R9), Y4
+	VBROADCASTSD 64(R9), Y5
+	VBROADCASTSD 72(R9), Y6
+	MOVQ         $+0, R10
+	JMP          test4
+
+loop3:
+	IMUL3Q       $0x00000050, R10, R11
+	IMUL3Q       $0x00000050, R10, R13
+	VBROADCASTSD (R9)(R13*1), Y7
+	VMOVUPD      832(DX), Y8
+	VCMPPD       $0x1e, Y7, Y8, Y7
+	VBROADCASTSD 104(R9)(R11*1), Y8
+	VBROADCASTSD 112(R9)(R11*1), Y9
+	VBROADCASTSD 120(R9)(R11*1), Y10
+	VBROADCASTSD 128(R9)(R11*1), Y11
+	VBLENDVPD    Y7, Y8, Y0, Y0
+	VBLENDVPD    Y7, Y9, Y1, Y1
+	VBLENDVPD    Y7, Y10, Y2, Y2
+	VBLENDVPD    Y7, Y11, Y3, Y3
+	VBROADCASTSD 136(R9)(R11*1), Y8
+	VBROADCASTSD 144(R9)(R11*1), Y9
+	VBROADCASTSD 152(R9)(R11*1), Y10
+	VBLENDVPD    Y7, Y8, Y4, Y4
+	VBLENDVPD    Y7, Y9, Y5, Y5
+	VBLENDVPD    Y7, Y10, Y6, Y6
+	ADDQ         $+1, R10
+
+test4:
+	LEAQ        -1(R12), R11
+	CMPQ        R10, R11
+	JLT         loop3
+	VMOVUPD     Y0, Y7
+	VFMADD231PD 832(DX), Y1, Y7
+	VFMADD231PD 896(DX), Y2, Y7
+	VFMADD231PD 960(DX), Y3, Y7
+	VFMADD231PD 1024(DX), Y4, Y7
+	VMOVUPD     Y7, 256(BX)(R8*1)
+	VMOVUPD     Y0, Y7
+	VFMADD231PD 1856(DX), Y1, Y7
+	VFMADD231PD 1920(DX), Y2, Y7
+	VFMADD231PD 1984(DX), Y3, Y7
+	VFMADD231PD 2048(DX), Y4, Y7
+	VFMADD231PD 2112(DX), Y5, Y7
+	VMOVUPD     Y7, 192(BX)(R8*1)
+	VFMADD231PD 2304(DX), Y0, Y6
+	VFMADD231PD 2368(DX), Y1, Y6
+	VFMADD231PD 2432(DX), Y2, Y6
+	VMULPD      2496(DX), Y3, Y0
+	VFMADD231PD 2560(DX), Y4, Y0
+	VFMADD231PD 2624(DX), Y5, Y0
+	VADDPD      Y0, Y6, Y6
+	VMOVUPD     Y6, 64(BX)(R8*1)
+	CMPQ        CX, $+0
+	JEQ         else5
+	VMOVUPD     Y1, Y0
+	VFMADD231PD 1408(DX), Y2, Y0
+	VFMADD231PD 1472(DX), Y3, Y0
+	VFMADD231PD 1536(DX), Y4, Y0
+	VMOVUPD     Y0, 320(BX)(R8*1)
+
+else5:
+	ADDQ $+384, R8
+
+test2:
+	CMPQ R8, SI
 	JLT  loop1
 	VZEROUPPER
 	RET
@@ -5037,133 +7381,133 @@ test2:
 TEXT ·addInversePowersAVX2(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    352(AX), DX
-	MOVQ    360(AX), BX
+	MOVQ    360(AX), DX
+	MOVQ    368(AX), BX
 	LEAQ    (DX), DX
 	MOVQ    $+0, SI
 	MOVQ    $+0, DI
+	LEAQ    -1(BX), BX
+	IMUL3Q  $0x00000180, BX, BX
 	JMP     test2
 
 loop1:
-	IMUL3Q       $0x00000180, DI, R8
-	MOVQ         SI, R9
-	MOVQ         8(AX), R10
-	MOVQ         32(AX), R11
-	MOVQ         R9, R12
-	ADDQ         R11, R12
-	SUBQ         R9, R12
-	IMUL3Q       $0x00000050, R9, R9
-	LEAQ         (R10)(R9*1), R9
-	ADDQ         R12, SI
-	VBROADCASTSD 8(R9), Y0
-	VBROADCASTSD 16(R9), Y1
-	MOVQ         336(AX), R10
-	VMOVUPD      64(R10), Y2
-	MOVQ         $+0, R10
+	MOVQ         SI, R8
+	MOVQ         16(AX), R9
+	MOVQ         40(AX), R10
+	MOVQ         R8, R11
+	ADDQ         R10, R11
+	SUBQ         R8, R11
+	IMUL3Q       $0x00000050, R8, R8
+	LEAQ         (R9)(R8*1), R8
+	ADDQ         R11, SI
+	VBROADCASTSD 8(R8), Y0
+	VBROADCASTSD 16(R8), Y1
+	MOVQ         344(AX), R9
+	VMOVUPD      64(R9), Y2
+	MOVQ         $+0, R9
 	JMP          test4
 
 loop3:
-	MOVQ         336(AX), R11
-	IMUL3Q       $0x00000050, R10, R13
-	VBROADCASTSD (R9)(R13*1), Y3
-	VMOVUPD      (R11), Y4
+	MOVQ         344(AX), R10
+	IMUL3Q       $0x00000050, R9, R12
+	VBROADCASTSD (R8)(R12*1), Y3
+	VMOVUPD      (R10), Y4
 	VCMPPD       $0x1e, Y3, Y4, Y3
-	IMUL3Q       $0x00000050, R10, R11
-	VBROADCASTSD 88(R9)(R11*1), Y4
-	VBROADCASTSD 96(R9)(R11*1), Y5
+	IMUL3Q       $0x00000050, R9, R10
+	VBROADCASTSD 88(R8)(R10*1), Y4
+	VBROADCASTSD 96(R8)(R10*1), Y5
 	VBLENDVPD    Y3, Y4, Y0, Y0
 	VBLENDVPD    Y3, Y5, Y1, Y1
-	INCQ         R10
+	ADDQ         $+1, R9
 
 test4:
-	LEAQ         -1(R12), R11
-	CMPQ         R10, R11
+	LEAQ         -1(R11), R10
+	CMPQ         R9, R10
 	JLT          loop3
 	VMOVUPD      Y1, Y3
 	VFMADD231PD  Y0, Y2, Y3
-	VFMADD213PD  256(DX)(R8*1), Y2, Y3
-	VMOVUPD      Y3, 256(DX)(R8*1)
-	MOVQ         336(AX), R10
-	VMULPD       128(R10), Y1, Y3
+	VFMADD213PD  256(DX)(DI*1), Y2, Y3
+	VMOVUPD      Y3, 256(DX)(DI*1)
+	MOVQ         344(AX), R9
+	VMULPD       128(R9), Y1, Y3
 	VFNMADD231PD Y0, Y2, Y3
-	VFMADD213PD  192(DX)(R8*1), Y2, Y3
-	VMOVUPD      Y3, 192(DX)(R8*1)
-	MOVQ         336(AX), R10
-	VMOVUPD      128(R10), Y3
+	VFMADD213PD  192(DX)(DI*1), Y2, Y3
+	VMOVUPD      Y3, 192(DX)(DI*1)
+	MOVQ         344(AX), R9
+	VMOVUPD      128(R9), Y3
 	VADDPD       x3ff0000000000000<>+0(SB), Y3, Y3
 	VMULPD       Y3, Y1, Y3
 	VMULPD       Y0, Y2, Y4
 	VFNMADD231PD x3fe0000000000000<>+0(SB), Y4, Y3
 	VMULPD       Y3, Y2, Y3
-	VMOVUPD      64(DX)(R8*1), Y4
+	VMOVUPD      64(DX)(DI*1), Y4
 	VFMADD231PD  x3fd0000000000000<>+0(SB), Y3, Y4
-	VMOVUPD      Y4, 64(DX)(R8*1)
+	VMOVUPD      Y4, 64(DX)(DI*1)
 	CMPQ         CX, $+0
 	JEQ          else5
 	VMULPD       Y2, Y2, Y3
 	VMULPD       x4000000000000000<>+0(SB), Y2, Y2
 	VFMADD213PD  Y1, Y0, Y2
-	VFNMADD213PD 320(DX)(R8*1), Y3, Y2
-	VMOVUPD      Y2, 320(DX)(R8*1)
+	VFNMADD213PD 320(DX)(DI*1), Y3, Y2
+	VMOVUPD      Y2, 320(DX)(DI*1)
 
 else5:
-	VBROADCASTSD 8(R9), Y0
-	VBROADCASTSD 16(R9), Y1
-	MOVQ         336(AX), R10
-	VMOVUPD      96(R10), Y2
-	MOVQ         $+0, R10
+	VBROADCASTSD 8(R8), Y0
+	VBROADCASTSD 16(R8), Y1
+	MOVQ         344(AX), R9
+	VMOVUPD      96(R9), Y2
+	MOVQ         $+0, R9
 	JMP          test8
 
 loop7:
-	MOVQ         336(AX), R11
-	IMUL3Q       $0x00000050, R10, R13
-	VBROADCASTSD (R9)(R13*1), Y3
-	VMOVUPD      32(R11), Y4
+	MOVQ         344(AX), R10
+	IMUL3Q       $0x00000050, R9, R12
+	VBROADCASTSD (R8)(R12*1), Y3
+	VMOVUPD      32(R10), Y4
 	VCMPPD       $0x1e, Y3, Y4, Y3
-	IMUL3Q       $0x00000050, R10, R11
-	VBROADCASTSD 88(R9)(R11*1), Y4
-	VBROADCASTSD 96(R9)(R11*1), Y5
+	IMUL3Q       $0x00000050, R9, R10
+	VBROADCASTSD 88(R8)(R10*1), Y4
+	VBROADCASTSD 96(R8)(R10*1), Y5
 	VBLENDVPD    Y3, Y4, Y0, Y0
 	VBLENDVPD    Y3, Y5, Y1, Y1
-	INCQ         R10
+	ADDQ         $+1, R9
 
 test8:
-	LEAQ         -1(R12), R11
-	CMPQ         R10, R11
+	LEAQ         -1(R11), R10
+	CMPQ         R9, R10
 	JLT          loop7
 	VMOVUPD      Y1, Y3
 	VFMADD231PD  Y0, Y2, Y3
-	VFMADD213PD  288(DX)(R8*1), Y2, Y3
-	VMOVUPD      Y3, 288(DX)(R8*1)
-	MOVQ         336(AX), R9
-	VMULPD       160(R9), Y1, Y3
+	VFMADD213PD  288(DX)(DI*1), Y2, Y3
+	VMOVUPD      Y3, 288(DX)(DI*1)
+	MOVQ         344(AX), R8
+	VMULPD       160(R8), Y1, Y3
 	VFNMADD231PD Y0, Y2, Y3
-	VFMADD213PD  224(DX)(R8*1), Y2, Y3
-	VMOVUPD      Y3, 224(DX)(R8*1)
-	MOVQ         336(AX), R9
-	VMOVUPD      160(R9), Y3
+	VFMADD213PD  224(DX)(DI*1), Y2, Y3
+	VMOVUPD      Y3, 224(DX)(DI*1)
+	MOVQ         344(AX), R8
+	VMOVUPD      160(R8), Y3
 	VADDPD       x3ff0000000000000<>+0(SB), Y3, Y3
 	VMULPD       Y3, Y1, Y3
 	VMULPD       Y0, Y2, Y4
 	VFNMADD231PD x3fe0000000000000<>+0(SB), Y4, Y3
 	VMULPD       Y3, Y2, Y3
-	VMOVUPD      96(DX)(R8*1), Y4
+	VMOVUPD      96(DX)(DI*1), Y4
 	VFMADD231PD  x3fd0000000000000<>+0(SB), Y3, Y4
-	VMOVUPD      Y4, 96(DX)(R8*1)
+	VMOVUPD      Y4, 96(DX)(DI*1)
 	CMPQ         CX, $+0
 	JEQ          else9
 	VMULPD       Y2, Y2, Y3
 	VMULPD       x4000000000000000<>+0(SB), Y2, Y2
 	VFMADD213PD  Y1, Y0, Y2
-	VFNMADD213PD 352(DX)(R8*1), Y3, Y2
-	VMOVUPD      Y2, 352(DX)(R8*1)
+	VFNMADD213PD 352(DX)(DI*1), Y3, Y2
+	VMOVUPD      Y2, 352(DX)(DI*1)
 
 else9:
-	INCQ DI
+	ADDQ $+384, DI
 
 test2:
-	LEAQ -1(BX), R8
-	CMPQ DI, R8
+	CMPQ DI, BX
 	JLT  loop1
 	VZEROUPPER
 	RET
@@ -5173,83 +7517,167 @@ test2:
 TEXT ·addInversePowersAVX512(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    352(AX), DX
-	MOVQ    360(AX), BX
+	MOVQ    360(AX), DX
+	MOVQ    368(AX), BX
 	LEAQ    (DX), DX
 	MOVQ    $+0, SI
 	MOVQ    $+0, DI
+	LEAQ    -1(BX), BX
+	IMUL3Q  $0x00000180, BX, BX
 	JMP     test2
 
 loop1:
-	IMUL3Q       $0x00000180, DI, R8
-	MOVQ         SI, R9
-	MOVQ         8(AX), R10
-	MOVQ         32(AX), R11
-	MOVQ         R9, R12
-	ADDQ         R11, R12
-	SUBQ         R9, R12
-	IMUL3Q       $0x00000050, R9, R9
-	LEAQ         (R10)(R9*1), R9
-	ADDQ         R12, SI
-	VBROADCASTSD 8(R9), Z0
-	VBROADCASTSD 16(R9), Z1
-	MOVQ         336(AX), R10
-	VMOVUPD      64(R10), Z2
-	MOVQ         $+0, R10
+	MOVQ         SI, R8
+	MOVQ         16(AX), R9
+	MOVQ         40(AX), R10
+	MOVQ         R8, R11
+	ADDQ         R10, R11
+	SUBQ         R8, R11
+	IMUL3Q       $0x00000050, R8, R8
+	LEAQ         (R9)(R8*1), R8
+	ADDQ         R11, SI
+	VBROADCASTSD 8(R8), Z0
+	VBROADCASTSD 16(R8), Z1
+	MOVQ         344(AX), R9
+	VMOVUPD      64(R9), Z2
+	MOVQ         $+0, R9
 	JMP          test4
 
 loop3:
-	MOVQ         336(AX), R11
-	IMUL3Q       $0x00000050, R10, R13
-	VBROADCASTSD (R9)(R13*1), Z3
-	VMOVUPD      (R11), Z4
+	MOVQ         344(AX), R10
+	IMUL3Q       $0x00000050, R9, R12
+	VBROADCASTSD (R8)(R12*1), Z3
+	VMOVUPD      (R10), Z4
 	VCMPPD       $0x1e, Z3, Z4, K1
-	IMUL3Q       $0x00000050, R10, R11
-	VBROADCASTSD 88(R9)(R11*1), Z3
-	VBROADCASTSD 96(R9)(R11*1), Z4
+	IMUL3Q       $0x00000050, R9, R10
+	VBROADCASTSD 88(R8)(R10*1), Z3
+	VBROADCASTSD 96(R8)(R10*1), Z4
 	VBLENDMPD    Z3, Z0, K1, Z0
 	VBLENDMPD    Z4, Z1, K1, Z1
-	INCQ         R10
+	ADDQ         $+1, R9
 
 test4:
-	LEAQ         -1(R12), R11
-	CMPQ         R10, R11
+	LEAQ         -1(R11), R10
+	CMPQ         R9, R10
 	JLT          loop3
 	VMOVUPD      Z1, Z3
 	VFMADD231PD  Z0, Z2, Z3
-	VFMADD213PD  256(DX)(R8*1), Z2, Z3
-	VMOVUPD      Z3, 256(DX)(R8*1)
-	MOVQ         336(AX), R9
-	VMULPD       128(R9), Z1, Z3
+	VFMADD213PD  256(DX)(DI*1), Z2, Z3
+	VMOVUPD      Z3, 256(DX)(DI*1)
+	MOVQ         344(AX), R8
+	VMULPD       128(R8), Z1, Z3
 	VFNMADD231PD Z0, Z2, Z3
-	VFMADD213PD  192(DX)(R8*1), Z2, Z3
-	VMOVUPD      Z3, 192(DX)(R8*1)
+	VFMADD213PD  192(DX)(DI*1), Z2, Z3
+	VMOVUPD      Z3, 192(DX)(DI*1)
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
-	MOVQ         336(AX), R9
-	VADDPD       128(R9), Z3, Z3
+	MOVQ         344(AX), R8
+	VADDPD       128(R8), Z3, Z3
 	VMULPD       Z3, Z1, Z3
 	VMULPD       Z0, Z2, Z4
 	VBROADCASTSD x3fe0000000000000<>+0(SB), Z5
 	VFNMADD231PD Z4, Z5, Z3
 	VMULPD       Z3, Z2, Z3
 	VBROADCASTSD x3fd0000000000000<>+0(SB), Z4
-	VFMADD213PD  64(DX)(R8*1), Z3, Z4
-	VMOVUPD      Z4, 64(DX)(R8*1)
+	VFMADD213PD  64(DX)(DI*1), Z3, Z4
+	VMOVUPD      Z4, 64(DX)(DI*1)
 	CMPQ         CX, $+0
 	JEQ          else5
 	VMULPD       Z2, Z2, Z3
 	VBROADCASTSD x4000000000000000<>+0(SB), Z4
-	VMULPD       Z2, Z4, Z2
-	VFMADD213PD  Z1, Z0, Z2
-	VFNMADD213PD 320(DX)(R8*1), Z3, Z2
-	VMOVUPD      Z2, 320(DX)(R8*1)
+	VMULPD       Z2, Z4, Z4
+	VFMADD213PD  Z1, Z0, Z4
+	VFNMADD213PD 320(DX)(DI*1), Z3, Z4
+	VMOVUPD      Z4, 320(DX)(DI*1)
 
 else5:
-	INCQ DI
+	ADDQ $+384, DI
 
 test2:
-	LEAQ -1(BX), R8
-	CMPQ DI, R8
+	CMPQ DI, BX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func addInversePowersNarrow(c *chemistry, derivatives bool)
+// Requires: AVX, FMA3
+TEXT ·addInversePowersNarrow(SB), NOSPLIT, $0-9
+	MOVQ    c+0(FP), AX
+	MOVBQZX derivatives+8(FP), CX
+	MOVQ    360(AX), DX
+	MOVQ    368(AX), BX
+	LEAQ    (DX), DX
+	MOVQ    $+0, SI
+	MOVQ    $+0, DI
+	LEAQ    -1(BX), BX
+	IMUL3Q  $0x00000180, BX, BX
+	JMP     test2
+
+loop1:
+	MOVQ         SI, R8
+	MOVQ         16(AX), R9
+	MOVQ         40(AX), R10
+	MOVQ         R8, R11
+	ADDQ         R10, R11
+	SUBQ         R8, R11
+	IMUL3Q       $0x00000050, R8, R8
+	LEAQ         (R9)(R8*1), R8
+	ADDQ         R11, SI
+	VBROADCASTSD 8(R8), Y0
+	VBROADCASTSD 16(R8), Y1
+	MOVQ         344(AX), R9
+	VMOVUPD      64(R9), Y2
+	MOVQ         $+0, R9
+	JMP          test4
+
+loop3:
+	MOVQ         344(AX), R10
+	IMUL3Q       $0x00000050, R9, R12
+	VBROADCASTSD (R8)(R12*1), Y3
+	VMOVUPD      (R10), Y4
+	VCMPPD       $0x1e, Y3, Y4, Y3
+	IMUL3Q       $0x00000050, R9, R10
+	VBROADCASTSD 88(R8)(R10*1), Y4
+	VBROADCASTSD 96(R8)(R10*1), Y5
+	VBLENDVPD    Y3, Y4, Y0, Y0
+	VBLENDVPD    Y3, Y5, Y1, Y1
+	ADDQ         $+1, R9
+
+test4:
+	LEAQ         -1(R11), R10
+	CMPQ         R9, R10
+	JLT          loop3
+	VMOVUPD      Y1, Y3
+	VFMADD231PD  Y0, Y2, Y3
+	VFMADD213PD  256(DX)(DI*1), Y2, Y3
+	VMOVUPD      Y3, 256(DX)(DI*1)
+	MOVQ         344(AX), R8
+	VMULPD       128(R8), Y1, Y3
+	VFNMADD231PD Y0, Y2, Y3
+	VFMADD213PD  192(DX)(DI*1), Y2, Y3
+	VMOVUPD      Y3, 192(DX)(DI*1)
+	MOVQ         344(AX), R8
+	VMOVUPD      128(R8), Y3
+	VADDPD       x3ff0000000000000<>+0(SB), Y3, Y3
+	VMULPD       Y3, Y1, Y3
+	VMULPD       Y0, Y2, Y4
+	VFNMADD231PD x3fe0000000000000<>+0(SB), Y4, Y3
+	VMULPD       Y3, Y2, Y3
+	VMOVUPD      64(DX)(DI*1), Y4
+	VFMADD231PD  x3fd0000000000000<>+0(SB), Y3, Y4
+	VMOVUPD      Y4, 64(DX)(DI*1)
+	CMPQ         CX, $+0
+	JEQ          else5
+	VMULPD       Y2, Y2, Y3
+	VMULPD       x4000000000000000<>+0(SB), Y2, Y2
+	VFMADD213PD  Y1, Y0, Y2
+	VFNMADD213PD 320(DX)(DI*1), Y3, Y2
+	VMOVUPD      Y2, 320(DX)(DI*1)
+
+else5:
+	ADDQ $+384, DI
+
+test2:
+	CMPQ DI, BX
 	JLT  loop1
 	VZEROUPPER
 	RET
@@ -5257,17 +7685,18 @@ test2:
 // func setAffinitiesAVX2(c *chemistry)
 // Requires: AVX, AVX2, FMA3
 TEXT ·setAffinitiesAVX2(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 352(AX), CX
-	MOVQ 360(AX), AX
-	LEAQ (CX), CX
-	MOVQ $+0, DX
-	JMP  test2
+	MOVQ   c+0(FP), AX
+	MOVQ   360(AX), CX
+	MOVQ   368(AX), AX
+	LEAQ   (CX), CX
+	MOVQ   $+0, DX
+	LEAQ   -1(AX), BX
+	IMUL3Q $0x00000180, BX, BX
+	JMP    test2
 
 loop1:
-	IMUL3Q       $0x00000180, DX, BX
-	VMOVUPD      64(CX)(BX*1), Y0
-	VMOVUPD      96(CX)(BX*1), Y2
+	VMOVUPD      64(CX)(DX*1), Y0
+	VMOVUPD      96(CX)(DX*1), Y2
 	VMOVUPD      xc086280000000000<>+0(SB), Y1
 	VMAXPD       Y0, Y1, Y0
 	VMAXPD       Y2, Y1, Y2
@@ -5312,31 +7741,30 @@ loop1:
 	VFMADD213PD  x3ff0000000000000<>+0(SB), Y3, Y5
 	VPSLLQ       $0x34, Y1, Y0
 	VPSLLQ       $0x34, Y4, Y1
-	VMULPD       Y0, Y2, Y0
-	VMULPD       Y1, Y5, Y1
-	VMOVUPD      Y0, 64(CX)(BX*1)
-	VMOVUPD      Y1, 96(CX)(BX*1)
-	INCQ         DX
+	VMULPD       Y0, Y2, Y2
+	VMULPD       Y1, Y5, Y5
+	VMOVUPD      Y2, 64(CX)(DX*1)
+	VMOVUPD      Y5, 96(CX)(DX*1)
+	ADDQ         $+384, DX
 
 test2:
-	LEAQ -1(AX), BX
-	CMPQ DX, BX
-	JLT  loop1
-	MOVQ $+0, DX
-	JMP  test4
+	CMPQ   DX, BX
+	JLT    loop1
+	MOVQ   $+0, DX
+	LEAQ   -1(AX), AX
+	IMUL3Q $0x00000180, AX, AX
+	JMP    test4
 
 loop3:
-	IMUL3Q  $0x00000180, DX, BX
 	VMOVUPD x3ff0000000000000<>+0(SB), Y1
-	VDIVPD  64(CX)(BX*1), Y1, Y0
-	VDIVPD  96(CX)(BX*1), Y1, Y1
-	VMOVUPD Y0, 128(CX)(BX*1)
-	VMOVUPD Y1, 160(CX)(BX*1)
-	INCQ    DX
+	VDIVPD  64(CX)(DX*1), Y1, Y0
+	VDIVPD  96(CX)(DX*1), Y1, Y1
+	VMOVUPD Y0, 128(CX)(DX*1)
+	VMOVUPD Y1, 160(CX)(DX*1)
+	ADDQ    $+384, DX
 
 test4:
-	LEAQ -1(AX), BX
-	CMPQ DX, BX
+	CMPQ DX, AX
 	JLT  loop3
 	VZEROUPPER
 	RET
@@ -5344,20 +7772,21 @@ test4:
 // func setAffinitiesAVX512(c *chemistry)
 // Requires: AVX, AVX512F
 TEXT ·setAffinitiesAVX512(SB), NOSPLIT, $0-8
-	MOVQ c+0(FP), AX
-	MOVQ 352(AX), CX
-	MOVQ 360(AX), AX
-	LEAQ (CX), CX
-	MOVQ $+0, DX
-	JMP  test2
+	MOVQ   c+0(FP), AX
+	MOVQ   360(AX), CX
+	MOVQ   368(AX), AX
+	LEAQ   (CX), CX
+	MOVQ   $+0, DX
+	LEAQ   -1(AX), BX
+	IMUL3Q $0x00000180, BX, BX
+	JMP    test2
 
 loop1:
-	IMUL3Q       $0x00000180, DX, BX
-	VMOVUPD      64(CX)(BX*1), Z0
+	VMOVUPD      64(CX)(DX*1), Z0
 	VBROADCASTSD xc086280000000000<>+0(SB), Z1
-	VMAXPD       Z0, Z1, Z0
-	VBROADCASTSD x4086300000000000<>+0(SB), Z1
-	VMINPD       Z0, Z1, Z0
+	VMAXPD       Z0, Z1, Z1
+	VBROADCASTSD x4086300000000000<>+0(SB), Z0
+	VMINPD       Z1, Z0, Z0
 	VBROADCASTSD x43380000000003ff<>+0(SB), Z1
 	VBROADCASTSD x3ff71547652b82fe<>+0(SB), Z2
 	VFMADD231PD  Z0, Z2, Z1
@@ -5389,26 +7818,86 @@ loop1:
 	VFMADD231PD  Z3, Z2, Z0
 	VPSLLQ       $0x34, Z1, Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, 64(CX)(BX*1)
-	INCQ         DX
+	VMOVUPD      Z0, 64(CX)(DX*1)
+	ADDQ         $+384, DX
 
 test2:
-	LEAQ -1(AX), BX
-	CMPQ DX, BX
-	JLT  loop1
-	MOVQ $+0, DX
-	JMP  test4
+	CMPQ   DX, BX
+	JLT    loop1
+	MOVQ   $+0, DX
+	LEAQ   -1(AX), AX
+	IMUL3Q $0x00000180, AX, AX
+	JMP    test4
 
 loop3:
-	IMUL3Q       $0x00000180, DX, BX
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
-	VDIVPD       64(CX)(BX*1), Z0, Z0
-	VMOVUPD      Z0, 128(CX)(BX*1)
-	INCQ         DX
+	VDIVPD       64(CX)(DX*1), Z0, Z0
+	VMOVUPD      Z0, 128(CX)(DX*1)
+	ADDQ         $+384, DX
 
 test4:
-	LEAQ -1(AX), BX
-	CMPQ DX, BX
+	CMPQ DX, AX
+	JLT  loop3
+	VZEROUPPER
+	RET
+
+// func setAffinitiesNarrow(c *chemistry)
+// Requires: AVX, AVX2, FMA3
+TEXT ·setAffinitiesNarrow(SB), NOSPLIT, $0-8
+	MOVQ   c+0(FP), AX
+	MOVQ   360(AX), CX
+	MOVQ   368(AX), AX
+	LEAQ   (CX), CX
+	MOVQ   $+0, DX
+	LEAQ   -1(AX), BX
+	IMUL3Q $0x00000180, BX, BX
+	JMP    test2
+
+loop1:
+	VMOVUPD      64(CX)(DX*1), Y0
+	VMOVUPD      xc086280000000000<>+0(SB), Y1
+	VMAXPD       Y0, Y1, Y0
+	VMOVUPD      x4086300000000000<>+0(SB), Y1
+	VMINPD       Y0, Y1, Y0
+	VMOVUPD      x43380000000003ff<>+0(SB), Y1
+	VFMADD231PD  x3ff71547652b82fe<>+0(SB), Y0, Y1
+	VSUBPD       x43380000000003ff<>+0(SB), Y1, Y2
+	VFNMADD231PD x3fe62e42fefa39ef<>+0(SB), Y2, Y0
+	VMULPD       Y0, Y0, Y2
+	VMOVUPD      x3f2a01994be8ef72<>+0(SB), Y3
+	VFMADD231PD  x3ec72e1132b8844c<>+0(SB), Y2, Y3
+	VFMADD213PD  x3f811111123c1a3c<>+0(SB), Y2, Y3
+	VFMADD213PD  x3fc5555555550d7a<>+0(SB), Y2, Y3
+	VFMADD213PD  x3ff0000000000006<>+0(SB), Y2, Y3
+	VMOVUPD      x3efa019a6628c5ff<>+0(SB), Y4
+	VFMADD231PD  x3e928a2c8cb8bfa1<>+0(SB), Y2, Y4
+	VFMADD213PD  x3f56c16c17f462d4<>+0(SB), Y2, Y4
+	VFMADD213PD  x3fa55555555520a6<>+0(SB), Y2, Y4
+	VFMADD213PD  x3fe0000000000005<>+0(SB), Y2, Y4
+	VMOVUPD      Y3, Y2
+	VFMADD231PD  Y4, Y0, Y2
+	VFMADD213PD  x3ff0000000000000<>+0(SB), Y0, Y2
+	VPSLLQ       $0x34, Y1, Y0
+	VMULPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 64(CX)(DX*1)
+	ADDQ         $+384, DX
+
+test2:
+	CMPQ   DX, BX
+	JLT    loop1
+	MOVQ   $+0, DX
+	LEAQ   -1(AX), AX
+	IMUL3Q $0x00000180, AX, AX
+	JMP    test4
+
+loop3:
+	VMOVUPD x3ff0000000000000<>+0(SB), Y0
+	VDIVPD  64(CX)(DX*1), Y0, Y0
+	VMOVUPD Y0, 128(CX)(DX*1)
+	ADDQ    $+384, DX
+
+test4:
+	CMPQ DX, AX
 	JLT  loop3
 	VZEROUPPER
 	RET

@@ -47,19 +47,29 @@ func (a *linearisation) borderColumns(s *gas, f []vec, driven bool) {
 	a.borderColumnsGo(s, f, driven)
 }
 
-// directHeating sets work to the derivatives of T′ at a fixed z′, and the weights to those by z′.
-func (a *linearisation) directHeating(c *chemistry, y []vec, f []vec, driven bool) {
-	a.directHeatingGo(c, y, f, driven)
+// heatRow sets heating, and the row of T to the derivatives of T′ at a fixed z′.
+func (a *linearisation) heatRow(c *chemistry, f []vec, driven bool) {
+	a.heatRowGo(c, f, driven)
 }
 
-// subtractAt subtracts x from some entries of a.
-func subtractAt(a []vec, entries []int32, x vec) {
-	subtractAtGo(a, entries, x)
+// sumRow says that the last unknown is Σ z.
+func (a *linearisation) sumRow() {
+	a.sumRowGo()
 }
 
-// parity is −1 where an odd number of some entries of a are positive, and otherwise 1.
-func parity(a []vec, entries []int32) (sign vec) {
-	return parityGo(a, entries)
+// subtract takes shift·E from the matrix.
+func (a *linearisation) subtract(shift vec) {
+	a.subtractGo(shift)
+}
+
+// parity is −1 where an odd number of pivots are positive, and otherwise 1.
+func (a *linearisation) parity() (sign vec) {
+	return a.parityGo()
+}
+
+// pose sets work to E src, and a zero for the row of Σ z.
+func (a *linearisation) pose(src []vec) {
+	a.poseGo(src)
 }
 
 // unshift turns the work's solution with A − shift into factor times that with I − A/shift.
@@ -83,13 +93,18 @@ func (c *chemistry) chainColliders() {
 }
 
 // keepPressure sets the density.
-func (s *gas) keepPressure(temperature *vec) {
-	s.keepPressureGo(temperature)
+func (c *chemistry) keepPressure(temperature *vec) {
+	c.keepPressureGo(temperature)
 }
 
-// balance turns the ω in f into z′, and sets T′ after them.
-func (c *chemistry) balance(f []vec, y []vec) {
-	c.balanceGo(f, y)
+// balance turns the ω of the moving species in f into z′, and sets T′ after them.
+func (c *chemistry) balance(f []vec, moving []int32) {
+	c.balanceGo(f, moving)
+}
+
+// move sets dst = from + factor·change, but for the species that do not move.
+func (s *stepper) move(dst []vec, from []vec, factor *vec, change []vec) {
+	s.moveGo(dst, from, factor, change)
 }
 
 // setMetrics sets errorMetric, in which each component has a share, and with both metric too.

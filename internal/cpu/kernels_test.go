@@ -23,7 +23,7 @@ func (s *stepper) memory() []*vec {
 	all := lanestest.Addresses(
 		s.y0, s.f0, s.y1, s.metric, s.errorMetric, vecsOf(c.gas), c.concentration, c.coefficients, c.slopes, c.blended, c.blendSlopes,
 		c.collider, c.reduced, c.densitySlopes, c.drives, c.progress, c.byT, c.byDensity, c.partials,
-		a.invA, a.work, a.omegaByT, a.omegaByDensity, a.omegaByTotal, a.weights)
+		a.Values, a.work, a.omegaByT, a.omegaByDensity, a.omegaByTotal, a.heating)
 	for k := range c.Species {
 		all = append(all, lanestest.Addresses(vecsOf(&c.species[k]))...)
 	}
@@ -67,15 +67,16 @@ func TestKernelsMatchGo(t *testing.T) {
 		"interpolatePressures": func(_ *stepper, r *reactor, flag bool) { r.interpolatePressures(flag) },
 		"react":                func(_ *stepper, r *reactor, flag bool) { r.react(r.massAction, flag) },
 		"chainColliders":       func(_ *stepper, r *reactor, _ bool) { r.chainColliders() },
-		"balance":              func(s *stepper, r *reactor, _ bool) { r.balance(s.f0[:r.Species+1], s.y0) },
+		"balance":              func(s *stepper, r *reactor, _ bool) { r.balance(s.f0, s.linear.moving[:s.linear.heat]) },
 		"borderColumns":        func(s *stepper, r *reactor, _ bool) { s.linear.borderColumns(r.gas, s.f0, r.settings.Driven) },
-		"directHeating": func(s *stepper, r *reactor, _ bool) {
-			s.linear.directHeating(&r.chemistry, s.y0, s.f0, r.settings.Driven)
-		},
-		"subtractAt": func(s *stepper, _ *reactor, _ bool) { subtractAt(s.linear.invA, s.linear.pivots, s.y0[0]) },
-		"unshift":    func(s *stepper, _ *reactor, _ bool) { s.linear.unshift(s.y1, &s.y0[0]) },
-		"parity":     func(s *stepper, _ *reactor, _ bool) { s.y1[0] = parity(s.linear.invA, s.linear.pivots) },
-		"setMetrics": func(s *stepper, _ *reactor, flag bool) { s.weigh(s.y1, flag) },
+		"heatRow":              func(s *stepper, r *reactor, _ bool) { s.linear.heatRow(&r.chemistry, s.f0, r.settings.Driven) },
+		"sumRow":               func(s *stepper, _ *reactor, _ bool) { s.linear.sumRow() },
+		"subtract":             func(s *stepper, _ *reactor, _ bool) { s.linear.subtract(s.y0[0]) },
+		"pose":                 func(s *stepper, _ *reactor, _ bool) { s.linear.pose(s.metric) },
+		"move":                 func(s *stepper, _ *reactor, _ bool) { s.move(s.y1, s.y0, &s.metric[0], s.f0) },
+		"unshift":              func(s *stepper, _ *reactor, _ bool) { s.linear.unshift(s.f0, &s.y0[0]) },
+		"parity":               func(s *stepper, _ *reactor, _ bool) { s.y1[0] = s.linear.parity() },
+		"setMetrics":           func(s *stepper, _ *reactor, flag bool) { s.weigh(s.y1, flag) },
 	} {
 		lanestest.Compare(t, name, func(source lanestest.Source) (func(), []*vec) {
 			p, settings := programs[source.IntN(len(programs))], &reactors[source.IntN(len(reactors))].Settings
@@ -85,7 +86,7 @@ func TestKernelsMatchGo(t *testing.T) {
 			s.linear.shift = s.y0[1]
 			for k := range p.Species { // or a reaction with no net change would give only rounding
 				x := vecsOf(&s.reactor.species[k].inverseAffinity)
-				lanes.ScaleTo(x, lanes.Splat(1.01), x)
+				s.ScaleTo(x, lanes.Splat(1.01), x)
 			}
 			memory := s.memory()
 			source.Spoil(memory, 0.1)

@@ -1,36 +1,41 @@
 package cpu
 
-import "github.com/exp4/exp4/internal/lanes"
+import (
+	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/internal/sparse"
+)
 
 // linearisation is the Jacobian A of a reactor, and then the factors of A − shift.
+//
+// T′ is −Σ heating[k]·z′[k] and a rest. So the matrix that is stored is E A, where E adds
+// heating[k] times each species' row to the row of T. That leaves only the derivatives of
+// the rest there, and a solve applies E to its right-hand side.
 type linearisation struct {
+	sparse.Matrix
 	structure
-	invA  []vec // by entry
 	work  []vec // by unknown
 	shift vec
-	// By species: the derivatives of ω, and the weight of its row in that of T.
-	omegaByT, omegaByDensity, omegaByTotal, weights []vec
+	// By moving species. The first three are the derivatives of ω.
+	omegaByT, omegaByDensity, omegaByTotal, heating []vec
 }
 
-func newLinearisation(s *structure) linearisation {
-	a := linearisation{structure: *s, invA: make([]vec, len(s.Columns)), work: make([]vec, s.lu.WorkSize())}
-	allocate(len(s.borders), &a.omegaByT, &a.omegaByDensity, &a.omegaByTotal, &a.weights)
+func newLinearisation(unit *lanes.Unit, s *structure) linearisation {
+	a := linearisation{Matrix: s.lu.NewMatrix(unit), structure: *s, work: make([]vec, len(s.lu.Rows))}
+	allocate(s.heat, &a.omegaByT, &a.omegaByDensity, &a.omegaByTotal, &a.heating)
 	return a
 }
 
-// assemble sets A at the y and f of the reactor's last call of derive.
-func (a *linearisation) assemble(r *reactor, y, f []vec) {
-	a.entries.Apply(a.invA, r.partials)
-	r.production.Apply(a.omegaByT, r.byT)
-	r.production.Apply(a.omegaByDensity, r.byDensity)
-	a.byTotal.Apply(a.omegaByTotal, r.partials)
+// assemble sets E A at the y and f of the reactor's last call of derive.
+func (a *linearisation) assemble(r *reactor, f []vec) {
+	a.Apply(a.entries, a.Values, r.partials)
+	a.Apply(a.production, a.omegaByT, r.byT)
+	a.Apply(a.production, a.omegaByDensity, r.byDensity)
+	a.Apply(a.byTotal, a.omegaByTotal, r.partials)
 	a.borderColumns(r.gas, f, r.settings.Driven)
 	if !r.settings.Isothermal {
-		a.directHeating(&r.chemistry, y, f, r.settings.Driven)
-		a.lu.AddRows(a.work, a.weights, a.invA)
-		a.lu.SetRow(a.invA, r.Species, a.work)
+		a.heatRow(&r.chemistry, f, r.settings.Driven)
 	}
-	a.lu.SetRow(a.invA, a.Size, a.sumRow)
+	a.sumRow()
 }
 
 // borderColumnsGo differentiates each z′ by T, the clock if there is one, and Σ z.
@@ -43,7 +48,7 @@ func (a *linearisation) borderColumnsGo(s *gas, f []vec, driven bool) {
 		perT[l], perMole[l] = s.flowWork[l]*s.inverseT[l], s.flowWork[l]/s.moles[l]
 	}
 	for k, entry := range a.borders {
-		border, byT, byTotal := a.invA[entry:], &a.omegaByT[k], &a.omegaByTotal[k]
+		border, byT, byTotal := a.Values[entry:], &a.omegaByT[k], &a.omegaByTotal[k]
 		byDensity, rate := a.omegaByDensity[k], &f[k]
 		for l := range lanes.Width {
 			byDensity[l] = byDensity[l]*s.inverseDensity[l] - rate[l]
@@ -57,27 +62,33 @@ func (a *linearisation) borderColumnsGo(s *gas, f []vec, driven bool) {
 	}
 }
 
-// directHeatingGo sets work to the derivatives of T′ at a fixed z′, and the weights to those by z′.
+// heatRowGo sets heating, and the row of T to the derivatives of T′ at a fixed z′.
 //
-//lanes:kernel directHeating
-func (a *linearisation) directHeatingGo(c *chemistry, y, f []vec, driven bool) {
+//lanes:kernel heatRow
+func (a *linearisation) heatRowGo(c *chemistry, f []vec, driven bool) {
 	var scale, byT vec
-	g, n := c.gas, len(a.weights)
-	heating, border := f[n], a.work[n:]
-	for l := range lanes.Width {
-		scale[l] = -1 / g.heatCapacity[l]
-	}
-	for k := range n {
-		s, z, rate, bySpecies, weight := &c.species[k], &y[k], &f[k], &a.work[k], &a.weights[k]
+	g, all, row := c.gas, c.species, &a.Rows[a.heat]
+	warming, bySpecies, border := f[a.heat], a.Values[row.Lower:], a.Values[row.Pivot:]
+	for k := range all {
+		s := &all[k]
 		for l := range lanes.Width {
-			capacity := s.capacity[l] + g.flowWork[l]
-			bySpecies[l] = scale[l] * heating[l] * capacity
-			byT[l] += capacity*rate[l] + heating[l]*z[l]*s.capacitySlope[l]
-			weight[l] = scale[l] * g.temperature[l] * (s.energy[l] + g.flowWork[l])
+			byT[l] += s.concentration[l] * s.capacitySlope[l]
 		}
 	}
 	for l := range lanes.Width {
-		border[0][l], border[1][l] = scale[l]*(byT[l]+g.moles[l]*g.expansion[l]), 0
+		scale[l], byT[l] = -1/g.heatCapacity[l], byT[l]*g.inverseDensity[l]*warming[l]
+	}
+	for i, k := range a.moving[:a.heat] {
+		s, rate, entry, heating := &all[k], &f[i], &bySpecies[i], &a.heating[i]
+		for l := range lanes.Width {
+			capacity := s.capacity[l] + g.flowWork[l]
+			entry[l] = scale[l] * warming[l] * capacity
+			byT[l] += capacity * rate[l]
+			heating[l] = -scale[l] * g.temperature[l] * (s.energy[l] + g.flowWork[l])
+		}
+	}
+	for l := range lanes.Width {
+		border[0][l] = scale[l] * (byT[l] + g.moles[l]*g.expansion[l])
 		if driven {
 			border[1][l] = scale[l] * g.temperature[l] * g.moles[l] * g.expansionSlope[l]
 			border[2][l] = scale[l] * g.temperature[l] * g.expansion[l]
@@ -85,39 +96,62 @@ func (a *linearisation) directHeatingGo(c *chemistry, y, f []vec, driven bool) {
 	}
 }
 
-// factor replaces A with the factors of A − shift. It reports the lanes in which
+// sumRowGo says that the last unknown is Σ z.
+//
+//lanes:kernel sumRow
+func (a *linearisation) sumRowGo() {
+	row := &a.Rows[len(a.moving)]
+	ones, pivot := a.Values[row.Lower:][:a.heat], &a.Values[row.Pivot]
+	for k := range ones {
+		for l := range lanes.Width {
+			ones[k][l] = 1
+		}
+	}
+	for l := range lanes.Width {
+		pivot[l] = -1
+	}
+}
+
+// factor replaces E A with the factors of E (A − shift). It reports the lanes in which
 // the determinant shows a real eigenvalue beyond the shift.
 func (a *linearisation) factor(shift vec) (beyond [lanes.Width]bool) {
-	a.shift = shift
-	subtractAt(a.invA, a.pivots[:a.Size], shift)
-	a.lu.Factor(a.invA, a.work)
-	for l, sign := range parity(a.invA, a.pivots) {
+	a.subtract(shift)
+	a.Factor()
+	for l, sign := range a.parity() {
 		beyond[l] = sign < 0
 	}
 	return beyond
 }
 
-// subtractAtGo subtracts x from some entries of a.
+// subtractGo takes shift·E from the matrix.
 //
-//lanes:kernel subtractAt
-func subtractAtGo(a []vec, entries []int32, x vec) {
-	for _, entry := range entries {
-		to := &a[entry]
+//lanes:kernel subtract
+func (a *linearisation) subtractGo(shift vec) {
+	a.shift = shift
+	rows, heatRow := a.Rows[:len(a.moving)], a.Values[a.Rows[a.heat].Lower:]
+	for i := range rows {
+		to := &a.Values[rows[i].Pivot]
 		for l := range lanes.Width {
-			to[l] -= x[l]
+			to[l] -= shift[l]
+		}
+	}
+	for k := range a.heating {
+		to, heating := &heatRow[k], &a.heating[k]
+		for l := range lanes.Width {
+			to[l] -= shift[l] * heating[l]
 		}
 	}
 }
 
-// parityGo is −1 where an odd number of some entries of a are positive, and otherwise 1.
+// parityGo is −1 where an odd number of pivots are positive, and otherwise 1.
 //
 //lanes:kernel parity
-func parityGo(a []vec, entries []int32) (sign vec) {
+func (a *linearisation) parityGo() (sign vec) {
 	for l := range lanes.Width {
 		sign[l] = 1
 	}
-	for _, entry := range entries {
-		x := &a[entry]
+	for i := range a.Rows {
+		x := &a.Values[a.Rows[i].Pivot]
 		for l := range lanes.Width {
 			if x[l] > 0 {
 				sign[l] = -sign[l]
@@ -128,11 +162,30 @@ func parityGo(a []vec, entries []int32) (sign vec) {
 }
 
 // apply sets dst = factor·(I − A/shift)⁻¹ src.
-func (a *linearisation) apply(dst, src []vec, factor vec) {
-	copy(a.work, src)
-	a.work[a.Size] = vec{}
-	a.lu.Solve(a.invA, a.work)
-	a.unshift(dst, &factor)
+func (a *linearisation) apply(dst, src []vec, factor *vec) {
+	a.pose(src)
+	a.Solve(a.work)
+	a.unshift(dst, factor)
+}
+
+// poseGo sets work to E src, and a zero for the row of Σ z.
+//
+//lanes:kernel pose
+func (a *linearisation) poseGo(src []vec) {
+	var zero, added vec
+	work, heating := a.work, a.heating
+	for k := range heating {
+		x, weight := src[k], &heating[k]
+		work[k] = x
+		for l := range lanes.Width {
+			added[l] += weight[l] * x[l]
+		}
+	}
+	work[len(src)-1], work[len(src)] = src[len(src)-1], zero
+	to, from := &work[a.heat], &src[a.heat]
+	for l := range lanes.Width {
+		to[l] = from[l] + added[l]
+	}
 }
 
 // unshiftGo turns the work's solution with A − shift into factor times that with I − A/shift.
@@ -143,5 +196,5 @@ func (a *linearisation) unshiftGo(dst []vec, factor *vec) {
 	for l := range lanes.Width {
 		scale[l] = -a.shift[l] * factor[l]
 	}
-	lanes.ScaleTo(dst, scale, a.work)
+	a.ScaleTo(dst, scale, a.work)
 }

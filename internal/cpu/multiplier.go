@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/lanes"
 )
 
 // expectScaling makes evaluate apply the lanes' factors, if a job has any.
@@ -23,18 +22,18 @@ func (c *chemistry) setFactors(l int, s job.Scaling, system int) {
 
 // scale multiplies each row's q by its factor, and its derivatives too if they are asked for.
 func (c *chemistry) scale(derivatives bool) {
-	lanes.Multiply(c.progress, c.factors)
+	c.Multiply(c.progress, c.factors)
 	if !derivatives {
 		return
 	}
-	lanes.Multiply(c.byT, c.factors)
-	lanes.Multiply(c.byDensity, c.factors)
+	c.Multiply(c.byT, c.factors)
+	c.Multiply(c.byDensity, c.factors)
 	for row, factor := range c.factors {
 		span := c.Partials(row)
 		partials := c.partials[span.First:span.End]
-		lanes.ScaleTo(partials, factor, partials)
+		c.ScaleTo(partials, factor, partials)
 	}
 	for d, row := range c.dependents {
-		lanes.ScaleTo(c.byCollider[d:d+1], c.factors[row], c.byCollider[d:d+1])
+		c.ScaleTo(c.byCollider[d:d+1], c.factors[row], c.byCollider[d:d+1])
 	}
 }

@@ -31,7 +31,7 @@ func (c *chemistry) burkePartials(d int) []vec {
 func (c *chemistry) chainBurkeColliders() {
 	for _, d := range c.rare {
 		partials := c.burkePartials(d)
-		lanes.ScaleTo(partials, c.drives[d], partials)
+		c.ScaleTo(partials, c.drives[d], partials)
 	}
 }
 

@@ -24,7 +24,7 @@ func (b *Backend) ProductionRates(ctx context.Context, states job.States, rates 
 				first := g * lanes.Width
 				part := states.Slice(first, min(first+lanes.Width, states.Len()))
 				r.load(part)
-				r.production.Apply(r.y, r.progress)
+				r.Apply(r.production, r.y, r.progress)
 				for l := range part.Len() {
 					lanes.Extract(rates[(first+l)*n:], r.y[:n], l)
 				}

@@ -37,7 +37,7 @@ func (r *reactor) hold(l int, temperature, pressure, moles float64) {
 }
 
 func (r *reactor) setDensity(y []vec) {
-	r.moles = lanes.Sum(y[:r.Species])
+	r.moles = r.Sum(y[:r.Species])
 	switch {
 	case r.settings.Driven:
 		for l, held := range &r.held {
@@ -55,45 +55,51 @@ func (r *reactor) setDensity(y []vec) {
 // keepPressureGo sets the density.
 //
 //lanes:kernel keepPressure
-func (s *gas) keepPressureGo(temperature *vec) {
+func (c *chemistry) keepPressureGo(temperature *vec) {
+	s := c.gas
 	for l := range lanes.Width {
 		s.density[l] = s.held[l] / (temperature[l] * s.moles[l])
 	}
 }
 
-// derive sets f = y′. With derivatives, it prepares for linearisation.assemble.
-func (r *reactor) derive(f, y []vec, derivatives bool) {
-	n := r.Species
+// derive sets the change f = y′. With derivatives, it prepares for linearisation.assemble.
+func (r *reactor) derive(j *structure, f, y []vec, derivatives bool) {
 	r.setDensity(y)
 	r.evaluate(y, derivatives)
-	r.production.Apply(f, r.progress)
-	r.balance(f[:n+1], y)
+	r.Apply(j.production, f, r.progress)
+	r.balance(f, j.moving[:j.heat])
 	if r.settings.Driven {
-		f[n+1] = lanes.Splat(1)
+		f[j.heat+1] = lanes.Splat(1)
 	}
 	if r.settings.Isothermal {
-		f[n] = vec{}
+		f[j.heat] = vec{}
 	}
 }
 
-// balanceGo turns the ω in f into z′, and sets T′ after them.
+// balanceGo turns the ω of the moving species in f into z′, and sets T′ after them.
 //
 //lanes:kernel balance
-func (c *chemistry) balanceGo(f, y []vec) {
+func (c *chemistry) balanceGo(f []vec, moving []int32) {
 	var capacity, energy vec
-	g, n := c.gas, len(f)-1
-	for k := range n {
-		s, rate, z := &c.species[k], &f[k], &y[k]
+	g, all := c.gas, c.species
+	for k := range all {
+		s := &all[k]
+		for l := range lanes.Width {
+			capacity[l] += s.concentration[l] * s.capacity[l]
+		}
+	}
+	for i, k := range moving {
+		s, rate := &all[k], &f[i]
 		for l := range lanes.Width {
 			change := rate[l] * g.inverseDensity[l]
 			rate[l] = change
-			capacity[l] += z[l] * (s.capacity[l] + g.flowWork[l])
 			energy[l] += change * (s.energy[l] + g.flowWork[l])
 		}
 	}
-	g.heatCapacity = capacity
+	warming := &f[len(moving)]
 	for l := range lanes.Width {
-		f[n][l] = -g.temperature[l] * (energy[l] + g.moles[l]*g.expansion[l]) / capacity[l]
+		g.heatCapacity[l] = capacity[l]*g.inverseDensity[l] + g.moles[l]*g.flowWork[l]
+		warming[l] = -g.temperature[l] * (energy[l] + g.moles[l]*g.expansion[l]) / g.heatCapacity[l]
 	}
 }
 

@@ -1,39 +1,53 @@
 package cpu
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/exp4/exp4/internal/kinetics"
 	"github.com/exp4/exp4/internal/lanes"
 	"github.com/exp4/exp4/internal/sparse"
 )
 
 // structure is a kinetics.Jacobian as the kernels need it. The threads share it.
+//
+// A state is in the order of the Tables. A change of state, such as f, has only the
+// components that can move, in the order of elimination: the species that some reaction
+// makes or uses up, then T, and then any clock.
 type structure struct {
 	*kinetics.Jacobian
+	moving  []int32 // by component of a change, that of the state
+	heat    int     // the component of T in a change, and so the number of species before it
 	lu      *sparse.LU
-	pivots  []int32 // by unknown, the entry on the diagonal
-	borders []int32 // by species, the entry in the column of T
-	// From the partials: the entries among species, and each one's ω by the total concentration.
-	entries, byTotal *lanes.Sums
-	sumRow           []vec // says that the last unknown is Σ z
+	borders []int32 // by moving species, the entry in the column of T
+	// By moving species: ω from the rates of progress, and its derivative by the total
+	// concentration from the partials. entries gives the block of species from those too.
+	production, byTotal, entries *lanes.Sums
 }
 
 func newStructure(p *program, driven bool) *structure {
 	j := p.NewJacobian(driven)
-	s := &structure{Jacobian: j, lu: sparse.NewLU(j.Pattern), sumRow: make([]vec, j.Size+1)}
-	for _, row := range s.lu.Rows {
-		s.pivots = append(s.pivots, row.Pivot)
+	unknowns := slices.DeleteFunc(slices.Clone(j.Order), func(k int32) bool { return int(k) < p.Species && len(p.Net.Of(int(k))) == 0 })
+	s := &structure{Jacobian: j, moving: unknowns[:len(unknowns)-1], heat: slices.Index(unknowns, int32(p.Species))}
+	s.lu = sparse.NewLU(j.Pattern, unknowns)
+	sources, totals := partialSources(p)
+	var production, byTotal [][]lanes.Term
+	for _, k := range s.moving[:s.heat] {
+		s.borders = append(s.borders, s.lu.Entries[j.Slot(int(k), p.Species)])
+		production = append(production, convertTerms(p.Net.Of(int(k)), keep))
+		byTotal = append(byTotal, convertTerms(p.Net.Of(int(k)), substitute(totals)))
 	}
-	for k := range p.Species {
-		s.borders = append(s.borders, s.lu.Entries[j.Slot(k, p.Species)])
-		s.sumRow[k] = lanes.Splat(1)
-	}
-	s.sumRow[j.Size] = lanes.Splat(-1)
+	s.production, s.byTotal, s.entries = lanes.NewSums(production), lanes.NewSums(byTotal), s.entrySums(sources)
+	return s
+}
 
-	// The partial by a collider is a multiple of that by M, and is not stored.
+// partialSources says where each partial of the Tables is, and each row's by the total
+// concentration. The partial by a collider is a multiple of that by M, and is not stored.
+func partialSources(p *program) (sources, totals []lanes.Term) {
 	byM := func(d int, weight float64) lanes.Term {
 		return lanes.Term{Weight: weight, Index: len(p.PartialSpecies) + d}
 	}
-	sources, totals := make([]lanes.Term, len(p.PartialSpecies)), make([]lanes.Term, len(p.Rows))
+	sources, totals = make([]lanes.Term, len(p.PartialSpecies)), make([]lanes.Term, len(p.Rows))
 	for i := range sources {
 		sources[i] = lanes.Term{Weight: 1, Index: i}
 	}
@@ -43,12 +57,22 @@ func newStructure(p *program, driven bool) *structure {
 			sources[int(p.Rows[row].FirstPartial)+i] = byM(d, efficiency.Value)
 		}
 	}
-	entries := make([][]lanes.Term, len(j.Columns))
+	return sources, totals
+}
+
+// entrySums goes a column at a time, since all of one are made of the same few partials.
+func (s *structure) entrySums(sources []lanes.Term) *lanes.Sums {
+	lists, columns, order := make([][]lanes.Term, s.lu.Len()), make([]int32, s.lu.Len()), make([]int, s.lu.Len())
 	for slot, entry := range s.lu.Entries {
-		entries[entry] = convertTerms(j.Entries.Of(slot), substitute(sources))
+		if entry != sparse.Omitted {
+			lists[entry], columns[entry] = convertTerms(s.Entries.Of(slot), substitute(sources)), s.Position[s.Columns[slot]]
+		}
 	}
-	s.entries, s.byTotal = lanes.NewSums(entries), newSums(p.Net, substitute(totals))
-	return s
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(columns[a], columns[b]) })
+	return lanes.NewSumsInOrder(lists, order)
 }
 
 func substitute(sources []lanes.Term) func(kinetics.Term) lanes.Term {

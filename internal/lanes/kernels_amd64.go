@@ -5,186 +5,241 @@ package lanes
 import "unsafe"
 
 // Sum is Σ x[i].
-func Sum(x []Vec) (total Vec) {
-	if Active == AVX2 {
-		sumAVX2(x, &total)
+func (unit *Unit) Sum(x []Vec) (total Vec) {
+	switch unit.Version() {
+	case AVX2:
+		sumAVX2(unit, x, &total)
+		return
+	case AVX512:
+		sumAVX512(unit, x, &total)
+		return
+	case Narrow:
+		sumNarrow(unit, x, &total)
 		return
 	}
-	if Active == AVX512 {
-		sumAVX512(x, &total)
-		return
-	}
-	return sum(x)
+	return unit.sum(x)
 }
 
 //go:noescape
-func sumAVX2(x []Vec, total *Vec)
+func sumAVX2(unit *Unit, x []Vec, total *Vec)
 
 //go:noescape
-func sumAVX512(x []Vec, total *Vec)
+func sumAVX512(unit *Unit, x []Vec, total *Vec)
+
+//go:noescape
+func sumNarrow(unit *Unit, x []Vec, total *Vec)
 
 // Norm is √Σ weights[i]·x[i]².
-func Norm(x []Vec, weights []Vec) (total Vec) {
-	if Active == AVX2 {
-		normAVX2(x, weights, &total)
+func (unit *Unit) Norm(x []Vec, weights []Vec) (total Vec) {
+	switch unit.Version() {
+	case AVX2:
+		normAVX2(unit, x, weights, &total)
+		return
+	case AVX512:
+		normAVX512(unit, x, weights, &total)
+		return
+	case Narrow:
+		normNarrow(unit, x, weights, &total)
 		return
 	}
-	if Active == AVX512 {
-		normAVX512(x, weights, &total)
-		return
-	}
-	return norm(x, weights)
+	return unit.norm(x, weights)
 }
 
 //go:noescape
-func normAVX2(x []Vec, weights []Vec, total *Vec)
+func normAVX2(unit *Unit, x []Vec, weights []Vec, total *Vec)
 
 //go:noescape
-func normAVX512(x []Vec, weights []Vec, total *Vec)
+func normAVX512(unit *Unit, x []Vec, weights []Vec, total *Vec)
+
+//go:noescape
+func normNarrow(unit *Unit, x []Vec, weights []Vec, total *Vec)
 
 // ScaleTo sets dst[i] = a·x[i].
-func ScaleTo(dst []Vec, a Vec, x []Vec) {
-	if Active == AVX2 {
-		scaleToAVX2(dst, &a, x)
+func (unit *Unit) ScaleTo(dst []Vec, a Vec, x []Vec) {
+	switch unit.Version() {
+	case AVX2:
+		scaleToAVX2(unit, dst, &a, x)
+		return
+	case AVX512:
+		scaleToAVX512(unit, dst, &a, x)
+		return
+	case Narrow:
+		scaleToNarrow(unit, dst, &a, x)
 		return
 	}
-	if Active == AVX512 {
-		scaleToAVX512(dst, &a, x)
-		return
-	}
-	scaleTo(dst, a, x)
+	unit.scaleTo(dst, a, x)
 }
 
 //go:noescape
-func scaleToAVX2(dst []Vec, a *Vec, x []Vec)
+func scaleToAVX2(unit *Unit, dst []Vec, a *Vec, x []Vec)
 
 //go:noescape
-func scaleToAVX512(dst []Vec, a *Vec, x []Vec)
+func scaleToAVX512(unit *Unit, dst []Vec, a *Vec, x []Vec)
+
+//go:noescape
+func scaleToNarrow(unit *Unit, dst []Vec, a *Vec, x []Vec)
 
 // Multiply sets x[i] = x[i]·factors[i].
-func Multiply(x []Vec, factors []Vec) {
-	if Active == AVX2 {
-		multiplyAVX2(x, factors)
+func (unit *Unit) Multiply(x []Vec, factors []Vec) {
+	switch unit.Version() {
+	case AVX2:
+		multiplyAVX2(unit, x, factors)
+		return
+	case AVX512:
+		multiplyAVX512(unit, x, factors)
+		return
+	case Narrow:
+		multiplyNarrow(unit, x, factors)
 		return
 	}
-	if Active == AVX512 {
-		multiplyAVX512(x, factors)
-		return
-	}
-	multiply(x, factors)
+	unit.multiply(x, factors)
 }
 
 //go:noescape
-func multiplyAVX2(x []Vec, factors []Vec)
+func multiplyAVX2(unit *Unit, x []Vec, factors []Vec)
 
 //go:noescape
-func multiplyAVX512(x []Vec, factors []Vec)
+func multiplyAVX512(unit *Unit, x []Vec, factors []Vec)
+
+//go:noescape
+func multiplyNarrow(unit *Unit, x []Vec, factors []Vec)
 
 // AxpyTo sets dst[i] = a·x[i] + y[i].
-func AxpyTo(dst []Vec, a Vec, x []Vec, y []Vec) {
-	if Active == AVX2 {
-		axpyToAVX2(dst, &a, x, y)
+func (unit *Unit) AxpyTo(dst []Vec, a Vec, x []Vec, y []Vec) {
+	switch unit.Version() {
+	case AVX2:
+		axpyToAVX2(unit, dst, &a, x, y)
+		return
+	case AVX512:
+		axpyToAVX512(unit, dst, &a, x, y)
+		return
+	case Narrow:
+		axpyToNarrow(unit, dst, &a, x, y)
 		return
 	}
-	if Active == AVX512 {
-		axpyToAVX512(dst, &a, x, y)
-		return
-	}
-	axpyTo(dst, a, x, y)
+	unit.axpyTo(dst, a, x, y)
 }
 
 //go:noescape
-func axpyToAVX2(dst []Vec, a *Vec, x []Vec, y []Vec)
+func axpyToAVX2(unit *Unit, dst []Vec, a *Vec, x []Vec, y []Vec)
 
 //go:noescape
-func axpyToAVX512(dst []Vec, a *Vec, x []Vec, y []Vec)
+func axpyToAVX512(unit *Unit, dst []Vec, a *Vec, x []Vec, y []Vec)
+
+//go:noescape
+func axpyToNarrow(unit *Unit, dst []Vec, a *Vec, x []Vec, y []Vec)
 
 // CopyWhere sets dst[i] = x[i] in the lanes where chosen is not 0.
-func CopyWhere(dst []Vec, chosen Vec, x []Vec) {
-	if Active == AVX2 {
-		copyWhereAVX2(dst, &chosen, x)
+func (unit *Unit) CopyWhere(dst []Vec, chosen Vec, x []Vec) {
+	switch unit.Version() {
+	case AVX2:
+		copyWhereAVX2(unit, dst, &chosen, x)
+		return
+	case AVX512:
+		copyWhereAVX512(unit, dst, &chosen, x)
+		return
+	case Narrow:
+		copyWhereNarrow(unit, dst, &chosen, x)
 		return
 	}
-	if Active == AVX512 {
-		copyWhereAVX512(dst, &chosen, x)
-		return
-	}
-	copyWhere(dst, chosen, x)
+	unit.copyWhere(dst, chosen, x)
 }
 
 //go:noescape
-func copyWhereAVX2(dst []Vec, chosen *Vec, x []Vec)
+func copyWhereAVX2(unit *Unit, dst []Vec, chosen *Vec, x []Vec)
 
 //go:noescape
-func copyWhereAVX512(dst []Vec, chosen *Vec, x []Vec)
+func copyWhereAVX512(unit *Unit, dst []Vec, chosen *Vec, x []Vec)
+
+//go:noescape
+func copyWhereNarrow(unit *Unit, dst []Vec, chosen *Vec, x []Vec)
 
 // Combine sets dst = Σ weights[j]·vectors[j].
-func Combine(dst []Vec, weights []float64, vectors ...[]Vec) {
-	if Active == AVX2 {
-		combineAVX2(dst, weights, vectors)
+func (unit *Unit) Combine(dst []Vec, weights []float64, vectors ...[]Vec) {
+	switch unit.Version() {
+	case AVX2:
+		combineAVX2(unit, dst, weights, vectors)
+		return
+	case AVX512:
+		combineAVX512(unit, dst, weights, vectors)
+		return
+	case Narrow:
+		combineNarrow(unit, dst, weights, vectors)
 		return
 	}
-	if Active == AVX512 {
-		combineAVX512(dst, weights, vectors)
-		return
-	}
-	combine(dst, weights, vectors...)
+	unit.combine(dst, weights, vectors...)
 }
 
 //go:noescape
-func combineAVX2(dst []Vec, weights []float64, vectors [][]Vec)
+func combineAVX2(unit *Unit, dst []Vec, weights []float64, vectors [][]Vec)
 
 //go:noescape
-func combineAVX512(dst []Vec, weights []float64, vectors [][]Vec)
+func combineAVX512(unit *Unit, dst []Vec, weights []float64, vectors [][]Vec)
+
+//go:noescape
+func combineNarrow(unit *Unit, dst []Vec, weights []float64, vectors [][]Vec)
 
 // Accumulate adds Σ weights[j]·vectors[j] to dst, in the order of j.
-func Accumulate(dst []Vec, weights []Vec, vectors [][]Vec) {
-	if Active == AVX2 {
-		accumulateAVX2(dst, weights, vectors)
+func (unit *Unit) Accumulate(dst []Vec, weights []Vec, vectors [][]Vec) {
+	switch unit.Version() {
+	case AVX2:
+		accumulateAVX2(unit, dst, weights, vectors)
+		return
+	case AVX512:
+		accumulateAVX512(unit, dst, weights, vectors)
+		return
+	case Narrow:
+		accumulateNarrow(unit, dst, weights, vectors)
 		return
 	}
-	if Active == AVX512 {
-		accumulateAVX512(dst, weights, vectors)
-		return
-	}
-	accumulate(dst, weights, vectors)
+	unit.accumulate(dst, weights, vectors)
 }
 
 //go:noescape
-func accumulateAVX2(dst []Vec, weights []Vec, vectors [][]Vec)
+func accumulateAVX2(unit *Unit, dst []Vec, weights []Vec, vectors [][]Vec)
 
 //go:noescape
-func accumulateAVX512(dst []Vec, weights []Vec, vectors [][]Vec)
+func accumulateAVX512(unit *Unit, dst []Vec, weights []Vec, vectors [][]Vec)
 
-// Apply sets each entry of dst to its sum over x.
-func (s *Sums) Apply(dst []Vec, x []Vec) {
-	if Active == AVX2 {
-		applyAVX2(s, dst, x)
+//go:noescape
+func accumulateNarrow(unit *Unit, dst []Vec, weights []Vec, vectors [][]Vec)
+
+// Apply sets each entry of dst to its sum over x. An infinite term may make that NaN.
+func (unit *Unit) Apply(s *Sums, dst []Vec, x []Vec) {
+	switch unit.Version() {
+	case AVX2:
+		applyAVX2(unit, s, dst, x)
+		return
+	case AVX512:
+		applyAVX512(unit, s, dst, x)
+		return
+	case Narrow:
+		applyNarrow(unit, s, dst, x)
 		return
 	}
-	if Active == AVX512 {
-		applyAVX512(s, dst, x)
-		return
-	}
-	s.apply(dst, x)
+	unit.apply(s, dst, x)
 }
 
 //go:noescape
-func applyAVX2(s *Sums, dst []Vec, x []Vec)
+func applyAVX2(unit *Unit, s *Sums, dst []Vec, x []Vec)
 
 //go:noescape
-func applyAVX512(s *Sums, dst []Vec, x []Vec)
+func applyAVX512(unit *Unit, s *Sums, dst []Vec, x []Vec)
+
+//go:noescape
+func applyNarrow(unit *Unit, s *Sums, dst []Vec, x []Vec)
 
 // An error here means that a type has changed: run go generate ./internal/lanes.
 func _() {
 	var x [1]struct{}
-	_ = x[unsafe.Offsetof(Sums{}.sums)-0]
-	_ = x[unsafe.Offsetof(Sums{}.terms)-24]
-	_ = x[unsafe.Offsetof(Term{}.Index)-8]
-	_ = x[unsafe.Offsetof(Term{}.Weight)-0]
-	_ = x[unsafe.Offsetof(span{}.first)-4]
-	_ = x[unsafe.Offsetof(span{}.last)-8]
-	_ = x[unsafe.Offsetof(span{}.target)-0]
-	_ = x[unsafe.Sizeof(*new(Term))-16]
-	_ = x[unsafe.Sizeof(*new(span))-12]
+	_ = x[unsafe.Offsetof(Sums{}.rounds)-24]
+	_ = x[unsafe.Offsetof(Sums{}.teams)-0]
+	_ = x[unsafe.Offsetof(round{}.places)-32]
+	_ = x[unsafe.Offsetof(round{}.weights)-0]
+	_ = x[unsafe.Offsetof(team{}.end)-20]
+	_ = x[unsafe.Offsetof(team{}.first)-16]
+	_ = x[unsafe.Offsetof(team{}.targets)-0]
+	_ = x[unsafe.Sizeof(*new(Place))-4]
+	_ = x[unsafe.Sizeof(*new(round))-48]
+	_ = x[unsafe.Sizeof(*new(team))-24]
 }

@@ -2,27 +2,26 @@
 
 #include "textflag.h"
 
-// func sumAVX2(x []Vec, total *Vec)
+// func sumAVX2(unit *Unit, x []Vec, total *Vec)
 // Requires: AVX
-TEXT ·sumAVX2(SB), NOSPLIT, $0-32
-	MOVQ    x_base+0(FP), AX
+TEXT ·sumAVX2(SB), NOSPLIT, $0-40
+	MOVQ    x_base+8(FP), AX
 	VMOVUPD x0000000000000000<>+0(SB), Y0
 	VMOVUPD x0000000000000000<>+0(SB), Y1
-	MOVQ    x_len+8(FP), CX
+	MOVQ    x_len+16(FP), CX
 	MOVQ    $+0, DX
+	IMUL3Q  $0x00000040, CX, CX
 	JMP     test2
 
 loop1:
-	MOVQ   DX, BX
-	SHLQ   $0x06, BX
-	VADDPD (AX)(BX*1), Y0, Y0
-	VADDPD 32(AX)(BX*1), Y1, Y1
-	INCQ   DX
+	VADDPD (AX)(DX*1), Y0, Y0
+	VADDPD 32(AX)(DX*1), Y1, Y1
+	ADDQ   $+64, DX
 
 test2:
 	CMPQ    DX, CX
 	JLT     loop1
-	MOVQ    total+24(FP), AX
+	MOVQ    total+32(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
@@ -34,238 +33,297 @@ DATA x0000000000000000<>+16(SB)/8, $0x0000000000000000
 DATA x0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func sumAVX512(x []Vec, total *Vec)
+// func sumAVX512(unit *Unit, x []Vec, total *Vec)
 // Requires: AVX, AVX512F
-TEXT ·sumAVX512(SB), NOSPLIT, $0-32
-	MOVQ         x_base+0(FP), AX
+TEXT ·sumAVX512(SB), NOSPLIT, $0-40
+	MOVQ         x_base+8(FP), AX
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	MOVQ         x_len+8(FP), CX
+	MOVQ         x_len+16(FP), CX
 	MOVQ         $+0, DX
+	IMUL3Q       $0x00000040, CX, CX
 	JMP          test2
 
 loop1:
-	MOVQ   DX, BX
-	SHLQ   $0x06, BX
-	VADDPD (AX)(BX*1), Z0, Z0
-	INCQ   DX
+	VADDPD (AX)(DX*1), Z0, Z0
+	ADDQ   $+64, DX
 
 test2:
 	CMPQ    DX, CX
 	JLT     loop1
-	MOVQ    total+24(FP), AX
+	MOVQ    total+32(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
 	RET
 
-// func normAVX2(x []Vec, weights []Vec, total *Vec)
-// Requires: AVX, FMA3
-TEXT ·normAVX2(SB), NOSPLIT, $0-56
-	MOVQ    x_base+0(FP), AX
-	MOVQ    weights_base+24(FP), CX
+// func sumNarrow(unit *Unit, x []Vec, total *Vec)
+// Requires: AVX
+TEXT ·sumNarrow(SB), NOSPLIT, $0-40
+	MOVQ    x_base+8(FP), AX
 	VMOVUPD x0000000000000000<>+0(SB), Y0
-	VMOVUPD x0000000000000000<>+0(SB), Y1
-	MOVQ    x_len+8(FP), DX
-	MOVQ    $+0, BX
+	MOVQ    x_len+16(FP), CX
+	MOVQ    $+0, DX
+	IMUL3Q  $0x00000040, CX, CX
 	JMP     test2
 
 loop1:
-	MOVQ        BX, SI
-	SHLQ        $0x06, SI
-	VMOVUPD     (AX)(SI*1), Y2
-	VMOVUPD     32(AX)(SI*1), Y3
-	VMULPD      (CX)(SI*1), Y2, Y2
-	VMULPD      32(CX)(SI*1), Y3, Y3
-	VFMADD231PD (AX)(SI*1), Y2, Y0
-	VFMADD231PD 32(AX)(SI*1), Y3, Y1
-	INCQ        BX
+	VADDPD (AX)(DX*1), Y0, Y0
+	ADDQ   $+64, DX
+
+test2:
+	CMPQ    DX, CX
+	JLT     loop1
+	MOVQ    total+32(FP), AX
+	VMOVUPD Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func normAVX2(unit *Unit, x []Vec, weights []Vec, total *Vec)
+// Requires: AVX, FMA3
+TEXT ·normAVX2(SB), NOSPLIT, $0-64
+	MOVQ    x_base+8(FP), AX
+	MOVQ    weights_base+32(FP), CX
+	VMOVUPD x0000000000000000<>+0(SB), Y0
+	VMOVUPD x0000000000000000<>+0(SB), Y1
+	MOVQ    x_len+16(FP), DX
+	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, DX, DX
+	JMP     test2
+
+loop1:
+	VMOVUPD     (AX)(BX*1), Y2
+	VMOVUPD     32(AX)(BX*1), Y3
+	VMULPD      (CX)(BX*1), Y2, Y2
+	VMULPD      32(CX)(BX*1), Y3, Y3
+	VFMADD231PD (AX)(BX*1), Y2, Y0
+	VFMADD231PD 32(AX)(BX*1), Y3, Y1
+	ADDQ        $+64, BX
 
 test2:
 	CMPQ    BX, DX
 	JLT     loop1
 	VSQRTPD Y0, Y0
 	VSQRTPD Y1, Y1
-	MOVQ    total+48(FP), AX
+	MOVQ    total+56(FP), AX
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VZEROUPPER
 	RET
 
-// func normAVX512(x []Vec, weights []Vec, total *Vec)
+// func normAVX512(unit *Unit, x []Vec, weights []Vec, total *Vec)
 // Requires: AVX, AVX512F
-TEXT ·normAVX512(SB), NOSPLIT, $0-56
-	MOVQ         x_base+0(FP), AX
-	MOVQ         weights_base+24(FP), CX
+TEXT ·normAVX512(SB), NOSPLIT, $0-64
+	MOVQ         x_base+8(FP), AX
+	MOVQ         weights_base+32(FP), CX
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	MOVQ         x_len+8(FP), DX
+	MOVQ         x_len+16(FP), DX
 	MOVQ         $+0, BX
+	IMUL3Q       $0x00000040, DX, DX
 	JMP          test2
 
 loop1:
-	MOVQ        BX, SI
-	SHLQ        $0x06, SI
-	VMOVUPD     (AX)(SI*1), Z1
-	VMULPD      (CX)(SI*1), Z1, Z1
-	VFMADD231PD (AX)(SI*1), Z1, Z0
-	INCQ        BX
+	VMOVUPD     (AX)(BX*1), Z1
+	VMULPD      (CX)(BX*1), Z1, Z1
+	VFMADD231PD (AX)(BX*1), Z1, Z0
+	ADDQ        $+64, BX
 
 test2:
 	CMPQ    BX, DX
 	JLT     loop1
 	VSQRTPD Z0, Z0
-	MOVQ    total+48(FP), AX
+	MOVQ    total+56(FP), AX
 	VMOVUPD Z0, (AX)
 	VZEROUPPER
 	RET
 
-// func scaleToAVX2(dst []Vec, a *Vec, x []Vec)
-// Requires: AVX
-TEXT ·scaleToAVX2(SB), NOSPLIT, $0-56
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    a+24(FP), CX
-	MOVQ    x_base+32(FP), DX
-	VMOVUPD (CX), Y0
-	VMOVUPD 32(CX), Y1
-	MOVQ    dst_len+8(FP), CX
-	MOVQ    $+0, BX
-	JMP     test2
-
-loop1:
-	MOVQ    BX, SI
-	SHLQ    $0x06, SI
-	VMULPD  (DX)(SI*1), Y0, Y2
-	VMULPD  32(DX)(SI*1), Y1, Y3
-	VMOVUPD Y2, (AX)(SI*1)
-	VMOVUPD Y3, 32(AX)(SI*1)
-	INCQ    BX
-
-test2:
-	CMPQ BX, CX
-	JLT  loop1
-	VZEROUPPER
-	RET
-
-// func scaleToAVX512(dst []Vec, a *Vec, x []Vec)
-// Requires: AVX, AVX512F
-TEXT ·scaleToAVX512(SB), NOSPLIT, $0-56
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    a+24(FP), CX
-	MOVQ    x_base+32(FP), DX
-	VMOVUPD (CX), Z0
-	MOVQ    dst_len+8(FP), CX
-	MOVQ    $+0, BX
-	JMP     test2
-
-loop1:
-	MOVQ    BX, SI
-	SHLQ    $0x06, SI
-	VMULPD  (DX)(SI*1), Z0, Z1
-	VMOVUPD Z1, (AX)(SI*1)
-	INCQ    BX
-
-test2:
-	CMPQ BX, CX
-	JLT  loop1
-	VZEROUPPER
-	RET
-
-// func multiplyAVX2(x []Vec, factors []Vec)
-// Requires: AVX
-TEXT ·multiplyAVX2(SB), NOSPLIT, $0-48
-	MOVQ x_base+0(FP), AX
-	MOVQ factors_base+24(FP), CX
-	MOVQ x_len+8(FP), DX
-	MOVQ $+0, BX
-	JMP  test2
-
-loop1:
-	MOVQ    BX, SI
-	SHLQ    $0x06, SI
-	VMOVUPD (CX)(SI*1), Y0
-	VMOVUPD 32(CX)(SI*1), Y1
-	VMULPD  (AX)(SI*1), Y0, Y0
-	VMULPD  32(AX)(SI*1), Y1, Y1
-	VMOVUPD Y0, (AX)(SI*1)
-	VMOVUPD Y1, 32(AX)(SI*1)
-	INCQ    BX
-
-test2:
-	CMPQ BX, DX
-	JLT  loop1
-	VZEROUPPER
-	RET
-
-// func multiplyAVX512(x []Vec, factors []Vec)
-// Requires: AVX, AVX512F
-TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
-	MOVQ x_base+0(FP), AX
-	MOVQ factors_base+24(FP), CX
-	MOVQ x_len+8(FP), DX
-	MOVQ $+0, BX
-	JMP  test2
-
-loop1:
-	MOVQ    BX, SI
-	SHLQ    $0x06, SI
-	VMOVUPD (CX)(SI*1), Z0
-	VMULPD  (AX)(SI*1), Z0, Z0
-	VMOVUPD Z0, (AX)(SI*1)
-	INCQ    BX
-
-test2:
-	CMPQ BX, DX
-	JLT  loop1
-	VZEROUPPER
-	RET
-
-// func axpyToAVX2(dst []Vec, a *Vec, x []Vec, y []Vec)
+// func normNarrow(unit *Unit, x []Vec, weights []Vec, total *Vec)
 // Requires: AVX, FMA3
-TEXT ·axpyToAVX2(SB), NOSPLIT, $0-80
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    a+24(FP), CX
-	MOVQ    x_base+32(FP), DX
-	MOVQ    y_base+56(FP), BX
+TEXT ·normNarrow(SB), NOSPLIT, $0-64
+	MOVQ    x_base+8(FP), AX
+	MOVQ    weights_base+32(FP), CX
+	VMOVUPD x0000000000000000<>+0(SB), Y0
+	MOVQ    x_len+16(FP), DX
+	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, DX, DX
+	JMP     test2
+
+loop1:
+	VMOVUPD     (AX)(BX*1), Y1
+	VMULPD      (CX)(BX*1), Y1, Y1
+	VFMADD231PD (AX)(BX*1), Y1, Y0
+	ADDQ        $+64, BX
+
+test2:
+	CMPQ    BX, DX
+	JLT     loop1
+	VSQRTPD Y0, Y0
+	MOVQ    total+56(FP), AX
+	VMOVUPD Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func scaleToAVX2(unit *Unit, dst []Vec, a *Vec, x []Vec)
+// Requires: AVX
+TEXT ·scaleToAVX2(SB), NOSPLIT, $0-64
+	MOVQ    dst_base+8(FP), AX
+	MOVQ    a+32(FP), CX
+	MOVQ    x_base+40(FP), DX
 	VMOVUPD (CX), Y0
 	VMOVUPD 32(CX), Y1
-	MOVQ    dst_len+8(FP), CX
-	MOVQ    $+0, SI
+	MOVQ    dst_len+16(FP), CX
+	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, CX, CX
 	JMP     test2
 
 loop1:
-	MOVQ        SI, DI
-	SHLQ        $0x06, DI
-	VMOVUPD     (BX)(DI*1), Y2
-	VMOVUPD     32(BX)(DI*1), Y3
-	VFMADD231PD (DX)(DI*1), Y0, Y2
-	VFMADD231PD 32(DX)(DI*1), Y1, Y3
-	VMOVUPD     Y2, (AX)(DI*1)
-	VMOVUPD     Y3, 32(AX)(DI*1)
-	INCQ        SI
+	VMULPD  (DX)(BX*1), Y0, Y2
+	VMULPD  32(DX)(BX*1), Y1, Y3
+	VMOVUPD Y2, (AX)(BX*1)
+	VMOVUPD Y3, 32(AX)(BX*1)
+	ADDQ    $+64, BX
 
 test2:
-	CMPQ SI, CX
+	CMPQ BX, CX
 	JLT  loop1
 	VZEROUPPER
 	RET
 
-// func axpyToAVX512(dst []Vec, a *Vec, x []Vec, y []Vec)
+// func scaleToAVX512(unit *Unit, dst []Vec, a *Vec, x []Vec)
 // Requires: AVX, AVX512F
-TEXT ·axpyToAVX512(SB), NOSPLIT, $0-80
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    a+24(FP), CX
-	MOVQ    x_base+32(FP), DX
-	MOVQ    y_base+56(FP), BX
+TEXT ·scaleToAVX512(SB), NOSPLIT, $0-64
+	MOVQ    dst_base+8(FP), AX
+	MOVQ    a+32(FP), CX
+	MOVQ    x_base+40(FP), DX
 	VMOVUPD (CX), Z0
-	MOVQ    dst_len+8(FP), CX
-	MOVQ    $+0, SI
+	MOVQ    dst_len+16(FP), CX
+	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, CX, CX
 	JMP     test2
 
 loop1:
-	MOVQ        SI, DI
-	SHLQ        $0x06, DI
-	VMOVUPD     (BX)(DI*1), Z1
-	VFMADD231PD (DX)(DI*1), Z0, Z1
-	VMOVUPD     Z1, (AX)(DI*1)
-	INCQ        SI
+	VMULPD  (DX)(BX*1), Z0, Z1
+	VMOVUPD Z1, (AX)(BX*1)
+	ADDQ    $+64, BX
+
+test2:
+	CMPQ BX, CX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func scaleToNarrow(unit *Unit, dst []Vec, a *Vec, x []Vec)
+// Requires: AVX
+TEXT ·scaleToNarrow(SB), NOSPLIT, $0-64
+	MOVQ    dst_base+8(FP), AX
+	MOVQ    a+32(FP), CX
+	MOVQ    x_base+40(FP), DX
+	VMOVUPD (CX), Y0
+	MOVQ    dst_len+16(FP), CX
+	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, CX, CX
+	JMP     test2
+
+loop1:
+	VMULPD  (DX)(BX*1), Y0, Y1
+	VMOVUPD Y1, (AX)(BX*1)
+	ADDQ    $+64, BX
+
+test2:
+	CMPQ BX, CX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func multiplyAVX2(unit *Unit, x []Vec, factors []Vec)
+// Requires: AVX
+TEXT ·multiplyAVX2(SB), NOSPLIT, $0-56
+	MOVQ   x_base+8(FP), AX
+	MOVQ   factors_base+32(FP), CX
+	MOVQ   x_len+16(FP), DX
+	MOVQ   $+0, BX
+	IMUL3Q $0x00000040, DX, DX
+	JMP    test2
+
+loop1:
+	VMOVUPD (CX)(BX*1), Y0
+	VMOVUPD 32(CX)(BX*1), Y1
+	VMULPD  (AX)(BX*1), Y0, Y0
+	VMULPD  32(AX)(BX*1), Y1, Y1
+	VMOVUPD Y0, (AX)(BX*1)
+	VMOVUPD Y1, 32(AX)(BX*1)
+	ADDQ    $+64, BX
+
+test2:
+	CMPQ BX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func multiplyAVX512(unit *Unit, x []Vec, factors []Vec)
+// Requires: AVX, AVX512F
+TEXT ·multiplyAVX512(SB), NOSPLIT, $0-56
+	MOVQ   x_base+8(FP), AX
+	MOVQ   factors_base+32(FP), CX
+	MOVQ   x_len+16(FP), DX
+	MOVQ   $+0, BX
+	IMUL3Q $0x00000040, DX, DX
+	JMP    test2
+
+loop1:
+	VMOVUPD (CX)(BX*1), Z0
+	VMULPD  (AX)(BX*1), Z0, Z0
+	VMOVUPD Z0, (AX)(BX*1)
+	ADDQ    $+64, BX
+
+test2:
+	CMPQ BX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func multiplyNarrow(unit *Unit, x []Vec, factors []Vec)
+// Requires: AVX
+TEXT ·multiplyNarrow(SB), NOSPLIT, $0-56
+	MOVQ   x_base+8(FP), AX
+	MOVQ   factors_base+32(FP), CX
+	MOVQ   x_len+16(FP), DX
+	MOVQ   $+0, BX
+	IMUL3Q $0x00000040, DX, DX
+	JMP    test2
+
+loop1:
+	VMOVUPD (CX)(BX*1), Y0
+	VMULPD  (AX)(BX*1), Y0, Y0
+	VMOVUPD Y0, (AX)(BX*1)
+	ADDQ    $+64, BX
+
+test2:
+	CMPQ BX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func axpyToAVX2(unit *Unit, dst []Vec, a *Vec, x []Vec, y []Vec)
+// Requires: AVX, FMA3
+TEXT ·axpyToAVX2(SB), NOSPLIT, $0-88
+	MOVQ    dst_base+8(FP), AX
+	MOVQ    a+32(FP), CX
+	MOVQ    x_base+40(FP), DX
+	MOVQ    y_base+64(FP), BX
+	VMOVUPD (CX), Y0
+	VMOVUPD 32(CX), Y1
+	MOVQ    dst_len+16(FP), CX
+	MOVQ    $+0, SI
+	IMUL3Q  $0x00000040, CX, CX
+	JMP     test2
+
+loop1:
+	VMOVUPD     (BX)(SI*1), Y2
+	VMOVUPD     32(BX)(SI*1), Y3
+	VFMADD231PD (DX)(SI*1), Y0, Y2
+	VFMADD231PD 32(DX)(SI*1), Y1, Y3
+	VMOVUPD     Y2, (AX)(SI*1)
+	VMOVUPD     Y3, 32(AX)(SI*1)
+	ADDQ        $+64, SI
 
 test2:
 	CMPQ SI, CX
@@ -273,30 +331,79 @@ test2:
 	VZEROUPPER
 	RET
 
-// func copyWhereAVX2(dst []Vec, chosen *Vec, x []Vec)
-// Requires: AVX
-TEXT ·copyWhereAVX2(SB), NOSPLIT, $0-56
-	MOVQ dst_base+0(FP), AX
-	MOVQ chosen+24(FP), CX
-	MOVQ x_base+32(FP), DX
-	MOVQ dst_len+8(FP), BX
-	MOVQ $+0, SI
-	JMP  test2
+// func axpyToAVX512(unit *Unit, dst []Vec, a *Vec, x []Vec, y []Vec)
+// Requires: AVX, AVX512F
+TEXT ·axpyToAVX512(SB), NOSPLIT, $0-88
+	MOVQ    dst_base+8(FP), AX
+	MOVQ    a+32(FP), CX
+	MOVQ    x_base+40(FP), DX
+	MOVQ    y_base+64(FP), BX
+	VMOVUPD (CX), Z0
+	MOVQ    dst_len+16(FP), CX
+	MOVQ    $+0, SI
+	IMUL3Q  $0x00000040, CX, CX
+	JMP     test2
 
 loop1:
-	MOVQ      SI, DI
-	SHLQ      $0x06, DI
+	VMOVUPD     (BX)(SI*1), Z1
+	VFMADD231PD (DX)(SI*1), Z0, Z1
+	VMOVUPD     Z1, (AX)(SI*1)
+	ADDQ        $+64, SI
+
+test2:
+	CMPQ SI, CX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func axpyToNarrow(unit *Unit, dst []Vec, a *Vec, x []Vec, y []Vec)
+// Requires: AVX, FMA3
+TEXT ·axpyToNarrow(SB), NOSPLIT, $0-88
+	MOVQ    dst_base+8(FP), AX
+	MOVQ    a+32(FP), CX
+	MOVQ    x_base+40(FP), DX
+	MOVQ    y_base+64(FP), BX
+	VMOVUPD (CX), Y0
+	MOVQ    dst_len+16(FP), CX
+	MOVQ    $+0, SI
+	IMUL3Q  $0x00000040, CX, CX
+	JMP     test2
+
+loop1:
+	VMOVUPD     (BX)(SI*1), Y1
+	VFMADD231PD (DX)(SI*1), Y0, Y1
+	VMOVUPD     Y1, (AX)(SI*1)
+	ADDQ        $+64, SI
+
+test2:
+	CMPQ SI, CX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func copyWhereAVX2(unit *Unit, dst []Vec, chosen *Vec, x []Vec)
+// Requires: AVX
+TEXT ·copyWhereAVX2(SB), NOSPLIT, $0-64
+	MOVQ   dst_base+8(FP), AX
+	MOVQ   chosen+32(FP), CX
+	MOVQ   x_base+40(FP), DX
+	MOVQ   dst_len+16(FP), BX
+	MOVQ   $+0, SI
+	IMUL3Q $0x00000040, BX, BX
+	JMP    test2
+
+loop1:
 	VMOVUPD   (CX), Y0
 	VMOVUPD   32(CX), Y1
 	VCMPPD    $0x04, x0000000000000000<>+0(SB), Y0, Y0
 	VCMPPD    $0x04, x0000000000000000<>+0(SB), Y1, Y2
-	VMOVUPD   (AX)(DI*1), Y1
-	VMOVUPD   32(AX)(DI*1), Y3
-	VBLENDVPD Y0, (DX)(DI*1), Y1, Y1
-	VBLENDVPD Y2, 32(DX)(DI*1), Y3, Y3
-	VMOVUPD   Y1, (AX)(DI*1)
-	VMOVUPD   Y3, 32(AX)(DI*1)
-	INCQ      SI
+	VMOVUPD   (AX)(SI*1), Y1
+	VMOVUPD   32(AX)(SI*1), Y3
+	VBLENDVPD Y0, (DX)(SI*1), Y1, Y1
+	VBLENDVPD Y2, 32(DX)(SI*1), Y3, Y3
+	VMOVUPD   Y1, (AX)(SI*1)
+	VMOVUPD   Y3, 32(AX)(SI*1)
+	ADDQ      $+64, SI
 
 test2:
 	CMPQ SI, BX
@@ -304,26 +411,25 @@ test2:
 	VZEROUPPER
 	RET
 
-// func copyWhereAVX512(dst []Vec, chosen *Vec, x []Vec)
+// func copyWhereAVX512(unit *Unit, dst []Vec, chosen *Vec, x []Vec)
 // Requires: AVX, AVX512F
-TEXT ·copyWhereAVX512(SB), NOSPLIT, $0-56
-	MOVQ dst_base+0(FP), AX
-	MOVQ chosen+24(FP), CX
-	MOVQ x_base+32(FP), DX
-	MOVQ dst_len+8(FP), BX
-	MOVQ $+0, SI
-	JMP  test2
+TEXT ·copyWhereAVX512(SB), NOSPLIT, $0-64
+	MOVQ   dst_base+8(FP), AX
+	MOVQ   chosen+32(FP), CX
+	MOVQ   x_base+40(FP), DX
+	MOVQ   dst_len+16(FP), BX
+	MOVQ   $+0, SI
+	IMUL3Q $0x00000040, BX, BX
+	JMP    test2
 
 loop1:
-	MOVQ         SI, DI
-	SHLQ         $0x06, DI
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VMOVUPD      (CX), Z1
 	VCMPPD       $0x04, Z0, Z1, K1
-	VMOVUPD      (AX)(DI*1), Z0
-	VBLENDMPD    (DX)(DI*1), Z0, K1, Z0
-	VMOVUPD      Z0, (AX)(DI*1)
-	INCQ         SI
+	VMOVUPD      (AX)(SI*1), Z0
+	VBLENDMPD    (DX)(SI*1), Z0, K1, Z0
+	VMOVUPD      Z0, (AX)(SI*1)
+	ADDQ         $+64, SI
 
 test2:
 	CMPQ SI, BX
@@ -331,42 +437,65 @@ test2:
 	VZEROUPPER
 	RET
 
-// func combineAVX2(dst []Vec, weights []float64, vectors [][]Vec)
+// func copyWhereNarrow(unit *Unit, dst []Vec, chosen *Vec, x []Vec)
+// Requires: AVX
+TEXT ·copyWhereNarrow(SB), NOSPLIT, $0-64
+	MOVQ   dst_base+8(FP), AX
+	MOVQ   chosen+32(FP), CX
+	MOVQ   x_base+40(FP), DX
+	MOVQ   dst_len+16(FP), BX
+	MOVQ   $+0, SI
+	IMUL3Q $0x00000040, BX, BX
+	JMP    test2
+
+loop1:
+	VMOVUPD   (CX), Y0
+	VCMPPD    $0x04, x0000000000000000<>+0(SB), Y0, Y0
+	VMOVUPD   (AX)(SI*1), Y1
+	VBLENDVPD Y0, (DX)(SI*1), Y1, Y1
+	VMOVUPD   Y1, (AX)(SI*1)
+	ADDQ      $+64, SI
+
+test2:
+	CMPQ SI, BX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func combineAVX2(unit *Unit, dst []Vec, weights []float64, vectors [][]Vec)
 // Requires: AVX, FMA3
-TEXT ·combineAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ weights_base+24(FP), CX
-	MOVQ vectors_base+48(FP), DX
-	MOVQ dst_len+8(FP), BX
-	MOVQ $+0, SI
-	JMP  test2
+TEXT ·combineAVX2(SB), NOSPLIT, $0-80
+	MOVQ   dst_base+8(FP), AX
+	MOVQ   weights_base+32(FP), CX
+	MOVQ   vectors_base+56(FP), DX
+	MOVQ   dst_len+16(FP), BX
+	MOVQ   $+0, SI
+	IMUL3Q $0x00000040, BX, BX
+	JMP    test2
 
 loop1:
 	VMOVUPD x0000000000000000<>+0(SB), Y0
 	VMOVUPD x0000000000000000<>+0(SB), Y1
-	MOVQ    weights_len+32(FP), DI
+	MOVQ    weights_len+40(FP), DI
 	MOVQ    $+0, R8
+	IMUL3Q  $0x00000008, DI, DI
 	JMP     test4
 
 loop3:
-	VBROADCASTSD (CX)(R8*8), Y2
-	IMUL3Q       $0x00000018, R8, R9
+	VBROADCASTSD (CX)(R8*1), Y2
+	IMUL3Q       $0x00000003, R8, R9
 	MOVQ         (DX)(R9*1), R9
-	MOVQ         SI, R10
-	SHLQ         $0x06, R10
-	LEAQ         (R9)(R10*1), R9
+	LEAQ         (R9)(SI*1), R9
 	VFMADD231PD  (R9), Y2, Y0
 	VFMADD231PD  32(R9), Y2, Y1
-	INCQ         R8
+	ADDQ         $+8, R8
 
 test4:
 	CMPQ    R8, DI
 	JLT     loop3
-	MOVQ    SI, DI
-	SHLQ    $0x06, DI
-	VMOVUPD Y0, (AX)(DI*1)
-	VMOVUPD Y1, 32(AX)(DI*1)
-	INCQ    SI
+	VMOVUPD Y0, (AX)(SI*1)
+	VMOVUPD Y1, 32(AX)(SI*1)
+	ADDQ    $+64, SI
 
 test2:
 	CMPQ SI, BX
@@ -374,39 +503,37 @@ test2:
 	VZEROUPPER
 	RET
 
-// func combineAVX512(dst []Vec, weights []float64, vectors [][]Vec)
+// func combineAVX512(unit *Unit, dst []Vec, weights []float64, vectors [][]Vec)
 // Requires: AVX, AVX512F
-TEXT ·combineAVX512(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ weights_base+24(FP), CX
-	MOVQ vectors_base+48(FP), DX
-	MOVQ dst_len+8(FP), BX
-	MOVQ $+0, SI
-	JMP  test2
+TEXT ·combineAVX512(SB), NOSPLIT, $0-80
+	MOVQ   dst_base+8(FP), AX
+	MOVQ   weights_base+32(FP), CX
+	MOVQ   vectors_base+56(FP), DX
+	MOVQ   dst_len+16(FP), BX
+	MOVQ   $+0, SI
+	IMUL3Q $0x00000040, BX, BX
+	JMP    test2
 
 loop1:
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	MOVQ         weights_len+32(FP), DI
+	MOVQ         weights_len+40(FP), DI
 	MOVQ         $+0, R8
+	IMUL3Q       $0x00000008, DI, DI
 	JMP          test4
 
 loop3:
-	VBROADCASTSD (CX)(R8*8), Z1
-	IMUL3Q       $0x00000018, R8, R9
+	VBROADCASTSD (CX)(R8*1), Z1
+	IMUL3Q       $0x00000003, R8, R9
 	MOVQ         (DX)(R9*1), R9
-	MOVQ         SI, R10
-	SHLQ         $0x06, R10
-	LEAQ         (R9)(R10*1), R9
+	LEAQ         (R9)(SI*1), R9
 	VFMADD231PD  (R9), Z1, Z0
-	INCQ         R8
+	ADDQ         $+8, R8
 
 test4:
 	CMPQ    R8, DI
 	JLT     loop3
-	MOVQ    SI, DI
-	SHLQ    $0x06, DI
-	VMOVUPD Z0, (AX)(DI*1)
-	INCQ    SI
+	VMOVUPD Z0, (AX)(SI*1)
+	ADDQ    $+64, SI
 
 test2:
 	CMPQ SI, BX
@@ -414,18 +541,55 @@ test2:
 	VZEROUPPER
 	RET
 
-// func accumulateAVX2(dst []Vec, weights []Vec, vectors [][]Vec)
+// func combineNarrow(unit *Unit, dst []Vec, weights []float64, vectors [][]Vec)
 // Requires: AVX, FMA3
-TEXT ·accumulateAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ weights_base+24(FP), CX
-	MOVQ vectors_base+48(FP), DX
+TEXT ·combineNarrow(SB), NOSPLIT, $0-80
+	MOVQ   dst_base+8(FP), AX
+	MOVQ   weights_base+32(FP), CX
+	MOVQ   vectors_base+56(FP), DX
+	MOVQ   dst_len+16(FP), BX
+	MOVQ   $+0, SI
+	IMUL3Q $0x00000040, BX, BX
+	JMP    test2
+
+loop1:
+	VMOVUPD x0000000000000000<>+0(SB), Y0
+	MOVQ    weights_len+40(FP), DI
+	MOVQ    $+0, R8
+	IMUL3Q  $0x00000008, DI, DI
+	JMP     test4
+
+loop3:
+	VBROADCASTSD (CX)(R8*1), Y1
+	IMUL3Q       $0x00000003, R8, R9
+	MOVQ         (DX)(R9*1), R9
+	LEAQ         (R9)(SI*1), R9
+	VFMADD231PD  (R9), Y1, Y0
+	ADDQ         $+8, R8
+
+test4:
+	CMPQ    R8, DI
+	JLT     loop3
+	VMOVUPD Y0, (AX)(SI*1)
+	ADDQ    $+64, SI
+
+test2:
+	CMPQ SI, BX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func accumulateAVX2(unit *Unit, dst []Vec, weights []Vec, vectors [][]Vec)
+// Requires: AVX, FMA3
+TEXT ·accumulateAVX2(SB), NOSPLIT, $0-80
+	MOVQ dst_base+8(FP), AX
+	MOVQ weights_base+32(FP), CX
+	MOVQ vectors_base+56(FP), DX
 	MOVQ $+0, BX
 	JMP  test2
 
 loop1:
-	MOVQ    BX, SI
-	SHLQ    $0x06, SI
+	IMUL3Q  $0x00000040, BX, SI
 	VMOVUPD (CX)(SI*1), Y0
 	VMOVUPD 32(CX)(SI*1), Y1
 	VMOVUPD 64(CX)(SI*1), Y2
@@ -436,24 +600,23 @@ loop1:
 	MOVQ    (DX)(SI*1), DI
 	MOVQ    24(DX)(SI*1), R8
 	MOVQ    48(DX)(SI*1), SI
-	MOVQ    dst_len+8(FP), R9
+	MOVQ    dst_len+16(FP), R9
 	MOVQ    $+0, R10
+	IMUL3Q  $0x00000040, R9, R9
 	JMP     test4
 
 loop3:
-	MOVQ        R10, R11
-	SHLQ        $0x06, R11
-	VMOVUPD     (AX)(R11*1), Y6
-	VMOVUPD     32(AX)(R11*1), Y7
-	VFMADD231PD (DI)(R11*1), Y0, Y6
-	VFMADD231PD 32(DI)(R11*1), Y1, Y7
-	VFMADD231PD (R8)(R11*1), Y2, Y6
-	VFMADD231PD 32(R8)(R11*1), Y3, Y7
-	VFMADD231PD (SI)(R11*1), Y4, Y6
-	VFMADD231PD 32(SI)(R11*1), Y5, Y7
-	VMOVUPD     Y6, (AX)(R11*1)
-	VMOVUPD     Y7, 32(AX)(R11*1)
-	INCQ        R10
+	VMOVUPD     (AX)(R10*1), Y6
+	VMOVUPD     32(AX)(R10*1), Y7
+	VFMADD231PD (DI)(R10*1), Y0, Y6
+	VFMADD231PD 32(DI)(R10*1), Y1, Y7
+	VFMADD231PD (R8)(R10*1), Y2, Y6
+	VFMADD231PD 32(R8)(R10*1), Y3, Y7
+	VFMADD231PD (SI)(R10*1), Y4, Y6
+	VFMADD231PD 32(SI)(R10*1), Y5, Y7
+	VMOVUPD     Y6, (AX)(R10*1)
+	VMOVUPD     Y7, 32(AX)(R10*1)
+	ADDQ        $+64, R10
 
 test4:
 	CMPQ R10, R9
@@ -461,33 +624,31 @@ test4:
 	LEAQ 3(BX), BX
 
 test2:
-	MOVQ weights_len+32(FP), SI
+	MOVQ weights_len+40(FP), SI
 	LEAQ 2(BX), DI
 	CMPQ DI, SI
 	JLT  loop1
 	JMP  test6
 
 loop5:
-	MOVQ    BX, SI
-	SHLQ    $0x06, SI
+	IMUL3Q  $0x00000040, BX, SI
 	IMUL3Q  $0x00000018, BX, DI
 	MOVQ    (DX)(DI*1), DI
 	VMOVUPD (CX)(SI*1), Y0
 	VMOVUPD 32(CX)(SI*1), Y1
-	MOVQ    dst_len+8(FP), SI
+	MOVQ    dst_len+16(FP), SI
 	MOVQ    $+0, R8
+	IMUL3Q  $0x00000040, SI, SI
 	JMP     test8
 
 loop7:
-	MOVQ        R8, R9
-	SHLQ        $0x06, R9
-	VMOVUPD     (AX)(R9*1), Y2
-	VMOVUPD     32(AX)(R9*1), Y3
-	VFMADD231PD (DI)(R9*1), Y0, Y2
-	VFMADD231PD 32(DI)(R9*1), Y1, Y3
-	VMOVUPD     Y2, (AX)(R9*1)
-	VMOVUPD     Y3, 32(AX)(R9*1)
-	INCQ        R8
+	VMOVUPD     (AX)(R8*1), Y2
+	VMOVUPD     32(AX)(R8*1), Y3
+	VFMADD231PD (DI)(R8*1), Y0, Y2
+	VFMADD231PD 32(DI)(R8*1), Y1, Y3
+	VMOVUPD     Y2, (AX)(R8*1)
+	VMOVUPD     Y3, 32(AX)(R8*1)
+	ADDQ        $+64, R8
 
 test8:
 	CMPQ R8, SI
@@ -495,24 +656,23 @@ test8:
 	ADDQ $+1, BX
 
 test6:
-	MOVQ weights_len+32(FP), SI
+	MOVQ weights_len+40(FP), SI
 	CMPQ BX, SI
 	JLT  loop5
 	VZEROUPPER
 	RET
 
-// func accumulateAVX512(dst []Vec, weights []Vec, vectors [][]Vec)
+// func accumulateAVX512(unit *Unit, dst []Vec, weights []Vec, vectors [][]Vec)
 // Requires: AVX, AVX512F
-TEXT ·accumulateAVX512(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ weights_base+24(FP), CX
-	MOVQ vectors_base+48(FP), DX
+TEXT ·accumulateAVX512(SB), NOSPLIT, $0-80
+	MOVQ dst_base+8(FP), AX
+	MOVQ weights_base+32(FP), CX
+	MOVQ vectors_base+56(FP), DX
 	MOVQ $+0, BX
 	JMP  test2
 
 loop1:
-	MOVQ    BX, SI
-	SHLQ    $0x06, SI
+	IMUL3Q  $0x00000040, BX, SI
 	VMOVUPD (CX)(SI*1), Z0
 	VMOVUPD 64(CX)(SI*1), Z1
 	VMOVUPD 128(CX)(SI*1), Z2
@@ -520,19 +680,18 @@ loop1:
 	MOVQ    (DX)(SI*1), DI
 	MOVQ    24(DX)(SI*1), R8
 	MOVQ    48(DX)(SI*1), SI
-	MOVQ    dst_len+8(FP), R9
+	MOVQ    dst_len+16(FP), R9
 	MOVQ    $+0, R10
+	IMUL3Q  $0x00000040, R9, R9
 	JMP     test4
 
 loop3:
-	MOVQ        R10, R11
-	SHLQ        $0x06, R11
-	VMOVUPD     (AX)(R11*1), Z3
-	VFMADD231PD (DI)(R11*1), Z0, Z3
-	VFMADD231PD (R8)(R11*1), Z1, Z3
-	VFMADD231PD (SI)(R11*1), Z2, Z3
-	VMOVUPD     Z3, (AX)(R11*1)
-	INCQ        R10
+	VMOVUPD     (AX)(R10*1), Z3
+	VFMADD231PD (DI)(R10*1), Z0, Z3
+	VFMADD231PD (R8)(R10*1), Z1, Z3
+	VFMADD231PD (SI)(R10*1), Z2, Z3
+	VMOVUPD     Z3, (AX)(R10*1)
+	ADDQ        $+64, R10
 
 test4:
 	CMPQ R10, R9
@@ -540,29 +699,27 @@ test4:
 	LEAQ 3(BX), BX
 
 test2:
-	MOVQ weights_len+32(FP), SI
+	MOVQ weights_len+40(FP), SI
 	LEAQ 2(BX), DI
 	CMPQ DI, SI
 	JLT  loop1
 	JMP  test6
 
 loop5:
-	MOVQ    BX, SI
-	SHLQ    $0x06, SI
+	IMUL3Q  $0x00000040, BX, SI
 	IMUL3Q  $0x00000018, BX, DI
 	MOVQ    (DX)(DI*1), DI
 	VMOVUPD (CX)(SI*1), Z0
-	MOVQ    dst_len+8(FP), SI
+	MOVQ    dst_len+16(FP), SI
 	MOVQ    $+0, R8
+	IMUL3Q  $0x00000040, SI, SI
 	JMP     test8
 
 loop7:
-	MOVQ        R8, R9
-	SHLQ        $0x06, R9
-	VMOVUPD     (AX)(R9*1), Z1
-	VFMADD231PD (DI)(R9*1), Z0, Z1
-	VMOVUPD     Z1, (AX)(R9*1)
-	INCQ        R8
+	VMOVUPD     (AX)(R8*1), Z1
+	VFMADD231PD (DI)(R8*1), Z0, Z1
+	VMOVUPD     Z1, (AX)(R8*1)
+	ADDQ        $+64, R8
 
 test8:
 	CMPQ R8, SI
@@ -570,69 +727,149 @@ test8:
 	ADDQ $+1, BX
 
 test6:
-	MOVQ weights_len+32(FP), SI
+	MOVQ weights_len+40(FP), SI
 	CMPQ BX, SI
 	JLT  loop5
 	VZEROUPPER
 	RET
 
-// func applyAVX2(s *Sums, dst []Vec, x []Vec)
+// func accumulateNarrow(unit *Unit, dst []Vec, weights []Vec, vectors [][]Vec)
 // Requires: AVX, FMA3
-TEXT ·applyAVX2(SB), NOSPLIT, $0-56
-	MOVQ s+0(FP), AX
-	MOVQ dst_base+8(FP), CX
-	MOVQ x_base+32(FP), DX
-	MOVQ 24(AX), BX
-	MOVQ (AX), SI
-	MOVQ 8(AX), AX
-	MOVQ $+0, DI
+TEXT ·accumulateNarrow(SB), NOSPLIT, $0-80
+	MOVQ dst_base+8(FP), AX
+	MOVQ weights_base+32(FP), CX
+	MOVQ vectors_base+56(FP), DX
+	MOVQ $+0, BX
 	JMP  test2
 
 loop1:
-	IMUL3Q  $0x0000000c, DI, R8
+	IMUL3Q  $0x00000040, BX, SI
+	VMOVUPD (CX)(SI*1), Y0
+	VMOVUPD 64(CX)(SI*1), Y1
+	VMOVUPD 128(CX)(SI*1), Y2
+	IMUL3Q  $0x00000018, BX, SI
+	MOVQ    (DX)(SI*1), DI
+	MOVQ    24(DX)(SI*1), R8
+	MOVQ    48(DX)(SI*1), SI
+	MOVQ    dst_len+16(FP), R9
+	MOVQ    $+0, R10
+	IMUL3Q  $0x00000040, R9, R9
+	JMP     test4
+
+loop3:
+	VMOVUPD     (AX)(R10*1), Y3
+	VFMADD231PD (DI)(R10*1), Y0, Y3
+	VFMADD231PD (R8)(R10*1), Y1, Y3
+	VFMADD231PD (SI)(R10*1), Y2, Y3
+	VMOVUPD     Y3, (AX)(R10*1)
+	ADDQ        $+64, R10
+
+test4:
+	CMPQ R10, R9
+	JLT  loop3
+	LEAQ 3(BX), BX
+
+test2:
+	MOVQ weights_len+40(FP), SI
+	LEAQ 2(BX), DI
+	CMPQ DI, SI
+	JLT  loop1
+	JMP  test6
+
+loop5:
+	IMUL3Q  $0x00000040, BX, SI
+	IMUL3Q  $0x00000018, BX, DI
+	MOVQ    (DX)(DI*1), DI
+	VMOVUPD (CX)(SI*1), Y0
+	MOVQ    dst_len+16(FP), SI
+	MOVQ    $+0, R8
+	IMUL3Q  $0x00000040, SI, SI
+	JMP     test8
+
+loop7:
+	VMOVUPD     (AX)(R8*1), Y1
+	VFMADD231PD (DI)(R8*1), Y0, Y1
+	VMOVUPD     Y1, (AX)(R8*1)
+	ADDQ        $+64, R8
+
+test8:
+	CMPQ R8, SI
+	JLT  loop7
+	ADDQ $+1, BX
+
+test6:
+	MOVQ weights_len+40(FP), SI
+	CMPQ BX, SI
+	JLT  loop5
+	VZEROUPPER
+	RET
+
+// func applyAVX2(unit *Unit, s *Sums, dst []Vec, x []Vec)
+// Requires: AVX, FMA3
+TEXT ·applyAVX2(SB), NOSPLIT, $0-64
+	MOVQ   s+8(FP), AX
+	MOVQ   dst_base+16(FP), CX
+	MOVQ   x_base+40(FP), DX
+	MOVQ   (AX), BX
+	MOVQ   24(AX), SI
+	MOVQ   8(AX), AX
+	MOVQ   $+0, DI
+	IMUL3Q $0x00000018, AX, AX
+	JMP    test2
+
+loop1:
 	VMOVUPD x0000000000000000<>+0(SB), Y0
 	VMOVUPD x0000000000000000<>+0(SB), Y1
 	VMOVUPD x0000000000000000<>+0(SB), Y2
 	VMOVUPD x0000000000000000<>+0(SB), Y3
-	MOVLQSX 4(SI)(R8*1), R9
-	MOVLQSX 8(SI)(R8*1), R10
+	VMOVUPD x0000000000000000<>+0(SB), Y4
+	VMOVUPD x0000000000000000<>+0(SB), Y5
+	VMOVUPD x0000000000000000<>+0(SB), Y6
+	VMOVUPD x0000000000000000<>+0(SB), Y7
+	MOVLQSX 16(BX)(DI*1), R8
+	MOVLQSX 20(BX)(DI*1), R9
+	SUBQ    R8, R9
+	IMUL3Q  $0x00000030, R8, R8
+	LEAQ    (SI)(R8*1), R8
+	MOVQ    $+0, R10
+	IMUL3Q  $0x00000030, R9, R9
 	JMP     test4
 
 loop3:
-	MOVQ         R9, R11
-	SHLQ         $0x04, R11
-	VBROADCASTSD (BX)(R11*1), Y4
-	VBROADCASTSD 16(BX)(R11*1), Y5
-	MOVQ         8(BX)(R11*1), R12
-	SHLQ         $0x06, R12
-	MOVQ         24(BX)(R11*1), R11
-	SHLQ         $0x06, R11
-	VFMADD231PD  (DX)(R12*1), Y4, Y0
-	VFMADD231PD  32(DX)(R12*1), Y4, Y1
-	VFMADD231PD  (DX)(R11*1), Y5, Y2
-	VFMADD231PD  32(DX)(R11*1), Y5, Y3
-	LEAQ         2(R9), R9
+	VBROADCASTSD (R8)(R10*1), Y8
+	MOVLQSX      32(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Y8, Y0
+	VFMADD231PD  32(DX)(R11*8), Y8, Y1
+	VBROADCASTSD 8(R8)(R10*1), Y8
+	MOVLQSX      36(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Y8, Y2
+	VFMADD231PD  32(DX)(R11*8), Y8, Y3
+	VBROADCASTSD 16(R8)(R10*1), Y8
+	MOVLQSX      40(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Y8, Y4
+	VFMADD231PD  32(DX)(R11*8), Y8, Y5
+	VBROADCASTSD 24(R8)(R10*1), Y8
+	MOVLQSX      44(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Y8, Y6
+	VFMADD231PD  32(DX)(R11*8), Y8, Y7
+	ADDQ         $+48, R10
 
 test4:
-	CMPQ         R9, R10
-	JLT          loop3
-	CMPQ         R9, R10
-	JNE          else5
-	SHLQ         $0x04, R9
-	VBROADCASTSD (BX)(R9*1), Y4
-	MOVQ         8(BX)(R9*1), R9
-	SHLQ         $0x06, R9
-	VFMADD231PD  (DX)(R9*1), Y4, Y0
-	VFMADD231PD  32(DX)(R9*1), Y4, Y1
-
-else5:
-	MOVLQSX (SI)(R8*1), R8
-	SHLQ    $0x06, R8
-	VADDPD  Y2, Y0, Y0
-	VADDPD  Y3, Y1, Y1
-	VMOVUPD Y0, (CX)(R8*1)
-	VMOVUPD Y1, 32(CX)(R8*1)
-	INCQ    DI
+	CMPQ    R10, R9
+	JLT     loop3
+	MOVLQSX (BX)(DI*1), R8
+	VMOVUPD Y0, (CX)(R8*8)
+	VMOVUPD Y1, 32(CX)(R8*8)
+	MOVLQSX 4(BX)(DI*1), R8
+	VMOVUPD Y2, (CX)(R8*8)
+	VMOVUPD Y3, 32(CX)(R8*8)
+	MOVLQSX 8(BX)(DI*1), R8
+	VMOVUPD Y4, (CX)(R8*8)
+	VMOVUPD Y5, 32(CX)(R8*8)
+	MOVLQSX 12(BX)(DI*1), R8
+	VMOVUPD Y6, (CX)(R8*8)
+	VMOVUPD Y7, 32(CX)(R8*8)
+	ADDQ    $+24, DI
 
 test2:
 	CMPQ DI, AX
@@ -640,56 +877,121 @@ test2:
 	VZEROUPPER
 	RET
 
-// func applyAVX512(s *Sums, dst []Vec, x []Vec)
+// func applyAVX512(unit *Unit, s *Sums, dst []Vec, x []Vec)
 // Requires: AVX, AVX512F
-TEXT ·applyAVX512(SB), NOSPLIT, $0-56
-	MOVQ s+0(FP), AX
-	MOVQ dst_base+8(FP), CX
-	MOVQ x_base+32(FP), DX
-	MOVQ 24(AX), BX
-	MOVQ (AX), SI
-	MOVQ 8(AX), AX
-	MOVQ $+0, DI
-	JMP  test2
+TEXT ·applyAVX512(SB), NOSPLIT, $0-64
+	MOVQ   s+8(FP), AX
+	MOVQ   dst_base+16(FP), CX
+	MOVQ   x_base+40(FP), DX
+	MOVQ   (AX), BX
+	MOVQ   24(AX), SI
+	MOVQ   8(AX), AX
+	MOVQ   $+0, DI
+	IMUL3Q $0x00000018, AX, AX
+	JMP    test2
 
 loop1:
-	IMUL3Q       $0x0000000c, DI, R8
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	MOVLQSX      4(SI)(R8*1), R9
-	MOVLQSX      8(SI)(R8*1), R10
+	VBROADCASTSD x0000000000000000<>+0(SB), Z2
+	VBROADCASTSD x0000000000000000<>+0(SB), Z3
+	MOVLQSX      16(BX)(DI*1), R8
+	MOVLQSX      20(BX)(DI*1), R9
+	SUBQ         R8, R9
+	IMUL3Q       $0x00000030, R8, R8
+	LEAQ         (SI)(R8*1), R8
+	MOVQ         $+0, R10
+	IMUL3Q       $0x00000030, R9, R9
 	JMP          test4
 
 loop3:
-	MOVQ         R9, R11
-	SHLQ         $0x04, R11
-	VBROADCASTSD (BX)(R11*1), Z2
-	VBROADCASTSD 16(BX)(R11*1), Z3
-	MOVQ         8(BX)(R11*1), R12
-	SHLQ         $0x06, R12
-	MOVQ         24(BX)(R11*1), R11
-	SHLQ         $0x06, R11
-	VFMADD231PD  (DX)(R12*1), Z2, Z0
-	VFMADD231PD  (DX)(R11*1), Z3, Z1
-	LEAQ         2(R9), R9
+	VBROADCASTSD (R8)(R10*1), Z4
+	MOVLQSX      32(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Z4, Z0
+	VBROADCASTSD 8(R8)(R10*1), Z4
+	MOVLQSX      36(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Z4, Z1
+	VBROADCASTSD 16(R8)(R10*1), Z4
+	MOVLQSX      40(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Z4, Z2
+	VBROADCASTSD 24(R8)(R10*1), Z4
+	MOVLQSX      44(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Z4, Z3
+	ADDQ         $+48, R10
 
 test4:
-	CMPQ         R9, R10
-	JLT          loop3
-	CMPQ         R9, R10
-	JNE          else5
-	SHLQ         $0x04, R9
-	VBROADCASTSD (BX)(R9*1), Z2
-	MOVQ         8(BX)(R9*1), R9
-	SHLQ         $0x06, R9
-	VFMADD231PD  (DX)(R9*1), Z2, Z0
+	CMPQ    R10, R9
+	JLT     loop3
+	MOVLQSX (BX)(DI*1), R8
+	VMOVUPD Z0, (CX)(R8*8)
+	MOVLQSX 4(BX)(DI*1), R8
+	VMOVUPD Z1, (CX)(R8*8)
+	MOVLQSX 8(BX)(DI*1), R8
+	VMOVUPD Z2, (CX)(R8*8)
+	MOVLQSX 12(BX)(DI*1), R8
+	VMOVUPD Z3, (CX)(R8*8)
+	ADDQ    $+24, DI
 
-else5:
-	MOVLQSX (SI)(R8*1), R8
-	SHLQ    $0x06, R8
-	VADDPD  Z1, Z0, Z0
-	VMOVUPD Z0, (CX)(R8*1)
-	INCQ    DI
+test2:
+	CMPQ DI, AX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func applyNarrow(unit *Unit, s *Sums, dst []Vec, x []Vec)
+// Requires: AVX, FMA3
+TEXT ·applyNarrow(SB), NOSPLIT, $0-64
+	MOVQ   s+8(FP), AX
+	MOVQ   dst_base+16(FP), CX
+	MOVQ   x_base+40(FP), DX
+	MOVQ   (AX), BX
+	MOVQ   24(AX), SI
+	MOVQ   8(AX), AX
+	MOVQ   $+0, DI
+	IMUL3Q $0x00000018, AX, AX
+	JMP    test2
+
+loop1:
+	VMOVUPD x0000000000000000<>+0(SB), Y0
+	VMOVUPD x0000000000000000<>+0(SB), Y1
+	VMOVUPD x0000000000000000<>+0(SB), Y2
+	VMOVUPD x0000000000000000<>+0(SB), Y3
+	MOVLQSX 16(BX)(DI*1), R8
+	MOVLQSX 20(BX)(DI*1), R9
+	SUBQ    R8, R9
+	IMUL3Q  $0x00000030, R8, R8
+	LEAQ    (SI)(R8*1), R8
+	MOVQ    $+0, R10
+	IMUL3Q  $0x00000030, R9, R9
+	JMP     test4
+
+loop3:
+	VBROADCASTSD (R8)(R10*1), Y4
+	MOVLQSX      32(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Y4, Y0
+	VBROADCASTSD 8(R8)(R10*1), Y4
+	MOVLQSX      36(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Y4, Y1
+	VBROADCASTSD 16(R8)(R10*1), Y4
+	MOVLQSX      40(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Y4, Y2
+	VBROADCASTSD 24(R8)(R10*1), Y4
+	MOVLQSX      44(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Y4, Y3
+	ADDQ         $+48, R10
+
+test4:
+	CMPQ    R10, R9
+	JLT     loop3
+	MOVLQSX (BX)(DI*1), R8
+	VMOVUPD Y0, (CX)(R8*8)
+	MOVLQSX 4(BX)(DI*1), R8
+	VMOVUPD Y1, (CX)(R8*8)
+	MOVLQSX 8(BX)(DI*1), R8
+	VMOVUPD Y2, (CX)(R8*8)
+	MOVLQSX 12(BX)(DI*1), R8
+	VMOVUPD Y3, (CX)(R8*8)
+	ADDQ    $+24, DI
 
 test2:
 	CMPQ DI, AX

@@ -5,46 +5,46 @@
 package lanes
 
 // Sum is Σ x[i].
-func Sum(x []Vec) (total Vec) {
-	return sum(x)
+func (unit *Unit) Sum(x []Vec) (total Vec) {
+	return unit.sum(x)
 }
 
 // Norm is √Σ weights[i]·x[i]².
-func Norm(x []Vec, weights []Vec) (total Vec) {
-	return norm(x, weights)
+func (unit *Unit) Norm(x []Vec, weights []Vec) (total Vec) {
+	return unit.norm(x, weights)
 }
 
 // ScaleTo sets dst[i] = a·x[i].
-func ScaleTo(dst []Vec, a Vec, x []Vec) {
-	scaleTo(dst, a, x)
+func (unit *Unit) ScaleTo(dst []Vec, a Vec, x []Vec) {
+	unit.scaleTo(dst, a, x)
 }
 
 // Multiply sets x[i] = x[i]·factors[i].
-func Multiply(x []Vec, factors []Vec) {
-	multiply(x, factors)
+func (unit *Unit) Multiply(x []Vec, factors []Vec) {
+	unit.multiply(x, factors)
 }
 
 // AxpyTo sets dst[i] = a·x[i] + y[i].
-func AxpyTo(dst []Vec, a Vec, x []Vec, y []Vec) {
-	axpyTo(dst, a, x, y)
+func (unit *Unit) AxpyTo(dst []Vec, a Vec, x []Vec, y []Vec) {
+	unit.axpyTo(dst, a, x, y)
 }
 
 // CopyWhere sets dst[i] = x[i] in the lanes where chosen is not 0.
-func CopyWhere(dst []Vec, chosen Vec, x []Vec) {
-	copyWhere(dst, chosen, x)
+func (unit *Unit) CopyWhere(dst []Vec, chosen Vec, x []Vec) {
+	unit.copyWhere(dst, chosen, x)
 }
 
 // Combine sets dst = Σ weights[j]·vectors[j].
-func Combine(dst []Vec, weights []float64, vectors ...[]Vec) {
-	combine(dst, weights, vectors...)
+func (unit *Unit) Combine(dst []Vec, weights []float64, vectors ...[]Vec) {
+	unit.combine(dst, weights, vectors...)
 }
 
 // Accumulate adds Σ weights[j]·vectors[j] to dst, in the order of j.
-func Accumulate(dst []Vec, weights []Vec, vectors [][]Vec) {
-	accumulate(dst, weights, vectors)
+func (unit *Unit) Accumulate(dst []Vec, weights []Vec, vectors [][]Vec) {
+	unit.accumulate(dst, weights, vectors)
 }
 
-// Apply sets each entry of dst to its sum over x.
-func (s *Sums) Apply(dst []Vec, x []Vec) {
-	s.apply(dst, x)
+// Apply sets each entry of dst to its sum over x. An infinite term may make that NaN.
+func (unit *Unit) Apply(s *Sums, dst []Vec, x []Vec) {
+	unit.apply(s, dst, x)
 }

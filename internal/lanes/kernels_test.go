@@ -9,6 +9,7 @@ import (
 
 // operands are vectors of one length, which may be 0. dst is followed by a guard.
 type operands struct {
+	lanes.Unit
 	dst, x, y, weights []lanes.Vec
 	a                  *lanes.Vec
 	vectors            [][]lanes.Vec
@@ -18,15 +19,15 @@ type operands struct {
 
 func TestKernelsMatchGo(t *testing.T) {
 	for name, call := range map[string]func(o operands){
-		"Sum":        func(o operands) { *o.a = lanes.Sum(o.x) },
-		"Norm":       func(o operands) { *o.a = lanes.Norm(o.x, o.y) },
-		"ScaleTo":    func(o operands) { lanes.ScaleTo(o.dst, *o.a, o.x) },
-		"Multiply":   func(o operands) { lanes.Multiply(o.dst, o.x) },
-		"AxpyTo":     func(o operands) { lanes.AxpyTo(o.dst, *o.a, o.x, o.dst) },
-		"CopyWhere":  func(o operands) { lanes.CopyWhere(o.dst, *o.a, o.x) },
-		"Combine":    func(o operands) { lanes.Combine(o.dst, o.numbers, o.vectors...) },
-		"Accumulate": func(o operands) { lanes.Accumulate(o.dst, o.weights, o.vectors) },
-		"Apply":      func(o operands) { lanes.NewSums(o.lists).Apply(o.dst, o.x) },
+		"Sum":        func(o operands) { *o.a = o.Sum(o.x) },
+		"Norm":       func(o operands) { *o.a = o.Norm(o.x, o.y) },
+		"ScaleTo":    func(o operands) { o.ScaleTo(o.dst, *o.a, o.x) },
+		"Multiply":   func(o operands) { o.Multiply(o.dst, o.x) },
+		"AxpyTo":     func(o operands) { o.AxpyTo(o.dst, *o.a, o.x, o.dst) },
+		"CopyWhere":  func(o operands) { o.CopyWhere(o.dst, *o.a, o.x) },
+		"Combine":    func(o operands) { o.Combine(o.dst, o.numbers, o.vectors...) },
+		"Accumulate": func(o operands) { o.Accumulate(o.dst, o.weights, o.vectors) },
+		"Apply":      func(o operands) { o.Apply(lanes.NewSums(o.lists), o.dst, o.x) },
 	} {
 		lanestest.Compare(t, name, func(s lanestest.Source) (func(), []*lanes.Vec) {
 			n, count := s.IntN(12), s.IntN(9)

@@ -1,7 +1,7 @@
 // Package lanes has the vector primitives of the CPU back end. A Vec holds one
 // number for each of eight systems, and no operation mixes them.
 //
-// A function marked //lanes:kernel, here or elsewhere, is plain Go that the
+// A method marked //lanes:kernel, here or elsewhere, is plain Go that the
 // generator translates to assembly. Call it by the name in the mark. The assembly
 // checks no bounds: the caller gives slices that are long enough.
 package lanes
@@ -13,6 +13,18 @@ const Width = 8
 
 // Vec is one value per lane.
 type Vec = [Width]float64
+
+// Place is an index in the form that costs an instruction least: the offset in floats.
+type Place int32
+
+// PlaceOf converts an index.
+func PlaceOf[T int | int32](index T) Place { return Place(index * Width) }
+
+// Index converts back.
+func (p Place) Index() int { return int(uint32(p) / Width) }
+
+// In is the entry of x at that place.
+func (p Place) In(x []Vec) *Vec { return &x[p.Index()] }
 
 // Splat puts x in every lane.
 func Splat(x float64) Vec { return Vec{x, x, x, x, x, x, x, x} }
@@ -31,10 +43,13 @@ func Insert(x []Vec, lane int, src []float64) {
 	}
 }
 
+// Sum is Unit.Sum in all lanes.
+func Sum(x []Vec) Vec { return new(Unit).Sum(x) }
+
 // sum is Σ x[i].
 //
 //lanes:kernel Sum
-func sum(x []Vec) (total Vec) {
+func (unit *Unit) sum(x []Vec) (total Vec) {
 	for i := range x {
 		a := &x[i]
 		for l := range Width {
@@ -47,7 +62,7 @@ func sum(x []Vec) (total Vec) {
 // norm is √Σ weights[i]·x[i]².
 //
 //lanes:kernel Norm
-func norm(x, weights []Vec) (total Vec) {
+func (unit *Unit) norm(x, weights []Vec) (total Vec) {
 	for i := range x {
 		a, w := &x[i], &weights[i]
 		for l := range Width {
@@ -63,7 +78,7 @@ func norm(x, weights []Vec) (total Vec) {
 // scaleTo sets dst[i] = a·x[i].
 //
 //lanes:kernel ScaleTo
-func scaleTo(dst []Vec, a Vec, x []Vec) {
+func (unit *Unit) scaleTo(dst []Vec, a Vec, x []Vec) {
 	factor := a
 	for i := range dst {
 		to, from := &dst[i], &x[i]
@@ -76,7 +91,7 @@ func scaleTo(dst []Vec, a Vec, x []Vec) {
 // multiply sets x[i] = x[i]·factors[i].
 //
 //lanes:kernel Multiply
-func multiply(x, factors []Vec) {
+func (unit *Unit) multiply(x, factors []Vec) {
 	for i := range x {
 		to, factor := &x[i], &factors[i]
 		for l := range Width {
@@ -88,7 +103,7 @@ func multiply(x, factors []Vec) {
 // axpyTo sets dst[i] = a·x[i] + y[i].
 //
 //lanes:kernel AxpyTo
-func axpyTo(dst []Vec, a Vec, x, y []Vec) {
+func (unit *Unit) axpyTo(dst []Vec, a Vec, x, y []Vec) {
 	factor := a
 	for i := range dst {
 		to, scaled, added := &dst[i], &x[i], &y[i]
@@ -101,7 +116,7 @@ func axpyTo(dst []Vec, a Vec, x, y []Vec) {
 // copyWhere sets dst[i] = x[i] in the lanes where chosen is not 0.
 //
 //lanes:kernel CopyWhere
-func copyWhere(dst []Vec, chosen Vec, x []Vec) {
+func (unit *Unit) copyWhere(dst []Vec, chosen Vec, x []Vec) {
 	for i := range dst {
 		to, from := &dst[i], &x[i]
 		for l := range Width {
@@ -115,7 +130,7 @@ func copyWhere(dst []Vec, chosen Vec, x []Vec) {
 // combine sets dst = Σ weights[j]·vectors[j].
 //
 //lanes:kernel Combine
-func combine(dst []Vec, weights []float64, vectors ...[]Vec) {
+func (unit *Unit) combine(dst []Vec, weights []float64, vectors ...[]Vec) {
 	for i := range dst {
 		var total Vec
 		for j, weight := range weights {
@@ -131,7 +146,7 @@ func combine(dst []Vec, weights []float64, vectors ...[]Vec) {
 // accumulate adds Σ weights[j]·vectors[j] to dst, in the order of j.
 //
 //lanes:kernel Accumulate
-func accumulate(dst, weights []Vec, vectors [][]Vec) {
+func (unit *Unit) accumulate(dst, weights []Vec, vectors [][]Vec) {
 	j := 0
 	for ; j+2 < len(weights); j += 3 {
 		a, b, c := weights[j], weights[j+1], weights[j+2]
@@ -144,6 +159,6 @@ func accumulate(dst, weights []Vec, vectors [][]Vec) {
 		}
 	}
 	for ; j < len(weights); j++ {
-		axpyTo(dst, weights[j], vectors[j], dst)
+		unit.axpyTo(dst, weights[j], vectors[j], dst)
 	}
 }

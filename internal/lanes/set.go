@@ -13,14 +13,41 @@ import (
 // Set is an instruction set that the kernels have a version for.
 type Set int
 
-// The sets. AVX2 and AVX512 give the same bits.
+// The sets. All but Go give the same bits.
 const (
 	Go Set = iota
 	AVX2
 	AVX512
+	// Narrow is AVX2 on the first NarrowWidth lanes only. A Unit chooses it.
+	Narrow
 )
 
-func (s Set) String() string { return [...]string{"go", "avx2", "avx512"}[s] }
+// NarrowWidth is the number of lanes in one register of AVX2.
+const NarrowWidth = 4
+
+// Unit runs the kernels of one worker. Each kernel is a method of a type that embeds one.
+type Unit struct {
+	// Narrow lets kernels skip the lanes from NarrowWidth on, whose results are then undefined.
+	Narrow bool
+}
+
+// Width is the number of lanes that the Unit's kernels work on.
+func (unit *Unit) Width() int {
+	if unit.Version() == Narrow {
+		return NarrowWidth
+	}
+	return Width
+}
+
+// Version is that of the kernels that the Unit runs.
+func (unit *Unit) Version() Set {
+	if unit.Narrow && Active != Go {
+		return Narrow
+	}
+	return Active
+}
+
+func (s Set) String() string { return [...]string{"go", "avx2", "avx512", "narrow"}[s] }
 
 // Active is the set in use: the best, or the one that EXP4_SIMD names. ErrSet is
 // not nil if that one cannot be had.

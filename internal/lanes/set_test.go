@@ -15,3 +15,15 @@ func TestChoiceOfSet(t *testing.T) {
 		}
 	}
 }
+
+func TestNarrowUnitLeavesTheOtherLanes(t *testing.T) {
+	unit, x := Unit{Narrow: true}, []Vec{Splat(3)}
+	unit.ScaleTo(x, Splat(2), x)
+	want := Vec{6, 6, 6, 6, 3, 3, 3, 3}
+	if Active == Go {
+		want = Splat(6)
+	}
+	if x[0] != want || x[0][unit.Width()-1] != 6 {
+		t.Errorf("got %v with a width of %d, want %v", x[0], unit.Width(), want)
+	}
+}

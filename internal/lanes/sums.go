@@ -5,10 +5,13 @@ import (
 	"slices"
 )
 
+// abreast is the number of sums that advance together.
+const abreast = 4
+
 // Sums is a sparse matrix that is the same in every lane.
 type Sums struct {
-	sums  []span
-	terms []Term
+	teams  []team
+	rounds []round
 }
 
 // Term is Weight·x[Index].
@@ -17,54 +20,91 @@ type Term struct {
 	Index  int
 }
 
-type span struct{ target, first, last int32 }
+// team is some sums of about one length. The shorter ones end in terms of no weight.
+type team struct {
+	targets    [abreast]Place
+	first, end int32 // of the rounds
+}
+
+// round has a term for each sum of a team.
+type round struct {
+	weights [abreast]float64
+	places  [abreast]Place
+}
 
 // NewSums prepares dst[i] = Σ lists[i].
 func NewSums(lists [][]Term) *Sums {
-	s := &Sums{sums: make([]span, len(lists))}
-	for i := range lists {
-		s.sums[i].target = int32(i)
+	order := make([]int, len(lists))
+	for i := range order {
+		order[i] = i
 	}
-	// Sums of one length in a row make the branches predictable. Sorting only
-	// among neighbours keeps the memory that they touch in the cache.
-	const neighbours = 512
-	for chunk := range slices.Chunk(s.sums, neighbours) {
-		slices.SortStableFunc(chunk, func(a, b span) int { return cmp.Compare(len(lists[a.target]), len(lists[b.target])) })
+	return NewSumsInOrder(lists, order)
+}
+
+// NewSumsInOrder prepares only the given sums. Neighbours in the order should have terms in common.
+func NewSumsInOrder(lists [][]Term, order []int) *Sums {
+	s := new(Sums)
+	var empty, others []int
+	for _, i := range order {
+		if len(lists[i]) == 0 {
+			empty = append(empty, i)
+		} else {
+			others = append(others, i)
+		}
 	}
-	for i := range s.sums {
-		sum := &s.sums[i]
-		sum.first = int32(len(s.terms))
-		s.terms = append(s.terms, lists[sum.target]...)
-		sum.last = int32(len(s.terms) - 1)
+	// Sorting only among neighbours keeps the memory that they touch in the cache.
+	const neighbours = 128
+	for chunk := range slices.Chunk(others, neighbours) {
+		slices.SortStableFunc(chunk, func(a, b int) int { return cmp.Compare(len(lists[b]), len(lists[a])) })
+	}
+	for _, targets := range [][]int{empty, others} {
+		for members := range slices.Chunk(targets, abreast) {
+			s.addTeam(lists, members)
+		}
 	}
 	return s
 }
 
-// apply sets each entry of dst to its sum over x.
+// addTeam takes the longest sum first, and repeats the last of too few.
+func (s *Sums) addTeam(lists [][]Term, members []int) {
+	rounds := make([]round, len(lists[members[0]]))
+	t := team{first: int32(len(s.rounds)), end: int32(len(s.rounds) + len(rounds))}
+	for k := range abreast {
+		target := members[min(k, len(members)-1)]
+		t.targets[k] = PlaceOf(target)
+		for j := range rounds {
+			term := lists[target][min(j, len(lists[target])-1)]
+			if rounds[j].places[k] = PlaceOf(term.Index); j < len(lists[target]) {
+				rounds[j].weights[k] = term.Weight
+			}
+		}
+	}
+	s.teams, s.rounds = append(s.teams, t), append(s.rounds, rounds...)
+}
+
+// Apply is Unit.Apply in all lanes.
+func (s *Sums) Apply(dst, x []Vec) { new(Unit).Apply(s, dst, x) }
+
+// apply sets each entry of dst to its sum over x. An infinite term may make that NaN.
 //
 //lanes:kernel Apply
-func (s *Sums) apply(dst, x []Vec) {
-	terms, sums := s.terms, s.sums
-	for i := range sums {
-		sum := &sums[i]
-		var even, odd Vec
-		j, last := int(sum.first), int(sum.last)
-		for ; j < last; j += 2 {
-			a, b, u, v := terms[j].Weight, terms[j+1].Weight, &x[terms[j].Index], &x[terms[j+1].Index]
-			for l := range Width {
-				even[l] += a * u[l]
-				odd[l] += b * v[l]
+func (unit *Unit) apply(s *Sums, dst, x []Vec) {
+	teams, all := s.teams, s.rounds
+	for i := range teams {
+		var totals [abreast]Vec
+		t := &teams[i]
+		rounds := all[t.first:t.end]
+		for j := range rounds {
+			r := &rounds[j]
+			for k := range abreast {
+				weight, term := r.weights[k], r.places[k].In(x)
+				for l := range Width {
+					totals[k][l] += weight * term[l]
+				}
 			}
 		}
-		if j == last {
-			a, u := terms[j].Weight, &x[terms[j].Index]
-			for l := range Width {
-				even[l] += a * u[l]
-			}
-		}
-		to := &dst[sum.target]
-		for l := range Width {
-			to[l] = even[l] + odd[l]
+		for k := range abreast {
+			*t.targets[k].In(dst) = totals[k]
 		}
 	}
 }

@@ -18,174 +18,167 @@ const (
 
 // update turns entries of L into multipliers, and takes those multiples of U from their row.
 type update struct {
-	work       int32 // where the row is spread out
-	entry      int32 // the first of rows
-	rows       int32 // 1, 2 or panel
-	pivot, end int32 // of the first row of U
+	work  lanes.Place // where the row is spread out
+	entry lanes.Place // the first of rows
+	rows  int32       // 1, 2 or panel
+	// The first row of U has length entries, from pivot on.
+	pivot, length int32
 }
 
 // turn spreads out the rows of some turns, does some updates, and finishes one row.
 type turn struct {
 	row        Row
-	work       int32
+	work       lanes.Place
 	spread     int32 // the number of turns, from this one on
 	first, end int32 // of the updates
 }
 
-func (lu *LU) schedule() {
-	runs := lu.runs()
-	for unknowns := range slices.Chunk(lu.order, band) {
+// scheduleFactor takes, for each row, the columns of L that are not there only for a band.
+func (lu *LU) scheduleFactor(needed [][]int) {
+	runs, n := lu.runs(), len(lu.Rows)
+	for first := 0; first < n; first += band {
 		var shared []update
-		own, first := make([][]update, len(unknowns)), lu.Rows[unknowns[0]].Pivot
-		for i, unknown := range unknowns {
-			row, work := lu.Rows[unknown], int32(i*len(lu.order))
-			for e := row.Lower; e < row.LowerEnd; {
-				u := lu.Rows[lu.columns[e]]
-				next := update{work, e, min(runs[lu.columns[e]], row.LowerEnd-e, panel), u.Pivot, u.End}
-				if next.rows > 2 && next.rows < panel {
-					next.rows = 2
-				}
-				if e += next.rows; lu.Rows[lu.columns[e-1]].Pivot < first {
-					shared = append(shared, next)
+		own := make([][]update, min(band, n-first))
+		for i := range own {
+			for _, u := range lu.updatesOf(lu.Rows[first+i], needed[first+i], runs) {
+				if u.work = lanes.PlaceOf(i * n); lu.columns[u.pivot].Index()+int(u.rows) <= first {
+					shared = append(shared, u)
 				} else {
-					own[i] = append(own[i], next)
+					own[i] = append(own[i], u)
 				}
 			}
 		}
 		slices.SortStableFunc(shared, func(a, b update) int { return cmp.Compare(a.pivot, b.pivot) })
 		own[0] = append(shared, own[0]...)
-		for i, unknown := range unknowns {
-			t := turn{row: lu.Rows[unknown], work: int32(i * len(lu.order)), first: int32(len(lu.updates))}
+		for i, updates := range own {
+			t := turn{row: lu.Rows[first+i], work: lanes.PlaceOf(i * n), first: int32(len(lu.updates))}
 			if i == 0 {
-				t.spread = int32(len(unknowns))
+				t.spread = int32(len(own))
 			}
-			lu.updates = append(lu.updates, own[i]...)
+			lu.updates = append(lu.updates, updates...)
 			t.end = int32(len(lu.updates))
 			lu.turns = append(lu.turns, t)
 		}
 	}
 }
 
-// runs counts, for each unknown, the rows of U from its own on that could share an update.
-func (lu *LU) runs() []int32 {
-	runs := make([]int32, len(lu.order))
-	next, run := Row{}, int32(0)
-	for _, unknown := range slices.Backward(lu.order) {
-		row := lu.Rows[unknown]
+func (lu *LU) updatesOf(row Row, needed, runs []int) (updates []update) {
+	for len(needed) > 0 {
+		k, rows := needed[0], 1
+		for rows < min(runs[k], len(needed), panel) && needed[rows] == k+rows {
+			rows++
+		}
+		if rows > 2 && rows < panel {
+			rows = 2
+		}
+		i, _ := slices.BinarySearch(lu.columns[row.Lower:row.LowerEnd], lanes.PlaceOf(k))
+		u := lu.Rows[k]
+		updates = append(updates, update{entry: lanes.PlaceOf(row.Lower + int32(i)), rows: int32(rows), pivot: u.Pivot, length: u.End - u.Pivot})
+		needed = needed[rows:]
+	}
+	return updates
+}
+
+// runs counts, for each row of U, the rows from it on that could share an update.
+func (lu *LU) runs() []int {
+	runs := make([]int, len(lu.Rows))
+	next, run := Row{}, 0
+	for i, row := range slices.Backward(lu.Rows) {
 		if !slices.Equal(lu.columns[row.Pivot+1:row.End], lu.columns[next.Pivot:next.End]) {
 			run = 0
 		}
 		next, run = row, run+1
-		runs[unknown] = run
+		runs[i] = run
 	}
 	return runs
 }
 
-// WorkSize is the length of the work that Factor needs.
-func (lu *LU) WorkSize() int { return band * len(lu.order) }
-
-// Factor overwrites a with L below the diagonal, U above it and the reciprocal
+// factor overwrites the values with L below the diagonal, U above it and the reciprocal
 // pivots on it. A zero pivot leaves Inf or NaN in its lane.
-func (lu *LU) Factor(a, work []lanes.Vec) {
-	f := factoring{a[:len(lu.columns)], work[:lu.WorkSize()], lu.columns}
-	for i := range lu.turns {
-		t := &lu.turns[i]
-		if t.spread > 0 {
-			f.spread(lu.turns[i:][:t.spread])
-		}
-		f.eliminate(lu.updates[t.first:t.end])
-		f.finish(t)
-	}
-}
-
-type factoring struct {
-	a, work []lanes.Vec
-	columns []int32
-}
-
-// spreadGo copies the rows of some turns to work, each entry to the place of its column.
 //
-//lanes:kernel spread
-func (f *factoring) spreadGo(turns []turn) {
-	a, work, columns := f.a, f.work, f.columns
-	for i := range turns {
-		row, to := &turns[i].row, work[turns[i].work:]
-		scatter(to, columns[row.Lower:row.LowerEnd], a[row.Lower:])
-		scatter(to, columns[row.Pivot:row.End], a[row.Pivot:])
+//lanes:kernel Factor
+func (m *Matrix) factor() {
+	for i := 0; i < len(m.turns); i++ {
+		for j := i; j < i+int(m.turns[i].spread); j++ {
+			m.spread(&m.turns[j])
+		}
+		for j := m.turns[i].first; j < m.turns[i].end; j++ {
+			m.eliminate(&m.updates[j])
+		}
+		m.finish(&m.turns[i])
 	}
 }
 
-func scatter(dst []lanes.Vec, columns []int32, values []lanes.Vec) {
+// spread copies a row to work, each entry to the place of its column.
+func (m *Matrix) spread(t *turn) {
+	row, to := &t.row, m.work[t.work.Index():]
+	scatter(to, m.columns[row.Lower:row.LowerEnd], m.Values[row.Lower:])
+	scatter(to, m.columns[row.Pivot:row.End], m.Values[row.Pivot:])
+}
+
+func scatter(dst []lanes.Vec, columns []lanes.Place, values []lanes.Vec) {
 	for i, column := range columns {
-		dst[column] = values[i]
+		*column.In(dst) = values[i]
 	}
 }
 
-// finishGo stores a row of U.
-//
-//lanes:kernel finish
-func (f *factoring) finishGo(t *turn) {
-	a, work, columns, row := f.a, f.work[t.work:], f.columns, &t.row
-	gather(a[row.Pivot:], columns[row.Pivot:row.End], work)
-	pivot := &a[row.Pivot]
+// finish stores a row of U.
+func (m *Matrix) finish(t *turn) {
+	u, work := m.Values[t.row.Pivot:], m.work[t.work.Index():]
+	for i, column := range m.columns[t.row.Pivot:t.row.End] {
+		u[i] = *column.In(work)
+	}
 	for l := range lanes.Width {
-		pivot[l] = 1 / pivot[l]
+		u[0][l] = 1 / u[0][l]
 	}
 }
 
-// eliminateGo does some updates.
-//
-//lanes:kernel eliminate
-func (f *factoring) eliminateGo(updates []update) {
-	for i := range updates {
-		u := &updates[i]
-		row, multipliers, upper, unknowns := f.work[u.work:], f.a[u.entry:], f.a[u.pivot:], f.columns[u.pivot:u.end]
-		switch u.rows {
-		case 1:
-			subtractRow(row, multipliers, upper, unknowns)
-		case 2:
-			subtractPair(row, multipliers, upper, unknowns)
-		default:
-			subtractPanel(row, multipliers, upper, unknowns)
-		}
+func (m *Matrix) eliminate(u *update) {
+	row, multipliers := m.work[u.work.Index():], m.Values[u.entry.Index():]
+	upper, columns := m.Values[u.pivot:], m.columns[u.pivot:][:u.length]
+	switch u.rows {
+	case 1:
+		subtractRow(row, multipliers, upper, columns)
+	case 2:
+		subtractPair(row, multipliers, upper, columns)
+	default:
+		subtractPanel(row, multipliers, upper, columns)
 	}
 }
 
-func subtractRow(work, multipliers, u []lanes.Vec, unknowns []int32) {
-	m := work[unknowns[0]]
+func subtractRow(work, multipliers, u []lanes.Vec, columns []lanes.Place) {
+	m := *columns[0].In(work)
 	for l := range lanes.Width {
 		m[l] *= u[0][l]
 	}
 	multipliers[0] = m
-	for i := 1; i < len(unknowns); i++ {
-		to, x := &work[unknowns[i]], &u[i]
-		for l := range lanes.Width {
-			to[l] -= m[l] * x[l]
-		}
+	for i := 1; i < len(columns); i++ {
+		subtract(columns[i].In(work), &m, &u[i])
 	}
 }
 
 // subtractPair finds the second row of U after the first. Each starts at its pivot.
-func subtractPair(work, multipliers, u0 []lanes.Vec, unknowns []int32) {
-	m0, m1, u1 := work[unknowns[0]], work[unknowns[1]], u0[len(unknowns):]
+func subtractPair(work, multipliers, u0 []lanes.Vec, columns []lanes.Place) {
+	m0, m1, u1 := *columns[0].In(work), *columns[1].In(work), u0[len(columns):]
 	for l := range lanes.Width {
 		m0[l] *= u0[0][l]
 		m1[l] = (m1[l] - m0[l]*u0[1][l]) * u1[0][l]
 	}
 	multipliers[0], multipliers[1] = m0, m1
-	for i := 2; i < len(unknowns); i++ {
-		to, x, y := &work[unknowns[i]], &u0[i], &u1[i-1]
+	for i := 2; i < len(columns); i++ {
+		to, x, y := columns[i].In(work), &u0[i], &u1[i-1]
 		for l := range lanes.Width {
 			to[l] = to[l] - m0[l]*x[l] - m1[l]*y[l]
 		}
 	}
 }
 
-func subtractPanel(work, multipliers, u0 []lanes.Vec, unknowns []int32) {
-	m0, m1, m2, m3 := work[unknowns[0]], work[unknowns[1]], work[unknowns[2]], work[unknowns[3]]
-	u1 := u0[len(unknowns):]
-	u2 := u1[len(unknowns)-1:]
-	u3 := u2[len(unknowns)-2:]
+func subtractPanel(work, multipliers, u0 []lanes.Vec, columns []lanes.Place) {
+	own := work[columns[0].Index():]
+	m0, m1, m2, m3 := own[0], own[1], own[2], own[3]
+	u1 := u0[len(columns):]
+	u2 := u1[len(columns)-1:]
+	u3 := u2[len(columns)-2:]
 	for l := range lanes.Width {
 		m0[l] *= u0[0][l]
 		m1[l] = (m1[l] - m0[l]*u0[1][l]) * u1[0][l]
@@ -193,8 +186,8 @@ func subtractPanel(work, multipliers, u0 []lanes.Vec, unknowns []int32) {
 		m3[l] = (m3[l] - m0[l]*u0[3][l] - m1[l]*u1[2][l] - m2[l]*u2[1][l]) * u3[0][l]
 	}
 	multipliers[0], multipliers[1], multipliers[2], multipliers[3] = m0, m1, m2, m3
-	for i := panel; i < len(unknowns); i++ {
-		to, w, x, y, z := &work[unknowns[i]], &u0[i], &u1[i-1], &u2[i-2], &u3[i-3]
+	for i := panel; i < len(columns); i++ {
+		to, w, x, y, z := columns[i].In(work), &u0[i], &u1[i-1], &u2[i-2], &u3[i-3]
 		for l := range lanes.Width {
 			to[l] = to[l] - m0[l]*w[l] - m1[l]*x[l] - m2[l]*y[l] - m3[l]*z[l]
 		}

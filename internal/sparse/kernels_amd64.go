@@ -5,141 +5,88 @@ package sparse
 import "unsafe"
 import "github.com/exp4/exp4/internal/lanes"
 
-// spread copies the rows of some turns to work, each entry to the place of its column.
-func (f *factoring) spread(turns []turn) {
-	if lanes.Active == lanes.AVX2 {
-		spreadAVX2(f, turns)
+// Factor overwrites the values with L below the diagonal, U above it and the reciprocal
+// pivots on it. A zero pivot leaves Inf or NaN in its lane.
+func (m *Matrix) Factor() {
+	switch m.Version() {
+	case lanes.AVX2:
+		factorAVX2(m)
+		return
+	case lanes.AVX512:
+		factorAVX512(m)
+		return
+	case lanes.Narrow:
+		factorNarrow(m)
 		return
 	}
-	if lanes.Active == lanes.AVX512 {
-		spreadAVX512(f, turns)
-		return
-	}
-	f.spreadGo(turns)
+	m.factor()
 }
 
 //go:noescape
-func spreadAVX2(f *factoring, turns []turn)
+func factorAVX2(m *Matrix)
 
 //go:noescape
-func spreadAVX512(f *factoring, turns []turn)
+func factorAVX512(m *Matrix)
 
-// finish stores a row of U.
-func (f *factoring) finish(t *turn) {
-	if lanes.Active == lanes.AVX2 {
-		finishAVX2(f, t)
+//go:noescape
+func factorNarrow(m *Matrix)
+
+// substitute goes forward through L and backward through U.
+func (m *Matrix) substitute(x []lanes.Vec) {
+	switch m.Version() {
+	case lanes.AVX2:
+		substituteAVX2(m, x)
+		return
+	case lanes.AVX512:
+		substituteAVX512(m, x)
+		return
+	case lanes.Narrow:
+		substituteNarrow(m, x)
 		return
 	}
-	if lanes.Active == lanes.AVX512 {
-		finishAVX512(f, t)
-		return
-	}
-	f.finishGo(t)
+	m.substituteGo(x)
 }
 
 //go:noescape
-func finishAVX2(f *factoring, t *turn)
+func substituteAVX2(m *Matrix, x []lanes.Vec)
 
 //go:noescape
-func finishAVX512(f *factoring, t *turn)
-
-// eliminate does some updates.
-func (f *factoring) eliminate(updates []update) {
-	if lanes.Active == lanes.AVX2 {
-		eliminateAVX2(f, updates)
-		return
-	}
-	if lanes.Active == lanes.AVX512 {
-		eliminateAVX512(f, updates)
-		return
-	}
-	f.eliminateGo(updates)
-}
+func substituteAVX512(m *Matrix, x []lanes.Vec)
 
 //go:noescape
-func eliminateAVX2(f *factoring, updates []update)
-
-//go:noescape
-func eliminateAVX512(f *factoring, updates []update)
-
-// Solve overwrites x with the solution of L U x = x, from the result of Factor.
-func (lu *LU) Solve(a []lanes.Vec, x []lanes.Vec) {
-	if lanes.Active == lanes.AVX2 {
-		solveAVX2(lu, a, x)
-		return
-	}
-	if lanes.Active == lanes.AVX512 {
-		solveAVX512(lu, a, x)
-		return
-	}
-	lu.solve(a, x)
-}
-
-//go:noescape
-func solveAVX2(lu *LU, a []lanes.Vec, x []lanes.Vec)
-
-//go:noescape
-func solveAVX512(lu *LU, a []lanes.Vec, x []lanes.Vec)
-
-// SetRow copies a row of a from x, which has an entry per unknown.
-func (lu *LU) SetRow(a []lanes.Vec, unknown int, x []lanes.Vec) {
-	if lanes.Active == lanes.AVX2 {
-		setRowAVX2(lu, a, unknown, x)
-		return
-	}
-	if lanes.Active == lanes.AVX512 {
-		setRowAVX512(lu, a, unknown, x)
-		return
-	}
-	lu.setRow(a, unknown, x)
-}
-
-//go:noescape
-func setRowAVX2(lu *LU, a []lanes.Vec, unknown int, x []lanes.Vec)
-
-//go:noescape
-func setRowAVX512(lu *LU, a []lanes.Vec, unknown int, x []lanes.Vec)
-
-// AddRows adds weights[i] times the row of a of each unknown i to x.
-func (lu *LU) AddRows(x []lanes.Vec, weights []lanes.Vec, a []lanes.Vec) {
-	if lanes.Active == lanes.AVX2 {
-		addRowsAVX2(lu, x, weights, a)
-		return
-	}
-	if lanes.Active == lanes.AVX512 {
-		addRowsAVX512(lu, x, weights, a)
-		return
-	}
-	lu.addRows(x, weights, a)
-}
-
-//go:noescape
-func addRowsAVX2(lu *LU, x []lanes.Vec, weights []lanes.Vec, a []lanes.Vec)
-
-//go:noescape
-func addRowsAVX512(lu *LU, x []lanes.Vec, weights []lanes.Vec, a []lanes.Vec)
+func substituteNarrow(m *Matrix, x []lanes.Vec)
 
 // An error here means that a type has changed: run go generate ./internal/lanes.
 func _() {
 	var x [1]struct{}
-	_ = x[unsafe.Offsetof(LU{}.Rows)-24]
-	_ = x[unsafe.Offsetof(LU{}.columns)-72]
-	_ = x[unsafe.Offsetof(LU{}.order)-48]
+	_ = x[unsafe.Offsetof(LU{}.backward)-96]
+	_ = x[unsafe.Offsetof(LU{}.columns)-48]
+	_ = x[unsafe.Offsetof(LU{}.forward)-72]
+	_ = x[unsafe.Offsetof(LU{}.turns)-144]
+	_ = x[unsafe.Offsetof(LU{}.updates)-120]
+	_ = x[unsafe.Offsetof(Matrix{}.LU)-8]
+	_ = x[unsafe.Offsetof(Matrix{}.Values)-176]
+	_ = x[unsafe.Offsetof(Matrix{}.work)-200]
 	_ = x[unsafe.Offsetof(Row{}.End)-12]
 	_ = x[unsafe.Offsetof(Row{}.Lower)-0]
 	_ = x[unsafe.Offsetof(Row{}.LowerEnd)-4]
 	_ = x[unsafe.Offsetof(Row{}.Pivot)-8]
-	_ = x[unsafe.Offsetof(factoring{}.a)-0]
-	_ = x[unsafe.Offsetof(factoring{}.columns)-48]
-	_ = x[unsafe.Offsetof(factoring{}.work)-24]
+	_ = x[unsafe.Offsetof(stride{}.count)-8]
+	_ = x[unsafe.Offsetof(stride{}.joined)-4]
+	_ = x[unsafe.Offsetof(stride{}.row)-0]
+	_ = x[unsafe.Offsetof(stride{}.starts)-12]
+	_ = x[unsafe.Offsetof(turn{}.end)-28]
+	_ = x[unsafe.Offsetof(turn{}.first)-24]
 	_ = x[unsafe.Offsetof(turn{}.row)-0]
+	_ = x[unsafe.Offsetof(turn{}.spread)-20]
 	_ = x[unsafe.Offsetof(turn{}.work)-16]
-	_ = x[unsafe.Offsetof(update{}.end)-16]
 	_ = x[unsafe.Offsetof(update{}.entry)-4]
+	_ = x[unsafe.Offsetof(update{}.length)-16]
 	_ = x[unsafe.Offsetof(update{}.pivot)-12]
 	_ = x[unsafe.Offsetof(update{}.rows)-8]
 	_ = x[unsafe.Offsetof(update{}.work)-0]
-	_ = x[unsafe.Sizeof(*new(Row))-16]
+	_ = x[unsafe.Sizeof(*new(lanes.Place))-4]
+	_ = x[unsafe.Sizeof(*new(stride))-28]
 	_ = x[unsafe.Sizeof(*new(turn))-32]
 	_ = x[unsafe.Sizeof(*new(update))-20]
 }

@@ -2,192 +2,300 @@
 
 #include "textflag.h"
 
-// func spreadAVX2(f *factoring, turns []turn)
-// Requires: AVX
-TEXT ·spreadAVX2(SB), NOSPLIT, $0-32
-	MOVQ f+0(FP), AX
-	MOVQ turns_base+8(FP), CX
-	MOVQ (AX), DX
-	MOVQ 24(AX), BX
-	MOVQ 48(AX), AX
-	MOVQ turns_len+16(FP), SI
-	MOVQ $+0, DI
+// func factorAVX2(m *Matrix)
+// Requires: AVX, FMA3
+TEXT ·factorAVX2(SB), NOSPLIT, $0-8
+	MOVQ m+0(FP), AX
+	MOVQ $+0, CX
 	JMP  test2
 
 loop1:
-	MOVQ    DI, R8
-	SHLQ    $0x05, R8
-	MOVLQSX 16(CX)(R8*1), R9
-	SHLQ    $0x06, R9
-	LEAQ    (BX)(R9*1), R9
-	MOVLQSX (CX)(R8*1), R10
-	MOVLQSX 4(CX)(R8*1), R11
-	SUBQ    R10, R11
-	LEAQ    (AX)(R10*4), R10
-	MOVLQSX (CX)(R8*1), R12
-	SHLQ    $0x06, R12
-	LEAQ    (DX)(R12*1), R12
-	MOVQ    $+0, R13
-	JMP     test4
+	MOVQ CX, DX
+	JMP  test4
 
 loop3:
-	MOVLQSX (R10)(R13*4), R14
-	MOVQ    R13, R15
-	SHLQ    $0x06, R15
-	SHLQ    $0x06, R14
-	VMOVUPD (R12)(R15*1), Y0
-	VMOVUPD Y0, (R9)(R14*1)
-	VMOVUPD 32(R12)(R15*1), Y0
-	VMOVUPD Y0, 32(R9)(R14*1)
-	INCQ    R13
-
-test4:
-	CMPQ    R13, R11
-	JLT     loop3
-	MOVLQSX 8(CX)(R8*1), R10
-	MOVLQSX 12(CX)(R8*1), R11
-	SUBQ    R10, R11
-	LEAQ    (AX)(R10*4), R10
-	MOVLQSX 8(CX)(R8*1), R8
-	SHLQ    $0x06, R8
-	LEAQ    (DX)(R8*1), R8
-	MOVQ    $+0, R12
-	JMP     test6
-
-loop5:
-	MOVLQSX (R10)(R12*4), R13
-	MOVQ    R12, R14
-	SHLQ    $0x06, R14
-	SHLQ    $0x06, R13
-	VMOVUPD (R8)(R14*1), Y0
-	VMOVUPD Y0, (R9)(R13*1)
-	VMOVUPD 32(R8)(R14*1), Y0
-	VMOVUPD Y0, 32(R9)(R13*1)
-	INCQ    R12
-
-test6:
-	CMPQ R12, R11
-	JLT  loop5
-	INCQ DI
-
-test2:
-	CMPQ DI, SI
-	JLT  loop1
-	VZEROUPPER
-	RET
-
-// func spreadAVX512(f *factoring, turns []turn)
-// Requires: AVX, AVX512F
-TEXT ·spreadAVX512(SB), NOSPLIT, $0-32
-	MOVQ f+0(FP), AX
-	MOVQ turns_base+8(FP), CX
-	MOVQ (AX), DX
-	MOVQ 24(AX), BX
-	MOVQ 48(AX), AX
-	MOVQ turns_len+16(FP), SI
-	MOVQ $+0, DI
-	JMP  test2
-
-loop1:
-	MOVQ    DI, R8
-	SHLQ    $0x05, R8
-	MOVLQSX 16(CX)(R8*1), R9
-	SHLQ    $0x06, R9
-	LEAQ    (BX)(R9*1), R9
-	MOVLQSX (CX)(R8*1), R10
-	MOVLQSX 4(CX)(R8*1), R11
-	SUBQ    R10, R11
-	LEAQ    (AX)(R10*4), R10
-	MOVLQSX (CX)(R8*1), R12
-	SHLQ    $0x06, R12
-	LEAQ    (DX)(R12*1), R12
-	MOVQ    $+0, R13
-	JMP     test4
-
-loop3:
-	MOVLQSX (R10)(R13*4), R14
-	MOVQ    R13, R15
-	SHLQ    $0x06, R15
-	SHLQ    $0x06, R14
-	VMOVUPD (R12)(R15*1), Z0
-	VMOVUPD Z0, (R9)(R14*1)
-	INCQ    R13
-
-test4:
-	CMPQ    R13, R11
-	JLT     loop3
-	MOVLQSX 8(CX)(R8*1), R10
-	MOVLQSX 12(CX)(R8*1), R11
-	SUBQ    R10, R11
-	LEAQ    (AX)(R10*4), R10
-	MOVLQSX 8(CX)(R8*1), R8
-	SHLQ    $0x06, R8
-	LEAQ    (DX)(R8*1), R8
-	MOVQ    $+0, R12
-	JMP     test6
-
-loop5:
-	MOVLQSX (R10)(R12*4), R13
-	MOVQ    R12, R14
-	SHLQ    $0x06, R14
-	SHLQ    $0x06, R13
-	VMOVUPD (R8)(R14*1), Z0
-	VMOVUPD Z0, (R9)(R13*1)
-	INCQ    R12
-
-test6:
-	CMPQ R12, R11
-	JLT  loop5
-	INCQ DI
-
-test2:
-	CMPQ DI, SI
-	JLT  loop1
-	VZEROUPPER
-	RET
-
-// func finishAVX2(f *factoring, t *turn)
-// Requires: AVX
-TEXT ·finishAVX2(SB), NOSPLIT, $0-16
-	MOVQ    f+0(FP), AX
-	MOVQ    t+8(FP), CX
-	MOVQ    (AX), DX
-	MOVQ    24(AX), BX
-	MOVLQSX 16(CX), SI
-	SHLQ    $0x06, SI
+	MOVQ    152(AX), BX
+	IMUL3Q  $0x00000020, DX, SI
 	LEAQ    (BX)(SI*1), BX
-	MOVQ    48(AX), AX
-	MOVLQSX 8(CX), SI
-	SHLQ    $0x06, SI
-	LEAQ    (DX)(SI*1), SI
-	MOVLQSX 8(CX), DI
-	MOVLQSX 12(CX), R8
-	SUBQ    DI, R8
-	LEAQ    (AX)(DI*4), AX
-	MOVQ    $+0, DI
-	JMP     test2
+	MOVQ    200(AX), SI
+	MOVLQSX 16(BX), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    56(AX), DI
+	MOVLQSX (BX), R8
+	MOVLQSX 4(BX), R9
+	SUBQ    R8, R9
+	LEAQ    (DI)(R8*4), DI
+	MOVQ    176(AX), R8
+	MOVLQSX (BX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	LEAQ    (R8)(R10*1), R8
+	MOVQ    $+0, R10
+	IMUL3Q  $0x00000004, R9, R9
+	JMP     test6
 
-loop1:
-	MOVLQSX (AX)(DI*4), R9
-	SHLQ    $0x06, R9
-	MOVQ    DI, R10
-	SHLQ    $0x06, R10
-	VMOVUPD (BX)(R9*1), Y0
-	VMOVUPD Y0, (SI)(R10*1)
-	VMOVUPD 32(BX)(R9*1), Y0
-	VMOVUPD Y0, 32(SI)(R10*1)
-	INCQ    DI
+loop5:
+	MOVLQSX (DI)(R10*1), R11
+	IMUL3Q  $0x00000010, R10, R12
+	VMOVUPD (R8)(R12*1), Y0
+	VMOVUPD Y0, (SI)(R11*8)
+	VMOVUPD 32(R8)(R12*1), Y0
+	VMOVUPD Y0, 32(SI)(R11*8)
+	ADDQ    $+4, R10
+
+test6:
+	CMPQ    R10, R9
+	JLT     loop5
+	MOVQ    56(AX), DI
+	MOVLQSX 8(BX), R8
+	MOVLQSX 12(BX), R9
+	SUBQ    R8, R9
+	LEAQ    (DI)(R8*4), DI
+	MOVQ    176(AX), R8
+	MOVLQSX 8(BX), BX
+	IMUL3Q  $0x00000040, BX, BX
+	LEAQ    (R8)(BX*1), BX
+	MOVQ    $+0, R8
+	IMUL3Q  $0x00000004, R9, R9
+	JMP     test8
+
+loop7:
+	MOVLQSX (DI)(R8*1), R10
+	IMUL3Q  $0x00000010, R8, R11
+	VMOVUPD (BX)(R11*1), Y0
+	VMOVUPD Y0, (SI)(R10*8)
+	VMOVUPD 32(BX)(R11*1), Y0
+	VMOVUPD Y0, 32(SI)(R10*8)
+	ADDQ    $+4, R8
+
+test8:
+	CMPQ R8, R9
+	JLT  loop7
+	ADDQ $+1, DX
+
+test4:
+	MOVQ    152(AX), BX
+	IMUL3Q  $0x00000020, CX, SI
+	MOVLQSX 20(BX)(SI*1), BX
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	CMPQ    DX, SI
+	JLT     loop3
+	MOVQ    152(AX), DX
+	IMUL3Q  $0x00000020, CX, BX
+	MOVLQSX 24(DX)(BX*1), DX
+	JMP     test10
+
+loop9:
+	MOVQ    128(AX), BX
+	IMUL3Q  $0x00000014, DX, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVQ    200(AX), SI
+	MOVLQSX (BX), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    176(AX), DI
+	MOVLQSX 4(BX), R8
+	LEAQ    (DI)(R8*8), DI
+	MOVQ    176(AX), R8
+	MOVLQSX 12(BX), R9
+	IMUL3Q  $0x00000040, R9, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVQ    56(AX), R9
+	MOVLQSX 12(BX), R10
+	LEAQ    (R9)(R10*4), R9
+	MOVLQSX 16(BX), R10
+	LEAQ    (R9), R9
+	MOVLQSX 8(BX), BX
+	CMPQ    BX, $+1
+	JNE     case12
+	MOVLQSX (R9), BX
+	VMOVUPD (SI)(BX*8), Y0
+	VMOVUPD 32(SI)(BX*8), Y1
+	VMULPD  (R8), Y0, Y0
+	VMULPD  32(R8), Y1, Y1
+	VMOVUPD Y0, (DI)
+	VMOVUPD Y1, 32(DI)
+	MOVQ    $+1, BX
+	JMP     test14
+
+loop13:
+	MOVLQSX      (R9)(BX*4), DI
+	IMUL3Q       $0x00000040, BX, R11
+	VMOVUPD      (SI)(DI*8), Y2
+	VMOVUPD      32(SI)(DI*8), Y3
+	VFNMADD231PD (R8)(R11*1), Y0, Y2
+	VFNMADD231PD 32(R8)(R11*1), Y1, Y3
+	VMOVUPD      Y2, (SI)(DI*8)
+	VMOVUPD      Y3, 32(SI)(DI*8)
+	ADDQ         $+1, BX
+
+test14:
+	CMPQ BX, R10
+	JLT  loop13
+	JMP  end11
+
+case12:
+	CMPQ         BX, $+2
+	JNE          case15
+	MOVLQSX      (R9), BX
+	MOVLQSX      4(R9), R11
+	IMUL3Q       $0x00000040, R10, R12
+	LEAQ         (R8)(R12*1), R12
+	VMOVUPD      (SI)(BX*8), Y0
+	VMOVUPD      32(SI)(BX*8), Y1
+	VMOVUPD      (SI)(R11*8), Y2
+	VMOVUPD      32(SI)(R11*8), Y3
+	VMULPD       (R8), Y0, Y0
+	VMULPD       32(R8), Y1, Y1
+	VFNMADD231PD 64(R8), Y0, Y2
+	VFNMADD231PD 96(R8), Y1, Y3
+	VMULPD       (R12), Y2, Y2
+	VMULPD       32(R12), Y3, Y3
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y2, 64(DI)
+	VMOVUPD      Y3, 96(DI)
+	MOVQ         $+2, BX
+	JMP          test17
+
+loop16:
+	MOVLQSX      (R9)(BX*4), DI
+	IMUL3Q       $0x00000040, BX, R11
+	VMOVUPD      (SI)(DI*8), Y4
+	VMOVUPD      32(SI)(DI*8), Y5
+	VFNMADD231PD (R8)(R11*1), Y0, Y4
+	VFNMADD231PD 32(R8)(R11*1), Y1, Y5
+	VFNMADD231PD -64(R12)(R11*1), Y2, Y4
+	VFNMADD231PD -32(R12)(R11*1), Y3, Y5
+	VMOVUPD      Y4, (SI)(DI*8)
+	VMOVUPD      Y5, 32(SI)(DI*8)
+	ADDQ         $+1, BX
+
+test17:
+	CMPQ BX, R10
+	JLT  loop16
+	JMP  end11
+
+case15:
+	MOVLQSX      (R9), BX
+	LEAQ         (SI)(BX*8), BX
+	VMOVUPD      (BX), Y0
+	VMOVUPD      32(BX), Y1
+	VMOVUPD      64(BX), Y2
+	VMOVUPD      96(BX), Y3
+	VMOVUPD      128(BX), Y4
+	VMOVUPD      160(BX), Y5
+	VMOVUPD      192(BX), Y6
+	VMOVUPD      224(BX), Y7
+	IMUL3Q       $0x00000040, R10, BX
+	LEAQ         (R8)(BX*1), BX
+	IMUL3Q       $0x00000040, R10, R11
+	LEAQ         -64(BX)(R11*1), R11
+	IMUL3Q       $0x00000040, R10, R12
+	LEAQ         -128(R11)(R12*1), R12
+	VMULPD       (R8), Y0, Y0
+	VMULPD       32(R8), Y1, Y1
+	VFNMADD231PD 64(R8), Y0, Y2
+	VFNMADD231PD 96(R8), Y1, Y3
+	VMULPD       (BX), Y2, Y2
+	VMULPD       32(BX), Y3, Y3
+	VFNMADD231PD 128(R8), Y0, Y4
+	VFNMADD231PD 160(R8), Y1, Y5
+	VFNMADD231PD 64(BX), Y2, Y4
+	VFNMADD231PD 96(BX), Y3, Y5
+	VMULPD       (R11), Y4, Y4
+	VMULPD       32(R11), Y5, Y5
+	VFNMADD231PD 192(R8), Y0, Y6
+	VFNMADD231PD 224(R8), Y1, Y7
+	VFNMADD231PD 128(BX), Y2, Y6
+	VFNMADD231PD 160(BX), Y3, Y7
+	VFNMADD231PD 64(R11), Y4, Y6
+	VFNMADD231PD 96(R11), Y5, Y7
+	VMULPD       (R12), Y6, Y6
+	VMULPD       32(R12), Y7, Y7
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y2, 64(DI)
+	VMOVUPD      Y3, 96(DI)
+	VMOVUPD      Y4, 128(DI)
+	VMOVUPD      Y5, 160(DI)
+	VMOVUPD      Y6, 192(DI)
+	VMOVUPD      Y7, 224(DI)
+	MOVQ         $+4, DI
+	JMP          test20
+
+loop19:
+	MOVLQSX      (R9)(DI*4), R13
+	IMUL3Q       $0x00000040, DI, R14
+	VMOVUPD      (SI)(R13*8), Y8
+	VMOVUPD      32(SI)(R13*8), Y9
+	VFNMADD231PD (R8)(R14*1), Y0, Y8
+	VFNMADD231PD 32(R8)(R14*1), Y1, Y9
+	VFNMADD231PD -64(BX)(R14*1), Y2, Y8
+	VFNMADD231PD -32(BX)(R14*1), Y3, Y9
+	VFNMADD231PD -128(R11)(R14*1), Y4, Y8
+	VFNMADD231PD -96(R11)(R14*1), Y5, Y9
+	VFNMADD231PD -192(R12)(R14*1), Y6, Y8
+	VFNMADD231PD -160(R12)(R14*1), Y7, Y9
+	VMOVUPD      Y8, (SI)(R13*8)
+	VMOVUPD      Y9, 32(SI)(R13*8)
+	ADDQ         $+1, DI
+
+test20:
+	CMPQ DI, R10
+	JLT  loop19
+	JMP  end11
+
+end11:
+	ADDQ $+1, DX
+
+test10:
+	MOVQ    152(AX), BX
+	IMUL3Q  $0x00000020, CX, SI
+	MOVLQSX 28(BX)(SI*1), BX
+	CMPQ    DX, BX
+	JLT     loop9
+	MOVQ    152(AX), DX
+	IMUL3Q  $0x00000020, CX, BX
+	LEAQ    (DX)(BX*1), DX
+	MOVQ    176(AX), BX
+	MOVLQSX 8(DX), SI
+	IMUL3Q  $0x00000040, SI, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVQ    200(AX), SI
+	MOVLQSX 16(DX), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    56(AX), DI
+	MOVLQSX 8(DX), R8
+	MOVLQSX 12(DX), DX
+	SUBQ    R8, DX
+	LEAQ    (DI)(R8*4), DI
+	MOVQ    $+0, R8
+	IMUL3Q  $0x00000004, DX, DX
+	JMP     test22
+
+loop21:
+	MOVLQSX (DI)(R8*1), R9
+	IMUL3Q  $0x00000010, R8, R10
+	VMOVUPD (SI)(R9*8), Y0
+	VMOVUPD Y0, (BX)(R10*1)
+	VMOVUPD 32(SI)(R9*8), Y0
+	VMOVUPD Y0, 32(BX)(R10*1)
+	ADDQ    $+4, R8
+
+test22:
+	CMPQ    R8, DX
+	JLT     loop21
+	VMOVUPD x3ff0000000000000<>+0(SB), Y1
+	VDIVPD  (BX), Y1, Y0
+	VDIVPD  32(BX), Y1, Y1
+	VMOVUPD Y0, (BX)
+	VMOVUPD Y1, 32(BX)
+	ADDQ    $+1, CX
 
 test2:
-	CMPQ    DI, R8
-	JLT     loop1
-	MOVLQSX 8(CX), AX
-	SHLQ    $0x06, AX
-	VMOVUPD x3ff0000000000000<>+0(SB), Y1
-	VDIVPD  (DX)(AX*1), Y1, Y0
-	VDIVPD  32(DX)(AX*1), Y1, Y1
-	VMOVUPD Y0, (DX)(AX*1)
-	VMOVUPD Y1, 32(DX)(AX*1)
+	MOVQ 160(AX), DX
+	CMPQ CX, DX
+	JLT  loop1
 	VZEROUPPER
 	RET
 
@@ -197,577 +305,855 @@ DATA x3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
 DATA x3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
 GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func finishAVX512(f *factoring, t *turn)
+// func factorAVX512(m *Matrix)
 // Requires: AVX, AVX512F
-TEXT ·finishAVX512(SB), NOSPLIT, $0-16
-	MOVQ    f+0(FP), AX
-	MOVQ    t+8(FP), CX
-	MOVQ    (AX), DX
-	MOVQ    24(AX), BX
-	MOVLQSX 16(CX), SI
-	SHLQ    $0x06, SI
+TEXT ·factorAVX512(SB), NOSPLIT, $0-8
+	MOVQ m+0(FP), AX
+	MOVQ $+0, CX
+	JMP  test2
+
+loop1:
+	MOVQ CX, DX
+	JMP  test4
+
+loop3:
+	MOVQ    152(AX), BX
+	IMUL3Q  $0x00000020, DX, SI
 	LEAQ    (BX)(SI*1), BX
-	MOVQ    48(AX), AX
-	MOVLQSX 8(CX), SI
-	SHLQ    $0x06, SI
-	LEAQ    (DX)(SI*1), SI
-	MOVLQSX 8(CX), DI
-	MOVLQSX 12(CX), R8
-	SUBQ    DI, R8
-	LEAQ    (AX)(DI*4), AX
-	MOVQ    $+0, DI
-	JMP     test2
-
-loop1:
-	MOVLQSX (AX)(DI*4), R9
-	SHLQ    $0x06, R9
-	MOVQ    DI, R10
-	SHLQ    $0x06, R10
-	VMOVUPD (BX)(R9*1), Z0
-	VMOVUPD Z0, (SI)(R10*1)
-	INCQ    DI
-
-test2:
-	CMPQ         DI, R8
-	JLT          loop1
-	MOVLQSX      8(CX), AX
-	SHLQ         $0x06, AX
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
-	VDIVPD       (DX)(AX*1), Z0, Z0
-	VMOVUPD      Z0, (DX)(AX*1)
-	VZEROUPPER
-	RET
-
-// func eliminateAVX2(f *factoring, updates []update)
-// Requires: AVX, FMA3
-TEXT ·eliminateAVX2(SB), NOSPLIT, $0-32
-	MOVQ f+0(FP), AX
-	MOVQ updates_base+8(FP), CX
-	MOVQ updates_len+16(FP), DX
-	MOVQ $+0, BX
-	JMP  test2
-
-loop1:
-	IMUL3Q  $0x00000014, BX, SI
-	MOVQ    24(AX), DI
-	MOVLQSX (CX)(SI*1), R8
-	SHLQ    $0x06, R8
-	LEAQ    (DI)(R8*1), DI
-	MOVQ    (AX), R8
-	MOVLQSX 4(CX)(SI*1), R9
-	SHLQ    $0x06, R9
-	LEAQ    (R8)(R9*1), R8
-	MOVQ    (AX), R9
-	MOVLQSX 12(CX)(SI*1), R10
-	SHLQ    $0x06, R10
-	LEAQ    (R9)(R10*1), R9
-	MOVQ    48(AX), R10
-	MOVLQSX 12(CX)(SI*1), R11
-	MOVLQSX 16(CX)(SI*1), R12
-	SUBQ    R11, R12
-	LEAQ    (R10)(R11*4), R10
-	MOVLQSX 8(CX)(SI*1), SI
-	CMPQ    SI, $+1
-	JNE     case4
-	MOVLQSX (R10), SI
-	SHLQ    $0x06, SI
-	VMOVUPD (DI)(SI*1), Y0
-	VMOVUPD 32(DI)(SI*1), Y1
-	VMULPD  (R9), Y0, Y0
-	VMULPD  32(R9), Y1, Y1
-	VMOVUPD Y0, (R8)
-	VMOVUPD Y1, 32(R8)
-	MOVQ    $+1, SI
+	MOVQ    200(AX), SI
+	MOVLQSX 16(BX), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    56(AX), DI
+	MOVLQSX (BX), R8
+	MOVLQSX 4(BX), R9
+	SUBQ    R8, R9
+	LEAQ    (DI)(R8*4), DI
+	MOVQ    176(AX), R8
+	MOVLQSX (BX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	LEAQ    (R8)(R10*1), R8
+	MOVQ    $+0, R10
+	IMUL3Q  $0x00000004, R9, R9
 	JMP     test6
 
 loop5:
-	MOVLQSX      (R10)(SI*4), R8
-	SHLQ         $0x06, R8
-	MOVQ         SI, R11
-	SHLQ         $0x06, R11
-	VMOVUPD      (DI)(R8*1), Y2
-	VMOVUPD      32(DI)(R8*1), Y3
-	VFNMADD231PD (R9)(R11*1), Y0, Y2
-	VFNMADD231PD 32(R9)(R11*1), Y1, Y3
-	VMOVUPD      Y2, (DI)(R8*1)
-	VMOVUPD      Y3, 32(DI)(R8*1)
-	ADDQ         $+1, SI
+	MOVLQSX (DI)(R10*1), R11
+	IMUL3Q  $0x00000010, R10, R12
+	VMOVUPD (R8)(R12*1), Z0
+	VMOVUPD Z0, (SI)(R11*8)
+	ADDQ    $+4, R10
 
 test6:
-	CMPQ SI, R12
-	JLT  loop5
-	JMP  end3
-
-case4:
-	CMPQ         SI, $+2
-	JNE          case7
-	MOVLQSX      (R10), SI
-	SHLQ         $0x06, SI
-	MOVLQSX      4(R10), R11
-	SHLQ         $0x06, R11
-	MOVQ         R12, R13
-	SHLQ         $0x06, R13
-	LEAQ         (R9)(R13*1), R13
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      32(DI)(SI*1), Y1
-	VMOVUPD      (DI)(R11*1), Y2
-	VMOVUPD      32(DI)(R11*1), Y3
-	VMULPD       (R9), Y0, Y0
-	VMULPD       32(R9), Y1, Y1
-	VFNMADD231PD 64(R9), Y0, Y2
-	VFNMADD231PD 96(R9), Y1, Y3
-	VMULPD       (R13), Y2, Y2
-	VMULPD       32(R13), Y3, Y3
-	VMOVUPD      Y0, (R8)
-	VMOVUPD      Y1, 32(R8)
-	VMOVUPD      Y2, 64(R8)
-	VMOVUPD      Y3, 96(R8)
-	MOVQ         $+2, SI
-	JMP          test9
-
-loop8:
-	MOVLQSX      (R10)(SI*4), R8
-	SHLQ         $0x06, R8
-	MOVQ         SI, R11
-	SHLQ         $0x06, R11
-	VMOVUPD      (DI)(R8*1), Y4
-	VMOVUPD      32(DI)(R8*1), Y5
-	VFNMADD231PD (R9)(R11*1), Y0, Y4
-	VFNMADD231PD 32(R9)(R11*1), Y1, Y5
-	VFNMADD231PD -64(R13)(R11*1), Y2, Y4
-	VFNMADD231PD -32(R13)(R11*1), Y3, Y5
-	VMOVUPD      Y4, (DI)(R8*1)
-	VMOVUPD      Y5, 32(DI)(R8*1)
-	ADDQ         $+1, SI
-
-test9:
-	CMPQ SI, R12
-	JLT  loop8
-	JMP  end3
-
-case7:
-	MOVLQSX      (R10), SI
-	SHLQ         $0x06, SI
-	MOVLQSX      4(R10), R11
-	SHLQ         $0x06, R11
-	MOVLQSX      8(R10), R13
-	SHLQ         $0x06, R13
-	MOVLQSX      12(R10), R14
-	SHLQ         $0x06, R14
-	VMOVUPD      (DI)(SI*1), Y0
-	VMOVUPD      32(DI)(SI*1), Y1
-	VMOVUPD      (DI)(R11*1), Y2
-	VMOVUPD      32(DI)(R11*1), Y3
-	VMOVUPD      (DI)(R13*1), Y4
-	VMOVUPD      32(DI)(R13*1), Y5
-	VMOVUPD      (DI)(R14*1), Y6
-	VMOVUPD      32(DI)(R14*1), Y7
-	MOVQ         R12, SI
-	SHLQ         $0x06, SI
-	LEAQ         (R9)(SI*1), SI
-	MOVQ         R12, R11
-	SHLQ         $0x06, R11
-	LEAQ         -64(SI)(R11*1), R11
-	MOVQ         R12, R13
-	SHLQ         $0x06, R13
-	LEAQ         -128(R11)(R13*1), R13
-	VMULPD       (R9), Y0, Y0
-	VMULPD       32(R9), Y1, Y1
-	VFNMADD231PD 64(R9), Y0, Y2
-	VFNMADD231PD 96(R9), Y1, Y3
-	VMULPD       (SI), Y2, Y2
-	VMULPD       32(SI), Y3, Y3
-	VFNMADD231PD 128(R9), Y0, Y4
-	VFNMADD231PD 160(R9), Y1, Y5
-	VFNMADD231PD 64(SI), Y2, Y4
-	VFNMADD231PD 96(SI), Y3, Y5
-	VMULPD       (R11), Y4, Y4
-	VMULPD       32(R11), Y5, Y5
-	VFNMADD231PD 192(R9), Y0, Y6
-	VFNMADD231PD 224(R9), Y1, Y7
-	VFNMADD231PD 128(SI), Y2, Y6
-	VFNMADD231PD 160(SI), Y3, Y7
-	VFNMADD231PD 64(R11), Y4, Y6
-	VFNMADD231PD 96(R11), Y5, Y7
-	VMULPD       (R13), Y6, Y6
-	VMULPD       32(R13), Y7, Y7
-	VMOVUPD      Y0, (R8)
-	VMOVUPD      Y1, 32(R8)
-	VMOVUPD      Y2, 64(R8)
-	VMOVUPD      Y3, 96(R8)
-	VMOVUPD      Y4, 128(R8)
-	VMOVUPD      Y5, 160(R8)
-	VMOVUPD      Y6, 192(R8)
-	VMOVUPD      Y7, 224(R8)
-	MOVQ         $+4, R8
-	JMP          test12
-
-loop11:
-	MOVLQSX      (R10)(R8*4), R14
-	SHLQ         $0x06, R14
-	MOVQ         R8, R15
-	SHLQ         $0x06, R15
-	VMOVUPD      (DI)(R14*1), Y8
-	VMOVUPD      32(DI)(R14*1), Y9
-	VFNMADD231PD (R9)(R15*1), Y0, Y8
-	VFNMADD231PD 32(R9)(R15*1), Y1, Y9
-	VFNMADD231PD -64(SI)(R15*1), Y2, Y8
-	VFNMADD231PD -32(SI)(R15*1), Y3, Y9
-	VFNMADD231PD -128(R11)(R15*1), Y4, Y8
-	VFNMADD231PD -96(R11)(R15*1), Y5, Y9
-	VFNMADD231PD -192(R13)(R15*1), Y6, Y8
-	VFNMADD231PD -160(R13)(R15*1), Y7, Y9
-	VMOVUPD      Y8, (DI)(R14*1)
-	VMOVUPD      Y9, 32(DI)(R14*1)
-	ADDQ         $+1, R8
-
-test12:
-	CMPQ R8, R12
-	JLT  loop11
-	JMP  end3
-
-end3:
-	INCQ BX
-
-test2:
-	CMPQ BX, DX
-	JLT  loop1
-	VZEROUPPER
-	RET
-
-// func eliminateAVX512(f *factoring, updates []update)
-// Requires: AVX, AVX512F
-TEXT ·eliminateAVX512(SB), NOSPLIT, $0-32
-	MOVQ f+0(FP), AX
-	MOVQ updates_base+8(FP), CX
-	MOVQ updates_len+16(FP), DX
-	MOVQ $+0, BX
-	JMP  test2
-
-loop1:
-	IMUL3Q  $0x00000014, BX, SI
-	MOVQ    24(AX), DI
-	MOVLQSX (CX)(SI*1), R8
-	SHLQ    $0x06, R8
-	LEAQ    (DI)(R8*1), DI
-	MOVQ    (AX), R8
-	MOVLQSX 4(CX)(SI*1), R9
-	SHLQ    $0x06, R9
-	LEAQ    (R8)(R9*1), R8
-	MOVQ    (AX), R9
-	MOVLQSX 12(CX)(SI*1), R10
-	SHLQ    $0x06, R10
-	LEAQ    (R9)(R10*1), R9
-	MOVQ    48(AX), R10
-	MOVLQSX 12(CX)(SI*1), R11
-	MOVLQSX 16(CX)(SI*1), R12
-	SUBQ    R11, R12
-	LEAQ    (R10)(R11*4), R10
-	MOVLQSX 8(CX)(SI*1), SI
-	CMPQ    SI, $+1
-	JNE     case4
-	MOVLQSX (R10), SI
-	SHLQ    $0x06, SI
-	VMOVUPD (DI)(SI*1), Z0
-	VMULPD  (R9), Z0, Z0
-	VMOVUPD Z0, (R8)
-	MOVQ    $+1, SI
-	JMP     test6
-
-loop5:
-	MOVLQSX      (R10)(SI*4), R8
-	SHLQ         $0x06, R8
-	MOVQ         SI, R11
-	SHLQ         $0x06, R11
-	VMOVUPD      (DI)(R8*1), Z1
-	VFNMADD231PD (R9)(R11*1), Z0, Z1
-	VMOVUPD      Z1, (DI)(R8*1)
-	ADDQ         $+1, SI
-
-test6:
-	CMPQ SI, R12
-	JLT  loop5
-	JMP  end3
-
-case4:
-	CMPQ         SI, $+2
-	JNE          case7
-	MOVLQSX      (R10), SI
-	SHLQ         $0x06, SI
-	MOVLQSX      4(R10), R11
-	SHLQ         $0x06, R11
-	MOVQ         R12, R13
-	SHLQ         $0x06, R13
-	LEAQ         (R9)(R13*1), R13
-	VMOVUPD      (DI)(SI*1), Z0
-	VMOVUPD      (DI)(R11*1), Z1
-	VMULPD       (R9), Z0, Z0
-	VFNMADD231PD 64(R9), Z0, Z1
-	VMULPD       (R13), Z1, Z1
-	VMOVUPD      Z0, (R8)
-	VMOVUPD      Z1, 64(R8)
-	MOVQ         $+2, SI
-	JMP          test9
-
-loop8:
-	MOVLQSX      (R10)(SI*4), R8
-	SHLQ         $0x06, R8
-	MOVQ         SI, R11
-	SHLQ         $0x06, R11
-	VMOVUPD      (DI)(R8*1), Z2
-	VFNMADD231PD (R9)(R11*1), Z0, Z2
-	VFNMADD231PD -64(R13)(R11*1), Z1, Z2
-	VMOVUPD      Z2, (DI)(R8*1)
-	ADDQ         $+1, SI
-
-test9:
-	CMPQ SI, R12
-	JLT  loop8
-	JMP  end3
-
-case7:
-	MOVLQSX      (R10), SI
-	SHLQ         $0x06, SI
-	MOVLQSX      4(R10), R11
-	SHLQ         $0x06, R11
-	MOVLQSX      8(R10), R13
-	SHLQ         $0x06, R13
-	MOVLQSX      12(R10), R14
-	SHLQ         $0x06, R14
-	VMOVUPD      (DI)(SI*1), Z0
-	VMOVUPD      (DI)(R11*1), Z1
-	VMOVUPD      (DI)(R13*1), Z2
-	VMOVUPD      (DI)(R14*1), Z3
-	MOVQ         R12, SI
-	SHLQ         $0x06, SI
-	LEAQ         (R9)(SI*1), SI
-	MOVQ         R12, R11
-	SHLQ         $0x06, R11
-	LEAQ         -64(SI)(R11*1), R11
-	MOVQ         R12, R13
-	SHLQ         $0x06, R13
-	LEAQ         -128(R11)(R13*1), R13
-	VMULPD       (R9), Z0, Z0
-	VFNMADD231PD 64(R9), Z0, Z1
-	VMULPD       (SI), Z1, Z1
-	VFNMADD231PD 128(R9), Z0, Z2
-	VFNMADD231PD 64(SI), Z1, Z2
-	VMULPD       (R11), Z2, Z2
-	VFNMADD231PD 192(R9), Z0, Z3
-	VFNMADD231PD 128(SI), Z1, Z3
-	VFNMADD231PD 64(R11), Z2, Z3
-	VMULPD       (R13), Z3, Z3
-	VMOVUPD      Z0, (R8)
-	VMOVUPD      Z1, 64(R8)
-	VMOVUPD      Z2, 128(R8)
-	VMOVUPD      Z3, 192(R8)
-	MOVQ         $+4, R8
-	JMP          test12
-
-loop11:
-	MOVLQSX      (R10)(R8*4), R14
-	SHLQ         $0x06, R14
-	MOVQ         R8, R15
-	SHLQ         $0x06, R15
-	VMOVUPD      (DI)(R14*1), Z4
-	VFNMADD231PD (R9)(R15*1), Z0, Z4
-	VFNMADD231PD -64(SI)(R15*1), Z1, Z4
-	VFNMADD231PD -128(R11)(R15*1), Z2, Z4
-	VFNMADD231PD -192(R13)(R15*1), Z3, Z4
-	VMOVUPD      Z4, (DI)(R14*1)
-	ADDQ         $+1, R8
-
-test12:
-	CMPQ R8, R12
-	JLT  loop11
-	JMP  end3
-
-end3:
-	INCQ BX
-
-test2:
-	CMPQ BX, DX
-	JLT  loop1
-	VZEROUPPER
-	RET
-
-// func solveAVX2(lu *LU, a []lanes.Vec, x []lanes.Vec)
-// Requires: AVX, FMA3
-TEXT ·solveAVX2(SB), NOSPLIT, $0-56
-	MOVQ lu+0(FP), AX
-	MOVQ a_base+8(FP), CX
-	MOVQ x_base+32(FP), DX
-	MOVQ 72(AX), BX
-	MOVQ 48(AX), SI
-	MOVQ 56(AX), DI
-	MOVQ $+0, R8
-	JMP  test2
-
-loop1:
-	MOVLQSX      (SI)(R8*4), R9
-	MOVQ         24(AX), R10
-	MOVQ         R9, R11
-	SHLQ         $0x04, R11
-	LEAQ         (R10)(R11*1), R10
-	MOVQ         R9, R11
-	SHLQ         $0x06, R11
-	MOVLQSX      (R10), R12
-	MOVLQSX      4(R10), R10
-	VMOVUPD      (DX)(R11*1), Y0
-	VMOVUPD      32(DX)(R11*1), Y1
-	CMPQ         R12, R10
-	JEQ          else3
-	VMOVUPD      x0000000000000000<>+0(SB), Y2
-	VMOVUPD      x0000000000000000<>+0(SB), Y3
-	MOVQ         R12, R11
-	LEAQ         -1(R10), R12
-	SUBQ         R11, R12
-	ANDQ         $+1, R12
-	CMPQ         R12, $+0
-	JEQ          else5
-	MOVQ         R11, R12
-	SHLQ         $0x06, R12
-	MOVQ         R11, R13
-	MOVLQSX      (BX)(R13*4), R13
-	SHLQ         $0x06, R13
-	VMOVUPD      (DX)(R13*1), Y4
-	VMOVUPD      32(DX)(R13*1), Y5
-	VFNMADD231PD (CX)(R12*1), Y4, Y2
-	VFNMADD231PD 32(CX)(R12*1), Y5, Y3
-	LEAQ         1(R11), R11
-
-else5:
-	JMP test8
+	CMPQ    R10, R9
+	JLT     loop5
+	MOVQ    56(AX), DI
+	MOVLQSX 8(BX), R8
+	MOVLQSX 12(BX), R9
+	SUBQ    R8, R9
+	LEAQ    (DI)(R8*4), DI
+	MOVQ    176(AX), R8
+	MOVLQSX 8(BX), BX
+	IMUL3Q  $0x00000040, BX, BX
+	LEAQ    (R8)(BX*1), BX
+	MOVQ    $+0, R8
+	IMUL3Q  $0x00000004, R9, R9
+	JMP     test8
 
 loop7:
-	MOVQ         R11, R12
-	SHLQ         $0x06, R12
-	MOVLQSX      (BX)(R11*4), R13
-	SHLQ         $0x06, R13
-	MOVLQSX      4(BX)(R11*4), R14
-	SHLQ         $0x06, R14
-	VMOVUPD      (DX)(R13*1), Y4
-	VMOVUPD      32(DX)(R13*1), Y5
-	VFNMADD231PD (CX)(R12*1), Y4, Y0
-	VFNMADD231PD 32(CX)(R12*1), Y5, Y1
-	VMOVUPD      (DX)(R14*1), Y4
-	VMOVUPD      32(DX)(R14*1), Y5
-	VFNMADD231PD 64(CX)(R12*1), Y4, Y2
-	VFNMADD231PD 96(CX)(R12*1), Y5, Y3
-	LEAQ         2(R11), R11
+	MOVLQSX (DI)(R8*1), R10
+	IMUL3Q  $0x00000010, R8, R11
+	VMOVUPD (BX)(R11*1), Z0
+	VMOVUPD Z0, (SI)(R10*8)
+	ADDQ    $+4, R8
 
 test8:
-	LEAQ         -1(R10), R12
-	CMPQ         R11, R12
-	JNE          loop7
-	MOVQ         R11, R10
-	SHLQ         $0x06, R10
-	MOVLQSX      (BX)(R11*4), R11
-	SHLQ         $0x06, R11
-	VADDPD       Y2, Y0, Y0
-	VADDPD       Y3, Y1, Y2
-	VMOVUPD      (DX)(R11*1), Y1
-	VMOVUPD      32(DX)(R11*1), Y3
-	VFNMADD231PD (CX)(R10*1), Y1, Y0
-	VFNMADD231PD 32(CX)(R10*1), Y3, Y2
-	VMOVUPD      Y2, Y1
+	CMPQ R8, R9
+	JLT  loop7
+	ADDQ $+1, DX
 
-else3:
-	SHLQ    $0x06, R9
-	VMOVUPD Y0, (DX)(R9*1)
-	VMOVUPD Y1, 32(DX)(R9*1)
-	INCQ    R8
-
-test2:
-	CMPQ R8, DI
-	JLT  loop1
-	MOVQ 56(AX), SI
-	LEAQ -1(SI), SI
-	JMP  test10
+test4:
+	MOVQ    152(AX), BX
+	IMUL3Q  $0x00000020, CX, SI
+	MOVLQSX 20(BX)(SI*1), BX
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	CMPQ    DX, SI
+	JLT     loop3
+	MOVQ    152(AX), DX
+	IMUL3Q  $0x00000020, CX, BX
+	MOVLQSX 24(DX)(BX*1), DX
+	JMP     test10
 
 loop9:
-	MOVQ         24(AX), DI
-	MOVQ         48(AX), R8
-	MOVLQSX      (R8)(SI*4), R8
-	SHLQ         $0x04, R8
-	LEAQ         (DI)(R8*1), DI
-	MOVQ         48(AX), R8
-	MOVLQSX      (R8)(SI*4), R8
-	SHLQ         $0x06, R8
-	MOVLQSX      12(DI), R9
-	MOVLQSX      8(DI), R10
-	VMOVUPD      (DX)(R8*1), Y0
-	VMOVUPD      32(DX)(R8*1), Y1
-	LEAQ         -1(R9), R11
-	CMPQ         R11, R10
-	JEQ          else11
-	VMOVUPD      x0000000000000000<>+0(SB), Y2
-	VMOVUPD      x0000000000000000<>+0(SB), Y3
-	LEAQ         -1(R9), R9
-	LEAQ         1(R10), R11
-	SUBQ         R9, R11
-	ANDQ         $+1, R11
-	CMPQ         R11, $+0
-	JEQ          else13
-	MOVQ         R9, R11
-	SHLQ         $0x06, R11
-	MOVQ         R9, R12
-	MOVLQSX      (BX)(R12*4), R12
-	SHLQ         $0x06, R12
-	VMOVUPD      (DX)(R12*1), Y4
-	VMOVUPD      32(DX)(R12*1), Y5
-	VFNMADD231PD (CX)(R11*1), Y4, Y2
-	VFNMADD231PD 32(CX)(R11*1), Y5, Y3
-	LEAQ         -1(R9), R9
+	MOVQ    128(AX), BX
+	IMUL3Q  $0x00000014, DX, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVQ    200(AX), SI
+	MOVLQSX (BX), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    176(AX), DI
+	MOVLQSX 4(BX), R8
+	LEAQ    (DI)(R8*8), DI
+	MOVQ    176(AX), R8
+	MOVLQSX 12(BX), R9
+	IMUL3Q  $0x00000040, R9, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVQ    56(AX), R9
+	MOVLQSX 12(BX), R10
+	LEAQ    (R9)(R10*4), R9
+	MOVLQSX 16(BX), R10
+	LEAQ    (R9), R9
+	MOVLQSX 8(BX), BX
+	CMPQ    BX, $+1
+	JNE     case12
+	MOVLQSX (R9), BX
+	VMOVUPD (SI)(BX*8), Z0
+	VMULPD  (R8), Z0, Z0
+	VMOVUPD Z0, (DI)
+	MOVQ    $+1, BX
+	JMP     test14
 
-else13:
-	JMP test16
+loop13:
+	MOVLQSX      (R9)(BX*4), DI
+	IMUL3Q       $0x00000040, BX, R11
+	VMOVUPD      (SI)(DI*8), Z1
+	VFNMADD231PD (R8)(R11*1), Z0, Z1
+	VMOVUPD      Z1, (SI)(DI*8)
+	ADDQ         $+1, BX
 
-loop15:
-	MOVQ         R9, R11
-	SHLQ         $0x06, R11
-	MOVLQSX      (BX)(R9*4), R12
-	SHLQ         $0x06, R12
-	MOVLQSX      -4(BX)(R9*4), R13
-	SHLQ         $0x06, R13
-	VMOVUPD      (DX)(R12*1), Y4
-	VMOVUPD      32(DX)(R12*1), Y5
-	VFNMADD231PD (CX)(R11*1), Y4, Y0
-	VFNMADD231PD 32(CX)(R11*1), Y5, Y1
-	VMOVUPD      (DX)(R13*1), Y4
-	VMOVUPD      32(DX)(R13*1), Y5
-	VFNMADD231PD -64(CX)(R11*1), Y4, Y2
-	VFNMADD231PD -32(CX)(R11*1), Y5, Y3
-	LEAQ         -2(R9), R9
+test14:
+	CMPQ BX, R10
+	JLT  loop13
+	JMP  end11
 
-test16:
-	LEAQ         1(R10), R11
-	CMPQ         R9, R11
-	JNE          loop15
-	MOVQ         R9, R10
-	SHLQ         $0x06, R10
-	MOVLQSX      (BX)(R9*4), R9
-	SHLQ         $0x06, R9
-	VADDPD       Y2, Y0, Y0
-	VADDPD       Y3, Y1, Y2
-	VMOVUPD      (DX)(R9*1), Y1
-	VMOVUPD      32(DX)(R9*1), Y3
-	VFNMADD231PD (CX)(R10*1), Y1, Y0
-	VFNMADD231PD 32(CX)(R10*1), Y3, Y2
-	VMOVUPD      Y2, Y1
+case12:
+	CMPQ         BX, $+2
+	JNE          case15
+	MOVLQSX      (R9), BX
+	MOVLQSX      4(R9), R11
+	IMUL3Q       $0x00000040, R10, R12
+	LEAQ         (R8)(R12*1), R12
+	VMOVUPD      (SI)(BX*8), Z0
+	VMOVUPD      (SI)(R11*8), Z1
+	VMULPD       (R8), Z0, Z0
+	VFNMADD231PD 64(R8), Z0, Z1
+	VMULPD       (R12), Z1, Z1
+	VMOVUPD      Z0, (DI)
+	VMOVUPD      Z1, 64(DI)
+	MOVQ         $+2, BX
+	JMP          test17
 
-else11:
-	MOVLQSX 8(DI), DI
-	SHLQ    $0x06, DI
-	VMULPD  (CX)(DI*1), Y0, Y0
-	VMULPD  32(CX)(DI*1), Y1, Y1
-	VMOVUPD Y0, (DX)(R8*1)
-	VMOVUPD Y1, 32(DX)(R8*1)
-	ADDQ    $-1, SI
+loop16:
+	MOVLQSX      (R9)(BX*4), DI
+	IMUL3Q       $0x00000040, BX, R11
+	VMOVUPD      (SI)(DI*8), Z2
+	VFNMADD231PD (R8)(R11*1), Z0, Z2
+	VFNMADD231PD -64(R12)(R11*1), Z1, Z2
+	VMOVUPD      Z2, (SI)(DI*8)
+	ADDQ         $+1, BX
+
+test17:
+	CMPQ BX, R10
+	JLT  loop16
+	JMP  end11
+
+case15:
+	MOVLQSX      (R9), BX
+	LEAQ         (SI)(BX*8), BX
+	VMOVUPD      (BX), Z0
+	VMOVUPD      64(BX), Z1
+	VMOVUPD      128(BX), Z2
+	VMOVUPD      192(BX), Z3
+	IMUL3Q       $0x00000040, R10, BX
+	LEAQ         (R8)(BX*1), BX
+	IMUL3Q       $0x00000040, R10, R11
+	LEAQ         -64(BX)(R11*1), R11
+	IMUL3Q       $0x00000040, R10, R12
+	LEAQ         -128(R11)(R12*1), R12
+	VMULPD       (R8), Z0, Z0
+	VFNMADD231PD 64(R8), Z0, Z1
+	VMULPD       (BX), Z1, Z1
+	VFNMADD231PD 128(R8), Z0, Z2
+	VFNMADD231PD 64(BX), Z1, Z2
+	VMULPD       (R11), Z2, Z2
+	VFNMADD231PD 192(R8), Z0, Z3
+	VFNMADD231PD 128(BX), Z1, Z3
+	VFNMADD231PD 64(R11), Z2, Z3
+	VMULPD       (R12), Z3, Z3
+	VMOVUPD      Z0, (DI)
+	VMOVUPD      Z1, 64(DI)
+	VMOVUPD      Z2, 128(DI)
+	VMOVUPD      Z3, 192(DI)
+	MOVQ         $+4, DI
+	JMP          test20
+
+loop19:
+	MOVLQSX      (R9)(DI*4), R13
+	IMUL3Q       $0x00000040, DI, R14
+	VMOVUPD      (SI)(R13*8), Z4
+	VFNMADD231PD (R8)(R14*1), Z0, Z4
+	VFNMADD231PD -64(BX)(R14*1), Z1, Z4
+	VFNMADD231PD -128(R11)(R14*1), Z2, Z4
+	VFNMADD231PD -192(R12)(R14*1), Z3, Z4
+	VMOVUPD      Z4, (SI)(R13*8)
+	ADDQ         $+1, DI
+
+test20:
+	CMPQ DI, R10
+	JLT  loop19
+	JMP  end11
+
+end11:
+	ADDQ $+1, DX
 
 test10:
-	CMPQ SI, $+0
-	JGE  loop9
+	MOVQ    152(AX), BX
+	IMUL3Q  $0x00000020, CX, SI
+	MOVLQSX 28(BX)(SI*1), BX
+	CMPQ    DX, BX
+	JLT     loop9
+	MOVQ    152(AX), DX
+	IMUL3Q  $0x00000020, CX, BX
+	LEAQ    (DX)(BX*1), DX
+	MOVQ    176(AX), BX
+	MOVLQSX 8(DX), SI
+	IMUL3Q  $0x00000040, SI, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVQ    200(AX), SI
+	MOVLQSX 16(DX), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    56(AX), DI
+	MOVLQSX 8(DX), R8
+	MOVLQSX 12(DX), DX
+	SUBQ    R8, DX
+	LEAQ    (DI)(R8*4), DI
+	MOVQ    $+0, R8
+	IMUL3Q  $0x00000004, DX, DX
+	JMP     test22
+
+loop21:
+	MOVLQSX (DI)(R8*1), R9
+	IMUL3Q  $0x00000010, R8, R10
+	VMOVUPD (SI)(R9*8), Z0
+	VMOVUPD Z0, (BX)(R10*1)
+	ADDQ    $+4, R8
+
+test22:
+	CMPQ         R8, DX
+	JLT          loop21
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
+	VDIVPD       (BX), Z0, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         $+1, CX
+
+test2:
+	MOVQ 160(AX), DX
+	CMPQ CX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func factorNarrow(m *Matrix)
+// Requires: AVX, FMA3
+TEXT ·factorNarrow(SB), NOSPLIT, $0-8
+	MOVQ m+0(FP), AX
+	MOVQ $+0, CX
+	JMP  test2
+
+loop1:
+	MOVQ CX, DX
+	JMP  test4
+
+loop3:
+	MOVQ    152(AX), BX
+	IMUL3Q  $0x00000020, DX, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVQ    200(AX), SI
+	MOVLQSX 16(BX), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    56(AX), DI
+	MOVLQSX (BX), R8
+	MOVLQSX 4(BX), R9
+	SUBQ    R8, R9
+	LEAQ    (DI)(R8*4), DI
+	MOVQ    176(AX), R8
+	MOVLQSX (BX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	LEAQ    (R8)(R10*1), R8
+	MOVQ    $+0, R10
+	IMUL3Q  $0x00000004, R9, R9
+	JMP     test6
+
+loop5:
+	MOVLQSX (DI)(R10*1), R11
+	IMUL3Q  $0x00000010, R10, R12
+	VMOVUPD (R8)(R12*1), Y0
+	VMOVUPD Y0, (SI)(R11*8)
+	ADDQ    $+4, R10
+
+test6:
+	CMPQ    R10, R9
+	JLT     loop5
+	MOVQ    56(AX), DI
+	MOVLQSX 8(BX), R8
+	MOVLQSX 12(BX), R9
+	SUBQ    R8, R9
+	LEAQ    (DI)(R8*4), DI
+	MOVQ    176(AX), R8
+	MOVLQSX 8(BX), BX
+	IMUL3Q  $0x00000040, BX, BX
+	LEAQ    (R8)(BX*1), BX
+	MOVQ    $+0, R8
+	IMUL3Q  $0x00000004, R9, R9
+	JMP     test8
+
+loop7:
+	MOVLQSX (DI)(R8*1), R10
+	IMUL3Q  $0x00000010, R8, R11
+	VMOVUPD (BX)(R11*1), Y0
+	VMOVUPD Y0, (SI)(R10*8)
+	ADDQ    $+4, R8
+
+test8:
+	CMPQ R8, R9
+	JLT  loop7
+	ADDQ $+1, DX
+
+test4:
+	MOVQ    152(AX), BX
+	IMUL3Q  $0x00000020, CX, SI
+	MOVLQSX 20(BX)(SI*1), BX
+	MOVQ    CX, SI
+	ADDQ    BX, SI
+	CMPQ    DX, SI
+	JLT     loop3
+	MOVQ    152(AX), DX
+	IMUL3Q  $0x00000020, CX, BX
+	MOVLQSX 24(DX)(BX*1), DX
+	JMP     test10
+
+loop9:
+	MOVQ    128(AX), BX
+	IMUL3Q  $0x00000014, DX, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVQ    200(AX), SI
+	MOVLQSX (BX), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    176(AX), DI
+	MOVLQSX 4(BX), R8
+	LEAQ    (DI)(R8*8), DI
+	MOVQ    176(AX), R8
+	MOVLQSX 12(BX), R9
+	IMUL3Q  $0x00000040, R9, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVQ    56(AX), R9
+	MOVLQSX 12(BX), R10
+	LEAQ    (R9)(R10*4), R9
+	MOVLQSX 16(BX), R10
+	LEAQ    (R9), R9
+	MOVLQSX 8(BX), BX
+	CMPQ    BX, $+1
+	JNE     case12
+	MOVLQSX (R9), BX
+	VMOVUPD (SI)(BX*8), Y0
+	VMULPD  (R8), Y0, Y0
+	VMOVUPD Y0, (DI)
+	MOVQ    $+1, BX
+	JMP     test14
+
+loop13:
+	MOVLQSX      (R9)(BX*4), DI
+	IMUL3Q       $0x00000040, BX, R11
+	VMOVUPD      (SI)(DI*8), Y1
+	VFNMADD231PD (R8)(R11*1), Y0, Y1
+	VMOVUPD      Y1, (SI)(DI*8)
+	ADDQ         $+1, BX
+
+test14:
+	CMPQ BX, R10
+	JLT  loop13
+	JMP  end11
+
+case12:
+	CMPQ         BX, $+2
+	JNE          case15
+	MOVLQSX      (R9), BX
+	MOVLQSX      4(R9), R11
+	IMUL3Q       $0x00000040, R10, R12
+	LEAQ         (R8)(R12*1), R12
+	VMOVUPD      (SI)(BX*8), Y0
+	VMOVUPD      (SI)(R11*8), Y1
+	VMULPD       (R8), Y0, Y0
+	VFNMADD231PD 64(R8), Y0, Y1
+	VMULPD       (R12), Y1, Y1
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 64(DI)
+	MOVQ         $+2, BX
+	JMP          test17
+
+loop16:
+	MOVLQSX      (R9)(BX*4), DI
+	IMUL3Q       $0x00000040, BX, R11
+	VMOVUPD      (SI)(DI*8), Y2
+	VFNMADD231PD (R8)(R11*1), Y0, Y2
+	VFNMADD231PD -64(R12)(R11*1), Y1, Y2
+	VMOVUPD      Y2, (SI)(DI*8)
+	ADDQ         $+1, BX
+
+test17:
+	CMPQ BX, R10
+	JLT  loop16
+	JMP  end11
+
+case15:
+	MOVLQSX      (R9), BX
+	LEAQ         (SI)(BX*8), BX
+	VMOVUPD      (BX), Y0
+	VMOVUPD      64(BX), Y1
+	VMOVUPD      128(BX), Y2
+	VMOVUPD      192(BX), Y3
+	IMUL3Q       $0x00000040, R10, BX
+	LEAQ         (R8)(BX*1), BX
+	IMUL3Q       $0x00000040, R10, R11
+	LEAQ         -64(BX)(R11*1), R11
+	IMUL3Q       $0x00000040, R10, R12
+	LEAQ         -128(R11)(R12*1), R12
+	VMULPD       (R8), Y0, Y0
+	VFNMADD231PD 64(R8), Y0, Y1
+	VMULPD       (BX), Y1, Y1
+	VFNMADD231PD 128(R8), Y0, Y2
+	VFNMADD231PD 64(BX), Y1, Y2
+	VMULPD       (R11), Y2, Y2
+	VFNMADD231PD 192(R8), Y0, Y3
+	VFNMADD231PD 128(BX), Y1, Y3
+	VFNMADD231PD 64(R11), Y2, Y3
+	VMULPD       (R12), Y3, Y3
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 64(DI)
+	VMOVUPD      Y2, 128(DI)
+	VMOVUPD      Y3, 192(DI)
+	MOVQ         $+4, DI
+	JMP          test20
+
+loop19:
+	MOVLQSX      (R9)(DI*4), R13
+	IMUL3Q       $0x00000040, DI, R14
+	VMOVUPD      (SI)(R13*8), Y4
+	VFNMADD231PD (R8)(R14*1), Y0, Y4
+	VFNMADD231PD -64(BX)(R14*1), Y1, Y4
+	VFNMADD231PD -128(R11)(R14*1), Y2, Y4
+	VFNMADD231PD -192(R12)(R14*1), Y3, Y4
+	VMOVUPD      Y4, (SI)(R13*8)
+	ADDQ         $+1, DI
+
+test20:
+	CMPQ DI, R10
+	JLT  loop19
+	JMP  end11
+
+end11:
+	ADDQ $+1, DX
+
+test10:
+	MOVQ    152(AX), BX
+	IMUL3Q  $0x00000020, CX, SI
+	MOVLQSX 28(BX)(SI*1), BX
+	CMPQ    DX, BX
+	JLT     loop9
+	MOVQ    152(AX), DX
+	IMUL3Q  $0x00000020, CX, BX
+	LEAQ    (DX)(BX*1), DX
+	MOVQ    176(AX), BX
+	MOVLQSX 8(DX), SI
+	IMUL3Q  $0x00000040, SI, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVQ    200(AX), SI
+	MOVLQSX 16(DX), DI
+	LEAQ    (SI)(DI*8), SI
+	MOVQ    56(AX), DI
+	MOVLQSX 8(DX), R8
+	MOVLQSX 12(DX), DX
+	SUBQ    R8, DX
+	LEAQ    (DI)(R8*4), DI
+	MOVQ    $+0, R8
+	IMUL3Q  $0x00000004, DX, DX
+	JMP     test22
+
+loop21:
+	MOVLQSX (DI)(R8*1), R9
+	IMUL3Q  $0x00000010, R8, R10
+	VMOVUPD (SI)(R9*8), Y0
+	VMOVUPD Y0, (BX)(R10*1)
+	ADDQ    $+4, R8
+
+test22:
+	CMPQ    R8, DX
+	JLT     loop21
+	VMOVUPD x3ff0000000000000<>+0(SB), Y0
+	VDIVPD  (BX), Y0, Y0
+	VMOVUPD Y0, (BX)
+	ADDQ    $+1, CX
+
+test2:
+	MOVQ 160(AX), DX
+	CMPQ CX, DX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func substituteAVX2(m *Matrix, x []lanes.Vec)
+// Requires: AVX, FMA3
+TEXT ·substituteAVX2(SB), NOSPLIT, $0-32
+	MOVQ m+0(FP), AX
+	MOVQ x_base+8(FP), CX
+	MOVQ $+0, DX
+	JMP  test2
+
+loop1:
+	MOVQ    80(AX), BX
+	IMUL3Q  $0x0000001c, DX, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVBQZX 4(BX), SI
+	CMPQ    SI, $+0
+	JEQ     else3
+	MOVLQSX (BX), SI
+	LEAQ    (CX)(SI*8), SI
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	VMOVUPD 64(SI), Y2
+	VMOVUPD 96(SI), Y3
+	VMOVUPD 128(SI), Y4
+	VMOVUPD 160(SI), Y5
+	VMOVUPD 192(SI), Y6
+	VMOVUPD 224(SI), Y7
+	MOVQ    176(AX), SI
+	MOVLQSX 12(BX), DI
+	IMUL3Q  $0x00000040, DI, DI
+	LEAQ    (SI)(DI*1), SI
+	MOVQ    176(AX), DI
+	MOVLQSX 16(BX), R8
+	IMUL3Q  $0x00000040, R8, R8
+	LEAQ    (DI)(R8*1), DI
+	MOVQ    176(AX), R8
+	MOVLQSX 20(BX), R9
+	IMUL3Q  $0x00000040, R9, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVQ    176(AX), R9
+	MOVLQSX 24(BX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	LEAQ    (R9)(R10*1), R9
+	MOVQ    56(AX), R10
+	MOVLQSX 12(BX), R11
+	LEAQ    (R10)(R11*4), R10
+	MOVLQSX 8(BX), R11
+	LEAQ    (R10), R10
+	MOVQ    $+0, R12
+	IMUL3Q  $0x00000004, R11, R11
+	JMP     test6
+
+loop5:
+	MOVLQSX      (R10)(R12*1), R13
+	VMOVUPD      (CX)(R13*8), Y8
+	VMOVUPD      32(CX)(R13*8), Y9
+	IMUL3Q       $0x00000010, R12, R13
+	VFNMADD231PD (SI)(R13*1), Y8, Y0
+	VFNMADD231PD 32(SI)(R13*1), Y9, Y1
+	VFNMADD231PD (DI)(R13*1), Y8, Y2
+	VFNMADD231PD 32(DI)(R13*1), Y9, Y3
+	VFNMADD231PD (R8)(R13*1), Y8, Y4
+	VFNMADD231PD 32(R8)(R13*1), Y9, Y5
+	VFNMADD231PD (R9)(R13*1), Y8, Y6
+	VFNMADD231PD 32(R9)(R13*1), Y9, Y7
+	ADDQ         $+4, R12
+
+test6:
+	CMPQ         R12, R11
+	JLT          loop5
+	MOVLQSX      (BX), SI
+	LEAQ         (CX)(SI*8), SI
+	MOVQ         176(AX), DI
+	MOVLQSX      12(BX), R8
+	MOVLQSX      8(BX), R9
+	ADDQ         R9, R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (DI)(R8*1), DI
+	VMOVUPD      Y0, (SI)
+	VMOVUPD      Y1, 32(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      16(BX), R8
+	MOVLQSX      8(BX), R9
+	ADDQ         R9, R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (DI)(R8*1), DI
+	VFNMADD231PD (DI), Y0, Y2
+	VFNMADD231PD 32(DI), Y1, Y3
+	VMOVUPD      Y2, 64(SI)
+	VMOVUPD      Y3, 96(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      20(BX), R8
+	MOVLQSX      8(BX), R9
+	ADDQ         R9, R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (DI)(R8*1), DI
+	VFNMADD231PD (DI), Y0, Y4
+	VFNMADD231PD 32(DI), Y1, Y5
+	VFNMADD231PD 64(DI), Y2, Y4
+	VFNMADD231PD 96(DI), Y3, Y5
+	VMOVUPD      Y4, 128(SI)
+	VMOVUPD      Y5, 160(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      24(BX), R8
+	MOVLQSX      8(BX), BX
+	ADDQ         BX, R8
+	IMUL3Q       $0x00000040, R8, BX
+	LEAQ         (DI)(BX*1), BX
+	VFNMADD231PD (BX), Y0, Y6
+	VFNMADD231PD 32(BX), Y1, Y7
+	VFNMADD231PD 64(BX), Y2, Y6
+	VFNMADD231PD 96(BX), Y3, Y7
+	VFNMADD231PD 128(BX), Y4, Y6
+	VFNMADD231PD 160(BX), Y5, Y7
+	VMOVUPD      Y6, 192(SI)
+	VMOVUPD      Y7, 224(SI)
+	JMP          end4
+
+else3:
+	MOVLQSX      (BX), SI
+	MOVLQSX      12(BX), DI
+	MOVLQSX      12(BX), R8
+	MOVLQSX      8(BX), R9
+	ADDQ         R9, R8
+	VMOVUPD      x0000000000000000<>+0(SB), Y0
+	VMOVUPD      x0000000000000000<>+0(SB), Y1
+	MOVQ         176(AX), R9
+	MOVQ         56(AX), R10
+	VMOVUPD      (CX)(SI*8), Y2
+	VMOVUPD      32(CX)(SI*8), Y3
+	MOVQ         DI, SI
+	MOVQ         R8, DI
+	SUBQ         SI, DI
+	ANDQ         $+1, DI
+	CMPQ         DI, $+0
+	JEQ          else7
+	IMUL3Q       $0x00000040, SI, DI
+	MOVQ         SI, R11
+	MOVLQSX      (R10)(R11*4), R11
+	VMOVUPD      (CX)(R11*8), Y4
+	VMOVUPD      32(CX)(R11*8), Y5
+	VFNMADD231PD (R9)(DI*1), Y4, Y2
+	VFNMADD231PD 32(R9)(DI*1), Y5, Y3
+	LEAQ         1(SI), SI
+
+else7:
+	JMP test10
+
+loop9:
+	IMUL3Q       $0x00000040, SI, DI
+	MOVLQSX      (R10)(SI*4), R11
+	VMOVUPD      (CX)(R11*8), Y4
+	VMOVUPD      32(CX)(R11*8), Y5
+	VFNMADD231PD (R9)(DI*1), Y4, Y0
+	VFNMADD231PD 32(R9)(DI*1), Y5, Y1
+	MOVLQSX      4(R10)(SI*4), R11
+	VMOVUPD      (CX)(R11*8), Y4
+	VMOVUPD      32(CX)(R11*8), Y5
+	VFNMADD231PD 64(R9)(DI*1), Y4, Y2
+	VFNMADD231PD 96(R9)(DI*1), Y5, Y3
+	LEAQ         2(SI), SI
+
+test10:
+	CMPQ    SI, R8
+	JNE     loop9
+	VADDPD  Y0, Y2, Y2
+	VADDPD  Y1, Y3, Y3
+	MOVLQSX (BX), BX
+	VMOVUPD Y2, (CX)(BX*8)
+	VMOVUPD Y3, 32(CX)(BX*8)
+
+end4:
+	ADDQ $+1, DX
+
+test2:
+	MOVQ 88(AX), BX
+	CMPQ DX, BX
+	JLT  loop1
+	MOVQ $+0, DX
+	JMP  test12
+
+loop11:
+	MOVQ    104(AX), BX
+	IMUL3Q  $0x0000001c, DX, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVBQZX 4(BX), SI
+	CMPQ    SI, $+0
+	JEQ     else13
+	MOVLQSX (BX), SI
+	LEAQ    (CX)(SI*8), SI
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	VMOVUPD 64(SI), Y2
+	VMOVUPD 96(SI), Y3
+	VMOVUPD 128(SI), Y4
+	VMOVUPD 160(SI), Y5
+	VMOVUPD 192(SI), Y6
+	VMOVUPD 224(SI), Y7
+	MOVQ    176(AX), SI
+	MOVLQSX 12(BX), DI
+	IMUL3Q  $0x00000040, DI, DI
+	LEAQ    (SI)(DI*1), SI
+	MOVQ    176(AX), DI
+	MOVLQSX 16(BX), R8
+	IMUL3Q  $0x00000040, R8, R8
+	LEAQ    (DI)(R8*1), DI
+	MOVQ    176(AX), R8
+	MOVLQSX 20(BX), R9
+	IMUL3Q  $0x00000040, R9, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVQ    176(AX), R9
+	MOVLQSX 24(BX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	LEAQ    (R9)(R10*1), R9
+	MOVQ    56(AX), R10
+	MOVLQSX 12(BX), R11
+	LEAQ    (R10)(R11*4), R10
+	MOVLQSX 8(BX), R11
+	LEAQ    (R10), R10
+	MOVQ    $+0, R12
+	IMUL3Q  $0x00000004, R11, R11
+	JMP     test16
+
+loop15:
+	MOVLQSX      (R10)(R12*1), R13
+	VMOVUPD      (CX)(R13*8), Y8
+	VMOVUPD      32(CX)(R13*8), Y9
+	IMUL3Q       $0x00000010, R12, R13
+	VFNMADD231PD (SI)(R13*1), Y8, Y0
+	VFNMADD231PD 32(SI)(R13*1), Y9, Y1
+	VFNMADD231PD (DI)(R13*1), Y8, Y2
+	VFNMADD231PD 32(DI)(R13*1), Y9, Y3
+	VFNMADD231PD (R8)(R13*1), Y8, Y4
+	VFNMADD231PD 32(R8)(R13*1), Y9, Y5
+	VFNMADD231PD (R9)(R13*1), Y8, Y6
+	VFNMADD231PD 32(R9)(R13*1), Y9, Y7
+	ADDQ         $+4, R12
+
+test16:
+	CMPQ         R12, R11
+	JLT          loop15
+	MOVLQSX      (BX), SI
+	LEAQ         (CX)(SI*8), SI
+	MOVQ         176(AX), DI
+	MOVLQSX      24(BX), R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         -64(DI)(R8*1), DI
+	VMULPD       (DI), Y6, Y6
+	VMULPD       32(DI), Y7, Y7
+	VMOVUPD      Y6, 192(SI)
+	VMOVUPD      Y7, 224(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      20(BX), R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         -128(DI)(R8*1), DI
+	VFNMADD231PD 64(DI), Y6, Y4
+	VFNMADD231PD 96(DI), Y7, Y5
+	VMULPD       (DI), Y4, Y4
+	VMULPD       32(DI), Y5, Y5
+	VMOVUPD      Y4, 128(SI)
+	VMOVUPD      Y5, 160(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      16(BX), R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         -192(DI)(R8*1), DI
+	VFNMADD231PD 128(DI), Y6, Y2
+	VFNMADD231PD 160(DI), Y7, Y3
+	VFNMADD231PD 64(DI), Y4, Y2
+	VFNMADD231PD 96(DI), Y5, Y3
+	VMULPD       (DI), Y2, Y2
+	VMULPD       32(DI), Y3, Y3
+	VMOVUPD      Y2, 64(SI)
+	VMOVUPD      Y3, 96(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      12(BX), BX
+	IMUL3Q       $0x00000040, BX, BX
+	LEAQ         -256(DI)(BX*1), BX
+	VFNMADD231PD 192(BX), Y6, Y0
+	VFNMADD231PD 224(BX), Y7, Y1
+	VFNMADD231PD 128(BX), Y4, Y0
+	VFNMADD231PD 160(BX), Y5, Y1
+	VFNMADD231PD 64(BX), Y2, Y0
+	VFNMADD231PD 96(BX), Y3, Y1
+	VMULPD       (BX), Y0, Y0
+	VMULPD       32(BX), Y1, Y1
+	VMOVUPD      Y0, (SI)
+	VMOVUPD      Y1, 32(SI)
+	JMP          end14
+
+else13:
+	MOVLQSX      12(BX), SI
+	MOVLQSX      (BX), DI
+	MOVLQSX      8(BX), BX
+	LEAQ         -1(SI), R8
+	ADDQ         BX, R8
+	VMOVUPD      x0000000000000000<>+0(SB), Y0
+	VMOVUPD      x0000000000000000<>+0(SB), Y1
+	MOVQ         176(AX), BX
+	MOVQ         56(AX), R9
+	VMOVUPD      (CX)(DI*8), Y2
+	VMOVUPD      32(CX)(DI*8), Y3
+	LEAQ         -1(SI), R10
+	SUBQ         R8, R10
+	ANDQ         $+1, R10
+	CMPQ         R10, $+0
+	JEQ          else17
+	IMUL3Q       $0x00000040, R8, R10
+	MOVQ         R8, R11
+	MOVLQSX      (R9)(R11*4), R11
+	VMOVUPD      (CX)(R11*8), Y4
+	VMOVUPD      32(CX)(R11*8), Y5
+	VFNMADD231PD (BX)(R10*1), Y4, Y2
+	VFNMADD231PD 32(BX)(R10*1), Y5, Y3
+	LEAQ         -1(R8), R8
+
+else17:
+	JMP test20
+
+loop19:
+	IMUL3Q       $0x00000040, R8, R10
+	MOVLQSX      (R9)(R8*4), R11
+	VMOVUPD      (CX)(R11*8), Y4
+	VMOVUPD      32(CX)(R11*8), Y5
+	VFNMADD231PD (BX)(R10*1), Y4, Y0
+	VFNMADD231PD 32(BX)(R10*1), Y5, Y1
+	MOVLQSX      -4(R9)(R8*4), R11
+	VMOVUPD      (CX)(R11*8), Y4
+	VMOVUPD      32(CX)(R11*8), Y5
+	VFNMADD231PD -64(BX)(R10*1), Y4, Y2
+	VFNMADD231PD -32(BX)(R10*1), Y5, Y3
+	LEAQ         -2(R8), R8
+
+test20:
+	LEAQ    -1(SI), R10
+	CMPQ    R8, R10
+	JNE     loop19
+	VADDPD  Y0, Y2, Y2
+	VADDPD  Y1, Y3, Y3
+	MOVQ    176(AX), BX
+	IMUL3Q  $0x00000040, SI, SI
+	LEAQ    (BX)(SI*1), BX
+	VMOVUPD Y2, Y0
+	VMOVUPD Y3, Y1
+	VMULPD  -64(BX), Y0, Y0
+	VMULPD  -32(BX), Y1, Y1
+	VMOVUPD Y0, (CX)(DI*8)
+	VMOVUPD Y1, 32(CX)(DI*8)
+
+end14:
+	ADDQ $+1, DX
+
+test12:
+	MOVQ 112(AX), BX
+	CMPQ DX, BX
+	JLT  loop11
 	VZEROUPPER
 	RET
 
@@ -777,441 +1163,586 @@ DATA x0000000000000000<>+16(SB)/8, $0x0000000000000000
 DATA x0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $32
 
-// func solveAVX512(lu *LU, a []lanes.Vec, x []lanes.Vec)
+// func substituteAVX512(m *Matrix, x []lanes.Vec)
 // Requires: AVX, AVX512F
-TEXT ·solveAVX512(SB), NOSPLIT, $0-56
-	MOVQ lu+0(FP), AX
-	MOVQ a_base+8(FP), CX
-	MOVQ x_base+32(FP), DX
-	MOVQ 72(AX), BX
-	MOVQ 48(AX), SI
-	MOVQ 56(AX), DI
-	MOVQ $+0, R8
+TEXT ·substituteAVX512(SB), NOSPLIT, $0-32
+	MOVQ m+0(FP), AX
+	MOVQ x_base+8(FP), CX
+	MOVQ $+0, DX
 	JMP  test2
 
 loop1:
-	MOVLQSX      (SI)(R8*4), R9
-	MOVQ         24(AX), R10
-	MOVQ         R9, R11
-	SHLQ         $0x04, R11
-	LEAQ         (R10)(R11*1), R10
-	MOVQ         R9, R11
-	SHLQ         $0x06, R11
-	MOVLQSX      (R10), R12
-	MOVLQSX      4(R10), R10
-	VMOVUPD      (DX)(R11*1), Z0
-	CMPQ         R12, R10
-	JEQ          else3
-	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	MOVQ         R12, R11
-	LEAQ         -1(R10), R12
-	SUBQ         R11, R12
-	ANDQ         $+1, R12
-	CMPQ         R12, $+0
-	JEQ          else5
-	MOVQ         R11, R12
-	SHLQ         $0x06, R12
-	MOVQ         R11, R13
-	MOVLQSX      (BX)(R13*4), R13
-	SHLQ         $0x06, R13
-	VMOVUPD      (DX)(R13*1), Z2
-	VFNMADD231PD (CX)(R12*1), Z2, Z1
-	LEAQ         1(R11), R11
+	MOVQ    80(AX), BX
+	IMUL3Q  $0x0000001c, DX, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVBQZX 4(BX), SI
+	CMPQ    SI, $+0
+	JEQ     else3
+	MOVLQSX (BX), SI
+	LEAQ    (CX)(SI*8), SI
+	VMOVUPD (SI), Z0
+	VMOVUPD 64(SI), Z1
+	VMOVUPD 128(SI), Z2
+	VMOVUPD 192(SI), Z3
+	MOVQ    176(AX), SI
+	MOVLQSX 12(BX), DI
+	IMUL3Q  $0x00000040, DI, DI
+	LEAQ    (SI)(DI*1), SI
+	MOVQ    176(AX), DI
+	MOVLQSX 16(BX), R8
+	IMUL3Q  $0x00000040, R8, R8
+	LEAQ    (DI)(R8*1), DI
+	MOVQ    176(AX), R8
+	MOVLQSX 20(BX), R9
+	IMUL3Q  $0x00000040, R9, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVQ    176(AX), R9
+	MOVLQSX 24(BX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	LEAQ    (R9)(R10*1), R9
+	MOVQ    56(AX), R10
+	MOVLQSX 12(BX), R11
+	LEAQ    (R10)(R11*4), R10
+	MOVLQSX 8(BX), R11
+	LEAQ    (R10), R10
+	MOVQ    $+0, R12
+	IMUL3Q  $0x00000004, R11, R11
+	JMP     test6
 
-else5:
-	JMP test8
+loop5:
+	MOVLQSX      (R10)(R12*1), R13
+	VMOVUPD      (CX)(R13*8), Z4
+	IMUL3Q       $0x00000010, R12, R13
+	VFNMADD231PD (SI)(R13*1), Z4, Z0
+	VFNMADD231PD (DI)(R13*1), Z4, Z1
+	VFNMADD231PD (R8)(R13*1), Z4, Z2
+	VFNMADD231PD (R9)(R13*1), Z4, Z3
+	ADDQ         $+4, R12
 
-loop7:
-	MOVQ         R11, R12
-	SHLQ         $0x06, R12
-	MOVLQSX      (BX)(R11*4), R13
-	SHLQ         $0x06, R13
-	MOVLQSX      4(BX)(R11*4), R14
-	SHLQ         $0x06, R14
-	VMOVUPD      (DX)(R13*1), Z2
-	VFNMADD231PD (CX)(R12*1), Z2, Z0
-	VMOVUPD      (DX)(R14*1), Z2
-	VFNMADD231PD 64(CX)(R12*1), Z2, Z1
-	LEAQ         2(R11), R11
-
-test8:
-	LEAQ         -1(R10), R12
-	CMPQ         R11, R12
-	JNE          loop7
-	MOVQ         R11, R10
-	SHLQ         $0x06, R10
-	MOVLQSX      (BX)(R11*4), R11
-	SHLQ         $0x06, R11
-	VADDPD       Z1, Z0, Z0
-	VMOVUPD      (DX)(R11*1), Z1
-	VFNMADD231PD (CX)(R10*1), Z1, Z0
+test6:
+	CMPQ         R12, R11
+	JLT          loop5
+	MOVLQSX      (BX), SI
+	LEAQ         (CX)(SI*8), SI
+	MOVQ         176(AX), DI
+	MOVLQSX      12(BX), R8
+	MOVLQSX      8(BX), R9
+	ADDQ         R9, R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (DI)(R8*1), DI
+	VMOVUPD      Z0, (SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      16(BX), R8
+	MOVLQSX      8(BX), R9
+	ADDQ         R9, R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (DI)(R8*1), DI
+	VFNMADD231PD (DI), Z0, Z1
+	VMOVUPD      Z1, 64(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      20(BX), R8
+	MOVLQSX      8(BX), R9
+	ADDQ         R9, R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (DI)(R8*1), DI
+	VFNMADD231PD (DI), Z0, Z2
+	VFNMADD231PD 64(DI), Z1, Z2
+	VMOVUPD      Z2, 128(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      24(BX), R8
+	MOVLQSX      8(BX), BX
+	ADDQ         BX, R8
+	IMUL3Q       $0x00000040, R8, BX
+	LEAQ         (DI)(BX*1), BX
+	VFNMADD231PD (BX), Z0, Z3
+	VFNMADD231PD 64(BX), Z1, Z3
+	VFNMADD231PD 128(BX), Z2, Z3
+	VMOVUPD      Z3, 192(SI)
+	JMP          end4
 
 else3:
-	SHLQ    $0x06, R9
-	VMOVUPD Z0, (DX)(R9*1)
-	INCQ    R8
+	MOVLQSX      (BX), SI
+	MOVLQSX      12(BX), DI
+	MOVLQSX      12(BX), R8
+	MOVLQSX      8(BX), R9
+	ADDQ         R9, R8
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	MOVQ         176(AX), R9
+	MOVQ         56(AX), R10
+	VMOVUPD      (CX)(SI*8), Z1
+	MOVQ         DI, SI
+	MOVQ         R8, DI
+	SUBQ         SI, DI
+	ANDQ         $+1, DI
+	CMPQ         DI, $+0
+	JEQ          else7
+	IMUL3Q       $0x00000040, SI, DI
+	MOVQ         SI, R11
+	MOVLQSX      (R10)(R11*4), R11
+	VMOVUPD      (CX)(R11*8), Z2
+	VFNMADD231PD (R9)(DI*1), Z2, Z1
+	LEAQ         1(SI), SI
 
-test2:
-	CMPQ R8, DI
-	JLT  loop1
-	MOVQ 56(AX), SI
-	LEAQ -1(SI), SI
-	JMP  test10
+else7:
+	JMP test10
 
 loop9:
-	MOVQ         24(AX), DI
-	MOVQ         48(AX), R8
-	MOVLQSX      (R8)(SI*4), R8
-	SHLQ         $0x04, R8
-	LEAQ         (DI)(R8*1), DI
-	MOVQ         48(AX), R8
-	MOVLQSX      (R8)(SI*4), R8
-	SHLQ         $0x06, R8
-	MOVLQSX      12(DI), R9
-	MOVLQSX      8(DI), R10
-	VMOVUPD      (DX)(R8*1), Z0
-	LEAQ         -1(R9), R11
-	CMPQ         R11, R10
-	JEQ          else11
-	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	LEAQ         -1(R9), R9
-	LEAQ         1(R10), R11
-	SUBQ         R9, R11
-	ANDQ         $+1, R11
-	CMPQ         R11, $+0
-	JEQ          else13
-	MOVQ         R9, R11
-	SHLQ         $0x06, R11
-	MOVQ         R9, R12
-	MOVLQSX      (BX)(R12*4), R12
-	SHLQ         $0x06, R12
-	VMOVUPD      (DX)(R12*1), Z2
-	VFNMADD231PD (CX)(R11*1), Z2, Z1
-	LEAQ         -1(R9), R9
-
-else13:
-	JMP test16
-
-loop15:
-	MOVQ         R9, R11
-	SHLQ         $0x06, R11
-	MOVLQSX      (BX)(R9*4), R12
-	SHLQ         $0x06, R12
-	MOVLQSX      -4(BX)(R9*4), R13
-	SHLQ         $0x06, R13
-	VMOVUPD      (DX)(R12*1), Z2
-	VFNMADD231PD (CX)(R11*1), Z2, Z0
-	VMOVUPD      (DX)(R13*1), Z2
-	VFNMADD231PD -64(CX)(R11*1), Z2, Z1
-	LEAQ         -2(R9), R9
-
-test16:
-	LEAQ         1(R10), R11
-	CMPQ         R9, R11
-	JNE          loop15
-	MOVQ         R9, R10
-	SHLQ         $0x06, R10
-	MOVLQSX      (BX)(R9*4), R9
-	SHLQ         $0x06, R9
-	VADDPD       Z1, Z0, Z0
-	VMOVUPD      (DX)(R9*1), Z1
-	VFNMADD231PD (CX)(R10*1), Z1, Z0
-
-else11:
-	MOVLQSX 8(DI), DI
-	SHLQ    $0x06, DI
-	VMULPD  (CX)(DI*1), Z0, Z0
-	VMOVUPD Z0, (DX)(R8*1)
-	ADDQ    $-1, SI
+	IMUL3Q       $0x00000040, SI, DI
+	MOVLQSX      (R10)(SI*4), R11
+	VMOVUPD      (CX)(R11*8), Z2
+	VFNMADD231PD (R9)(DI*1), Z2, Z0
+	MOVLQSX      4(R10)(SI*4), R11
+	VMOVUPD      (CX)(R11*8), Z2
+	VFNMADD231PD 64(R9)(DI*1), Z2, Z1
+	LEAQ         2(SI), SI
 
 test10:
-	CMPQ SI, $+0
-	JGE  loop9
-	VZEROUPPER
-	RET
+	CMPQ    SI, R8
+	JNE     loop9
+	VADDPD  Z0, Z1, Z1
+	MOVLQSX (BX), BX
+	VMOVUPD Z1, (CX)(BX*8)
 
-// func setRowAVX2(lu *LU, a []lanes.Vec, unknown int, x []lanes.Vec)
-// Requires: AVX
-TEXT ·setRowAVX2(SB), NOSPLIT, $0-64
-	MOVQ    lu+0(FP), AX
-	MOVQ    a_base+8(FP), CX
-	MOVQ    unknown+32(FP), DX
-	MOVQ    x_base+40(FP), BX
-	MOVQ    24(AX), SI
-	SHLQ    $0x04, DX
-	LEAQ    (SI)(DX*1), DX
-	MOVLQSX (DX), SI
-	SHLQ    $0x06, SI
-	LEAQ    (CX)(SI*1), SI
-	MOVQ    72(AX), DI
-	MOVLQSX (DX), R8
-	MOVLQSX 4(DX), R9
-	SUBQ    R8, R9
-	LEAQ    (DI)(R8*4), DI
-	MOVQ    $+0, R8
-	JMP     test2
-
-loop1:
-	MOVLQSX (DI)(R8*4), R10
-	SHLQ    $0x06, R10
-	MOVQ    R8, R11
-	SHLQ    $0x06, R11
-	VMOVUPD (BX)(R10*1), Y0
-	VMOVUPD Y0, (SI)(R11*1)
-	VMOVUPD 32(BX)(R10*1), Y0
-	VMOVUPD Y0, 32(SI)(R11*1)
-	INCQ    R8
+end4:
+	ADDQ $+1, DX
 
 test2:
-	CMPQ    R8, R9
-	JLT     loop1
-	MOVLQSX 8(DX), SI
-	SHLQ    $0x06, SI
-	LEAQ    (CX)(SI*1), CX
-	MOVQ    72(AX), AX
-	MOVLQSX 8(DX), SI
-	MOVLQSX 12(DX), DX
-	SUBQ    SI, DX
-	LEAQ    (AX)(SI*4), AX
-	MOVQ    $+0, SI
-	JMP     test4
+	MOVQ 88(AX), BX
+	CMPQ DX, BX
+	JLT  loop1
+	MOVQ $+0, DX
+	JMP  test12
 
-loop3:
-	MOVLQSX (AX)(SI*4), DI
-	SHLQ    $0x06, DI
-	MOVQ    SI, R8
-	SHLQ    $0x06, R8
-	VMOVUPD (BX)(DI*1), Y0
-	VMOVUPD Y0, (CX)(R8*1)
-	VMOVUPD 32(BX)(DI*1), Y0
-	VMOVUPD Y0, 32(CX)(R8*1)
-	INCQ    SI
+loop11:
+	MOVQ    104(AX), BX
+	IMUL3Q  $0x0000001c, DX, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVBQZX 4(BX), SI
+	CMPQ    SI, $+0
+	JEQ     else13
+	MOVLQSX (BX), SI
+	LEAQ    (CX)(SI*8), SI
+	VMOVUPD (SI), Z0
+	VMOVUPD 64(SI), Z1
+	VMOVUPD 128(SI), Z2
+	VMOVUPD 192(SI), Z3
+	MOVQ    176(AX), SI
+	MOVLQSX 12(BX), DI
+	IMUL3Q  $0x00000040, DI, DI
+	LEAQ    (SI)(DI*1), SI
+	MOVQ    176(AX), DI
+	MOVLQSX 16(BX), R8
+	IMUL3Q  $0x00000040, R8, R8
+	LEAQ    (DI)(R8*1), DI
+	MOVQ    176(AX), R8
+	MOVLQSX 20(BX), R9
+	IMUL3Q  $0x00000040, R9, R9
+	LEAQ    (R8)(R9*1), R8
+	MOVQ    176(AX), R9
+	MOVLQSX 24(BX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	LEAQ    (R9)(R10*1), R9
+	MOVQ    56(AX), R10
+	MOVLQSX 12(BX), R11
+	LEAQ    (R10)(R11*4), R10
+	MOVLQSX 8(BX), R11
+	LEAQ    (R10), R10
+	MOVQ    $+0, R12
+	IMUL3Q  $0x00000004, R11, R11
+	JMP     test16
 
-test4:
-	CMPQ SI, DX
-	JLT  loop3
+loop15:
+	MOVLQSX      (R10)(R12*1), R13
+	VMOVUPD      (CX)(R13*8), Z4
+	IMUL3Q       $0x00000010, R12, R13
+	VFNMADD231PD (SI)(R13*1), Z4, Z0
+	VFNMADD231PD (DI)(R13*1), Z4, Z1
+	VFNMADD231PD (R8)(R13*1), Z4, Z2
+	VFNMADD231PD (R9)(R13*1), Z4, Z3
+	ADDQ         $+4, R12
+
+test16:
+	CMPQ         R12, R11
+	JLT          loop15
+	MOVLQSX      (BX), SI
+	LEAQ         (CX)(SI*8), SI
+	MOVQ         176(AX), DI
+	MOVLQSX      24(BX), R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         -64(DI)(R8*1), DI
+	VMULPD       (DI), Z3, Z3
+	VMOVUPD      Z3, 192(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      20(BX), R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         -128(DI)(R8*1), DI
+	VFNMADD231PD 64(DI), Z3, Z2
+	VMULPD       (DI), Z2, Z2
+	VMOVUPD      Z2, 128(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      16(BX), R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         -192(DI)(R8*1), DI
+	VFNMADD231PD 128(DI), Z3, Z1
+	VFNMADD231PD 64(DI), Z2, Z1
+	VMULPD       (DI), Z1, Z1
+	VMOVUPD      Z1, 64(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      12(BX), BX
+	IMUL3Q       $0x00000040, BX, BX
+	LEAQ         -256(DI)(BX*1), BX
+	VFNMADD231PD 192(BX), Z3, Z0
+	VFNMADD231PD 128(BX), Z2, Z0
+	VFNMADD231PD 64(BX), Z1, Z0
+	VMULPD       (BX), Z0, Z0
+	VMOVUPD      Z0, (SI)
+	JMP          end14
+
+else13:
+	MOVLQSX      12(BX), SI
+	MOVLQSX      (BX), DI
+	MOVLQSX      8(BX), BX
+	LEAQ         -1(SI), R8
+	ADDQ         BX, R8
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	MOVQ         176(AX), BX
+	MOVQ         56(AX), R9
+	VMOVUPD      (CX)(DI*8), Z1
+	LEAQ         -1(SI), R10
+	SUBQ         R8, R10
+	ANDQ         $+1, R10
+	CMPQ         R10, $+0
+	JEQ          else17
+	IMUL3Q       $0x00000040, R8, R10
+	MOVQ         R8, R11
+	MOVLQSX      (R9)(R11*4), R11
+	VMOVUPD      (CX)(R11*8), Z2
+	VFNMADD231PD (BX)(R10*1), Z2, Z1
+	LEAQ         -1(R8), R8
+
+else17:
+	JMP test20
+
+loop19:
+	IMUL3Q       $0x00000040, R8, R10
+	MOVLQSX      (R9)(R8*4), R11
+	VMOVUPD      (CX)(R11*8), Z2
+	VFNMADD231PD (BX)(R10*1), Z2, Z0
+	MOVLQSX      -4(R9)(R8*4), R11
+	VMOVUPD      (CX)(R11*8), Z2
+	VFNMADD231PD -64(BX)(R10*1), Z2, Z1
+	LEAQ         -2(R8), R8
+
+test20:
+	LEAQ    -1(SI), R10
+	CMPQ    R8, R10
+	JNE     loop19
+	VADDPD  Z0, Z1, Z1
+	MOVQ    176(AX), BX
+	IMUL3Q  $0x00000040, SI, SI
+	LEAQ    (BX)(SI*1), BX
+	VMOVUPD Z1, Z0
+	VMULPD  -64(BX), Z0, Z0
+	VMOVUPD Z0, (CX)(DI*8)
+
+end14:
+	ADDQ $+1, DX
+
+test12:
+	MOVQ 112(AX), BX
+	CMPQ DX, BX
+	JLT  loop11
 	VZEROUPPER
 	RET
 
-// func setRowAVX512(lu *LU, a []lanes.Vec, unknown int, x []lanes.Vec)
-// Requires: AVX, AVX512F
-TEXT ·setRowAVX512(SB), NOSPLIT, $0-64
-	MOVQ    lu+0(FP), AX
-	MOVQ    a_base+8(FP), CX
-	MOVQ    unknown+32(FP), DX
-	MOVQ    x_base+40(FP), BX
-	MOVQ    24(AX), SI
-	SHLQ    $0x04, DX
-	LEAQ    (SI)(DX*1), DX
-	MOVLQSX (DX), SI
-	SHLQ    $0x06, SI
-	LEAQ    (CX)(SI*1), SI
-	MOVQ    72(AX), DI
-	MOVLQSX (DX), R8
-	MOVLQSX 4(DX), R9
-	SUBQ    R8, R9
-	LEAQ    (DI)(R8*4), DI
-	MOVQ    $+0, R8
-	JMP     test2
-
-loop1:
-	MOVLQSX (DI)(R8*4), R10
-	SHLQ    $0x06, R10
-	MOVQ    R8, R11
-	SHLQ    $0x06, R11
-	VMOVUPD (BX)(R10*1), Z0
-	VMOVUPD Z0, (SI)(R11*1)
-	INCQ    R8
-
-test2:
-	CMPQ    R8, R9
-	JLT     loop1
-	MOVLQSX 8(DX), SI
-	SHLQ    $0x06, SI
-	LEAQ    (CX)(SI*1), CX
-	MOVQ    72(AX), AX
-	MOVLQSX 8(DX), SI
-	MOVLQSX 12(DX), DX
-	SUBQ    SI, DX
-	LEAQ    (AX)(SI*4), AX
-	MOVQ    $+0, SI
-	JMP     test4
-
-loop3:
-	MOVLQSX (AX)(SI*4), DI
-	SHLQ    $0x06, DI
-	MOVQ    SI, R8
-	SHLQ    $0x06, R8
-	VMOVUPD (BX)(DI*1), Z0
-	VMOVUPD Z0, (CX)(R8*1)
-	INCQ    SI
-
-test4:
-	CMPQ SI, DX
-	JLT  loop3
-	VZEROUPPER
-	RET
-
-// func addRowsAVX2(lu *LU, x []lanes.Vec, weights []lanes.Vec, a []lanes.Vec)
+// func substituteNarrow(m *Matrix, x []lanes.Vec)
 // Requires: AVX, FMA3
-TEXT ·addRowsAVX2(SB), NOSPLIT, $0-80
-	MOVQ lu+0(FP), AX
+TEXT ·substituteNarrow(SB), NOSPLIT, $0-32
+	MOVQ m+0(FP), AX
 	MOVQ x_base+8(FP), CX
-	MOVQ weights_base+32(FP), DX
-	MOVQ a_base+56(FP), BX
-	MOVQ weights_len+40(FP), SI
-	MOVQ $+0, DI
+	MOVQ $+0, DX
 	JMP  test2
 
 loop1:
-	MOVQ    24(AX), R8
-	MOVQ    DI, R9
-	SHLQ    $0x04, R9
+	MOVQ    80(AX), BX
+	IMUL3Q  $0x0000001c, DX, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVBQZX 4(BX), SI
+	CMPQ    SI, $+0
+	JEQ     else3
+	MOVLQSX (BX), SI
+	LEAQ    (CX)(SI*8), SI
+	VMOVUPD (SI), Y0
+	VMOVUPD 64(SI), Y1
+	VMOVUPD 128(SI), Y2
+	VMOVUPD 192(SI), Y3
+	MOVQ    176(AX), SI
+	MOVLQSX 12(BX), DI
+	IMUL3Q  $0x00000040, DI, DI
+	LEAQ    (SI)(DI*1), SI
+	MOVQ    176(AX), DI
+	MOVLQSX 16(BX), R8
+	IMUL3Q  $0x00000040, R8, R8
+	LEAQ    (DI)(R8*1), DI
+	MOVQ    176(AX), R8
+	MOVLQSX 20(BX), R9
+	IMUL3Q  $0x00000040, R9, R9
 	LEAQ    (R8)(R9*1), R8
-	MOVQ    72(AX), R9
-	MOVLQSX (R8), R10
-	MOVLQSX 4(R8), R11
-	SUBQ    R10, R11
-	LEAQ    (R9)(R10*4), R9
-	MOVQ    DI, R10
-	SHLQ    $0x06, R10
-	MOVLQSX (R8), R12
-	SHLQ    $0x06, R12
-	LEAQ    (BX)(R12*1), R12
-	VMOVUPD (DX)(R10*1), Y0
-	VMOVUPD 32(DX)(R10*1), Y1
-	MOVQ    $+0, R10
-	JMP     test4
-
-loop3:
-	MOVLQSX     (R9)(R10*4), R13
-	SHLQ        $0x06, R13
-	MOVQ        R10, R14
-	SHLQ        $0x06, R14
-	VMOVUPD     (CX)(R13*1), Y2
-	VMOVUPD     32(CX)(R13*1), Y3
-	VFMADD231PD (R12)(R14*1), Y0, Y2
-	VFMADD231PD 32(R12)(R14*1), Y1, Y3
-	VMOVUPD     Y2, (CX)(R13*1)
-	VMOVUPD     Y3, 32(CX)(R13*1)
-	INCQ        R10
-
-test4:
-	CMPQ    R10, R11
-	JLT     loop3
-	MOVQ    72(AX), R9
-	MOVLQSX 8(R8), R10
-	MOVLQSX 12(R8), R11
-	SUBQ    R10, R11
-	LEAQ    (R9)(R10*4), R9
-	MOVQ    DI, R10
-	SHLQ    $0x06, R10
-	MOVLQSX 8(R8), R8
-	SHLQ    $0x06, R8
-	LEAQ    (BX)(R8*1), R8
-	VMOVUPD (DX)(R10*1), Y0
-	VMOVUPD 32(DX)(R10*1), Y1
-	MOVQ    $+0, R10
+	MOVQ    176(AX), R9
+	MOVLQSX 24(BX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	LEAQ    (R9)(R10*1), R9
+	MOVQ    56(AX), R10
+	MOVLQSX 12(BX), R11
+	LEAQ    (R10)(R11*4), R10
+	MOVLQSX 8(BX), R11
+	LEAQ    (R10), R10
+	MOVQ    $+0, R12
+	IMUL3Q  $0x00000004, R11, R11
 	JMP     test6
 
 loop5:
-	MOVLQSX     (R9)(R10*4), R12
-	SHLQ        $0x06, R12
-	MOVQ        R10, R13
-	SHLQ        $0x06, R13
-	VMOVUPD     (CX)(R12*1), Y2
-	VMOVUPD     32(CX)(R12*1), Y3
-	VFMADD231PD (R8)(R13*1), Y0, Y2
-	VFMADD231PD 32(R8)(R13*1), Y1, Y3
-	VMOVUPD     Y2, (CX)(R12*1)
-	VMOVUPD     Y3, 32(CX)(R12*1)
-	INCQ        R10
+	MOVLQSX      (R10)(R12*1), R13
+	VMOVUPD      (CX)(R13*8), Y4
+	IMUL3Q       $0x00000010, R12, R13
+	VFNMADD231PD (SI)(R13*1), Y4, Y0
+	VFNMADD231PD (DI)(R13*1), Y4, Y1
+	VFNMADD231PD (R8)(R13*1), Y4, Y2
+	VFNMADD231PD (R9)(R13*1), Y4, Y3
+	ADDQ         $+4, R12
 
 test6:
-	CMPQ R10, R11
-	JLT  loop5
-	INCQ DI
+	CMPQ         R12, R11
+	JLT          loop5
+	MOVLQSX      (BX), SI
+	LEAQ         (CX)(SI*8), SI
+	MOVQ         176(AX), DI
+	MOVLQSX      12(BX), R8
+	MOVLQSX      8(BX), R9
+	ADDQ         R9, R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (DI)(R8*1), DI
+	VMOVUPD      Y0, (SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      16(BX), R8
+	MOVLQSX      8(BX), R9
+	ADDQ         R9, R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (DI)(R8*1), DI
+	VFNMADD231PD (DI), Y0, Y1
+	VMOVUPD      Y1, 64(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      20(BX), R8
+	MOVLQSX      8(BX), R9
+	ADDQ         R9, R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (DI)(R8*1), DI
+	VFNMADD231PD (DI), Y0, Y2
+	VFNMADD231PD 64(DI), Y1, Y2
+	VMOVUPD      Y2, 128(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      24(BX), R8
+	MOVLQSX      8(BX), BX
+	ADDQ         BX, R8
+	IMUL3Q       $0x00000040, R8, BX
+	LEAQ         (DI)(BX*1), BX
+	VFNMADD231PD (BX), Y0, Y3
+	VFNMADD231PD 64(BX), Y1, Y3
+	VFNMADD231PD 128(BX), Y2, Y3
+	VMOVUPD      Y3, 192(SI)
+	JMP          end4
+
+else3:
+	MOVLQSX      (BX), SI
+	MOVLQSX      12(BX), DI
+	MOVLQSX      12(BX), R8
+	MOVLQSX      8(BX), R9
+	ADDQ         R9, R8
+	VMOVUPD      x0000000000000000<>+0(SB), Y0
+	MOVQ         176(AX), R9
+	MOVQ         56(AX), R10
+	VMOVUPD      (CX)(SI*8), Y1
+	MOVQ         DI, SI
+	MOVQ         R8, DI
+	SUBQ         SI, DI
+	ANDQ         $+1, DI
+	CMPQ         DI, $+0
+	JEQ          else7
+	IMUL3Q       $0x00000040, SI, DI
+	MOVQ         SI, R11
+	MOVLQSX      (R10)(R11*4), R11
+	VMOVUPD      (CX)(R11*8), Y2
+	VFNMADD231PD (R9)(DI*1), Y2, Y1
+	LEAQ         1(SI), SI
+
+else7:
+	JMP test10
+
+loop9:
+	IMUL3Q       $0x00000040, SI, DI
+	MOVLQSX      (R10)(SI*4), R11
+	VMOVUPD      (CX)(R11*8), Y2
+	VFNMADD231PD (R9)(DI*1), Y2, Y0
+	MOVLQSX      4(R10)(SI*4), R11
+	VMOVUPD      (CX)(R11*8), Y2
+	VFNMADD231PD 64(R9)(DI*1), Y2, Y1
+	LEAQ         2(SI), SI
+
+test10:
+	CMPQ    SI, R8
+	JNE     loop9
+	VADDPD  Y0, Y1, Y1
+	MOVLQSX (BX), BX
+	VMOVUPD Y1, (CX)(BX*8)
+
+end4:
+	ADDQ $+1, DX
 
 test2:
-	CMPQ DI, SI
+	MOVQ 88(AX), BX
+	CMPQ DX, BX
 	JLT  loop1
-	VZEROUPPER
-	RET
+	MOVQ $+0, DX
+	JMP  test12
 
-// func addRowsAVX512(lu *LU, x []lanes.Vec, weights []lanes.Vec, a []lanes.Vec)
-// Requires: AVX, AVX512F
-TEXT ·addRowsAVX512(SB), NOSPLIT, $0-80
-	MOVQ lu+0(FP), AX
-	MOVQ x_base+8(FP), CX
-	MOVQ weights_base+32(FP), DX
-	MOVQ a_base+56(FP), BX
-	MOVQ weights_len+40(FP), SI
-	MOVQ $+0, DI
-	JMP  test2
-
-loop1:
-	MOVQ    24(AX), R8
-	MOVQ    DI, R9
-	SHLQ    $0x04, R9
+loop11:
+	MOVQ    104(AX), BX
+	IMUL3Q  $0x0000001c, DX, SI
+	LEAQ    (BX)(SI*1), BX
+	MOVBQZX 4(BX), SI
+	CMPQ    SI, $+0
+	JEQ     else13
+	MOVLQSX (BX), SI
+	LEAQ    (CX)(SI*8), SI
+	VMOVUPD (SI), Y0
+	VMOVUPD 64(SI), Y1
+	VMOVUPD 128(SI), Y2
+	VMOVUPD 192(SI), Y3
+	MOVQ    176(AX), SI
+	MOVLQSX 12(BX), DI
+	IMUL3Q  $0x00000040, DI, DI
+	LEAQ    (SI)(DI*1), SI
+	MOVQ    176(AX), DI
+	MOVLQSX 16(BX), R8
+	IMUL3Q  $0x00000040, R8, R8
+	LEAQ    (DI)(R8*1), DI
+	MOVQ    176(AX), R8
+	MOVLQSX 20(BX), R9
+	IMUL3Q  $0x00000040, R9, R9
 	LEAQ    (R8)(R9*1), R8
-	MOVQ    72(AX), R9
-	MOVLQSX (R8), R10
-	MOVLQSX 4(R8), R11
-	SUBQ    R10, R11
-	LEAQ    (R9)(R10*4), R9
-	MOVQ    DI, R10
-	SHLQ    $0x06, R10
-	MOVLQSX (R8), R12
-	SHLQ    $0x06, R12
-	LEAQ    (BX)(R12*1), R12
-	VMOVUPD (DX)(R10*1), Z0
-	MOVQ    $+0, R10
-	JMP     test4
+	MOVQ    176(AX), R9
+	MOVLQSX 24(BX), R10
+	IMUL3Q  $0x00000040, R10, R10
+	LEAQ    (R9)(R10*1), R9
+	MOVQ    56(AX), R10
+	MOVLQSX 12(BX), R11
+	LEAQ    (R10)(R11*4), R10
+	MOVLQSX 8(BX), R11
+	LEAQ    (R10), R10
+	MOVQ    $+0, R12
+	IMUL3Q  $0x00000004, R11, R11
+	JMP     test16
 
-loop3:
-	MOVLQSX     (R9)(R10*4), R13
-	SHLQ        $0x06, R13
-	MOVQ        R10, R14
-	SHLQ        $0x06, R14
-	VMOVUPD     (CX)(R13*1), Z1
-	VFMADD231PD (R12)(R14*1), Z0, Z1
-	VMOVUPD     Z1, (CX)(R13*1)
-	INCQ        R10
+loop15:
+	MOVLQSX      (R10)(R12*1), R13
+	VMOVUPD      (CX)(R13*8), Y4
+	IMUL3Q       $0x00000010, R12, R13
+	VFNMADD231PD (SI)(R13*1), Y4, Y0
+	VFNMADD231PD (DI)(R13*1), Y4, Y1
+	VFNMADD231PD (R8)(R13*1), Y4, Y2
+	VFNMADD231PD (R9)(R13*1), Y4, Y3
+	ADDQ         $+4, R12
 
-test4:
-	CMPQ    R10, R11
-	JLT     loop3
-	MOVQ    72(AX), R9
-	MOVLQSX 8(R8), R10
-	MOVLQSX 12(R8), R11
-	SUBQ    R10, R11
-	LEAQ    (R9)(R10*4), R9
-	MOVQ    DI, R10
-	SHLQ    $0x06, R10
-	MOVLQSX 8(R8), R8
-	SHLQ    $0x06, R8
-	LEAQ    (BX)(R8*1), R8
-	VMOVUPD (DX)(R10*1), Z0
-	MOVQ    $+0, R10
-	JMP     test6
+test16:
+	CMPQ         R12, R11
+	JLT          loop15
+	MOVLQSX      (BX), SI
+	LEAQ         (CX)(SI*8), SI
+	MOVQ         176(AX), DI
+	MOVLQSX      24(BX), R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         -64(DI)(R8*1), DI
+	VMULPD       (DI), Y3, Y3
+	VMOVUPD      Y3, 192(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      20(BX), R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         -128(DI)(R8*1), DI
+	VFNMADD231PD 64(DI), Y3, Y2
+	VMULPD       (DI), Y2, Y2
+	VMOVUPD      Y2, 128(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      16(BX), R8
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         -192(DI)(R8*1), DI
+	VFNMADD231PD 128(DI), Y3, Y1
+	VFNMADD231PD 64(DI), Y2, Y1
+	VMULPD       (DI), Y1, Y1
+	VMOVUPD      Y1, 64(SI)
+	MOVQ         176(AX), DI
+	MOVLQSX      12(BX), BX
+	IMUL3Q       $0x00000040, BX, BX
+	LEAQ         -256(DI)(BX*1), BX
+	VFNMADD231PD 192(BX), Y3, Y0
+	VFNMADD231PD 128(BX), Y2, Y0
+	VFNMADD231PD 64(BX), Y1, Y0
+	VMULPD       (BX), Y0, Y0
+	VMOVUPD      Y0, (SI)
+	JMP          end14
 
-loop5:
-	MOVLQSX     (R9)(R10*4), R12
-	SHLQ        $0x06, R12
-	MOVQ        R10, R13
-	SHLQ        $0x06, R13
-	VMOVUPD     (CX)(R12*1), Z1
-	VFMADD231PD (R8)(R13*1), Z0, Z1
-	VMOVUPD     Z1, (CX)(R12*1)
-	INCQ        R10
+else13:
+	MOVLQSX      12(BX), SI
+	MOVLQSX      (BX), DI
+	MOVLQSX      8(BX), BX
+	LEAQ         -1(SI), R8
+	ADDQ         BX, R8
+	VMOVUPD      x0000000000000000<>+0(SB), Y0
+	MOVQ         176(AX), BX
+	MOVQ         56(AX), R9
+	VMOVUPD      (CX)(DI*8), Y1
+	LEAQ         -1(SI), R10
+	SUBQ         R8, R10
+	ANDQ         $+1, R10
+	CMPQ         R10, $+0
+	JEQ          else17
+	IMUL3Q       $0x00000040, R8, R10
+	MOVQ         R8, R11
+	MOVLQSX      (R9)(R11*4), R11
+	VMOVUPD      (CX)(R11*8), Y2
+	VFNMADD231PD (BX)(R10*1), Y2, Y1
+	LEAQ         -1(R8), R8
 
-test6:
-	CMPQ R10, R11
-	JLT  loop5
-	INCQ DI
+else17:
+	JMP test20
 
-test2:
-	CMPQ DI, SI
-	JLT  loop1
+loop19:
+	IMUL3Q       $0x00000040, R8, R10
+	MOVLQSX      (R9)(R8*4), R11
+	VMOVUPD      (CX)(R11*8), Y2
+	VFNMADD231PD (BX)(R10*1), Y2, Y0
+	MOVLQSX      -4(R9)(R8*4), R11
+	VMOVUPD      (CX)(R11*8), Y2
+	VFNMADD231PD -64(BX)(R10*1), Y2, Y1
+	LEAQ         -2(R8), R8
+
+test20:
+	LEAQ    -1(SI), R10
+	CMPQ    R8, R10
+	JNE     loop19
+	VADDPD  Y0, Y1, Y1
+	MOVQ    176(AX), BX
+	IMUL3Q  $0x00000040, SI, SI
+	LEAQ    (BX)(SI*1), BX
+	VMOVUPD Y1, Y0
+	VMULPD  -64(BX), Y0, Y0
+	VMOVUPD Y0, (CX)(DI*8)
+
+end14:
+	ADDQ $+1, DX
+
+test12:
+	MOVQ 112(AX), BX
+	CMPQ DX, BX
+	JLT  loop11
 	VZEROUPPER
 	RET

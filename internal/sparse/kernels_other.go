@@ -6,32 +6,13 @@ package sparse
 
 import "github.com/exp4/exp4/internal/lanes"
 
-// spread copies the rows of some turns to work, each entry to the place of its column.
-func (f *factoring) spread(turns []turn) {
-	f.spreadGo(turns)
+// Factor overwrites the values with L below the diagonal, U above it and the reciprocal
+// pivots on it. A zero pivot leaves Inf or NaN in its lane.
+func (m *Matrix) Factor() {
+	m.factor()
 }
 
-// finish stores a row of U.
-func (f *factoring) finish(t *turn) {
-	f.finishGo(t)
-}
-
-// eliminate does some updates.
-func (f *factoring) eliminate(updates []update) {
-	f.eliminateGo(updates)
-}
-
-// Solve overwrites x with the solution of L U x = x, from the result of Factor.
-func (lu *LU) Solve(a []lanes.Vec, x []lanes.Vec) {
-	lu.solve(a, x)
-}
-
-// SetRow copies a row of a from x, which has an entry per unknown.
-func (lu *LU) SetRow(a []lanes.Vec, unknown int, x []lanes.Vec) {
-	lu.setRow(a, unknown, x)
-}
-
-// AddRows adds weights[i] times the row of a of each unknown i to x.
-func (lu *LU) AddRows(x []lanes.Vec, weights []lanes.Vec, a []lanes.Vec) {
-	lu.addRows(x, weights, a)
+// substitute goes forward through L and backward through U.
+func (m *Matrix) substitute(x []lanes.Vec) {
+	m.substituteGo(x)
 }

@@ -8,11 +8,9 @@ import (
 )
 
 func TestKernelsMatchGo(t *testing.T) {
-	for name, call := range map[string]func(lu *LU, a, x, weights []lanes.Vec){
-		"Factor":  func(lu *LU, a, _, _ []lanes.Vec) { lu.Factor(a, make([]lanes.Vec, lu.WorkSize())) },
-		"Solve":   func(lu *LU, a, x, _ []lanes.Vec) { lu.Solve(a, x) },
-		"SetRow":  func(lu *LU, a, x, _ []lanes.Vec) { lu.SetRow(a, len(x)/2, x) },
-		"AddRows": func(lu *LU, a, x, weights []lanes.Vec) { lu.AddRows(x, weights, a) },
+	for name, call := range map[string]func(m *Matrix, x []lanes.Vec){
+		"Factor": func(m *Matrix, _ []lanes.Vec) { m.Factor() },
+		"Solve":  (*Matrix).Solve,
 	} {
 		lanestest.Compare(t, name, func(s lanestest.Source) (func(), []*lanes.Vec) {
 			n := 1 + s.IntN(24)
@@ -20,14 +18,18 @@ func TestKernelsMatchGo(t *testing.T) {
 			for range s.IntN(5 * n) {
 				graph.Add(s.IntN(n), s.IntN(n))
 			}
-			lu := NewLU(graph.Eliminate(s.IntN(4)))
-			a, x, weights := lanestest.Moderate(s.Vecs(len(lu.Entries))), s.Vecs(len(lu.Rows)), s.Vecs(n)
-			for _, row := range lu.Rows {
+			p := graph.Eliminate(s.IntN(4))
+			m := NewLU(p, p.Order).NewMatrix(new(lanes.Unit))
+			values, x := lanestest.Moderate(s.Vecs(m.Len())), s.Vecs(len(m.Rows))
+			for _, entry := range m.Entries {
+				m.Values[entry] = values[entry]
+			}
+			for _, row := range m.Rows {
 				for l := range lanes.Width {
-					a[row.Pivot][l] += 100
+					m.Values[row.Pivot][l] += 100
 				}
 			}
-			return func() { call(lu, a, x, weights) }, lanestest.Addresses(a, x)
+			return func() { call(&m, x) }, lanestest.Addresses(m.Values, x)
 		})
 	}
 }

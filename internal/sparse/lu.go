@@ -1,18 +1,26 @@
 package sparse
 
-import "github.com/exp4/exp4/internal/lanes"
+import (
+	"slices"
 
-// LU factors a matrix of a Pattern in each lane. It keeps all of L before all of
-// U, so that a solve reads its way through memory without a gap.
+	"github.com/exp4/exp4/internal/lanes"
+)
+
+// Omitted marks a slot of a Pattern that an LU leaves out.
+const Omitted = -1
+
+// LU is how a matrix and its factors are stored. Its unknowns are numbered in the order of
+// elimination. All of L comes before all of U, so that a solve reads memory without a gap.
 type LU struct {
 	// Entries gives the place of each slot of the Pattern among a matrix's values.
+	// Any other of the Len values must be zero.
 	Entries []int32
-	Rows    []Row // by unknown
+	Rows    []Row
 
-	order   []int32
-	columns []int32 // by entry
-	updates []update
-	turns   []turn // in order
+	columns           []lanes.Place // by entry
+	forward, backward []stride
+	updates           []update
+	turns             []turn
 }
 
 // Row has the entries from Lower up to LowerEnd, and from Pivot up to End.
@@ -20,108 +28,106 @@ type Row struct {
 	Lower, LowerEnd, Pivot, End int32
 }
 
-// NewLU arranges a Pattern.
-func NewLU(p *Pattern) *LU {
-	lu := &LU{Entries: make([]int32, len(p.Columns)), Rows: make([]Row, len(p.Order)), order: p.Order}
-	place := func(from, to int32) (first, end int32) {
-		first = int32(len(lu.columns))
-		for slot := from; slot < to; slot++ {
-			lu.Entries[slot] = first + slot - from
+// Len is the number of values in a matrix.
+func (lu *LU) Len() int { return len(lu.columns) }
+
+// NewLU arranges a Pattern for some unknowns, in its order. The row of any other must
+// have only its diagonal.
+func NewLU(p *Pattern, unknowns []int32) *LU {
+	n := len(unknowns)
+	lu := &LU{Entries: slices.Repeat([]int32{Omitted}, len(p.Columns)), Rows: make([]Row, n)}
+	lower, upper := make([][]int, n), make([][]int, n)
+	p.eachSlotAmong(unknowns, func(_ int32, row, column int) {
+		if column < row {
+			lower[row] = append(lower[row], column)
+		} else {
+			upper[row] = append(upper[row], column)
 		}
-		lu.columns = append(lu.columns, p.Columns[from:to]...)
-		return first, int32(len(lu.columns))
+	})
+	needed := slices.Clone(lower)
+	joinedLower, joinedUpper := joinBands(lower, false), joinBands(upper, true)
+	for i := range n {
+		lu.Rows[i].Lower, lu.Rows[i].LowerEnd = lu.place(lower[i])
 	}
-	for i, unknown := range p.Order {
-		lu.Rows[unknown].Lower, lu.Rows[unknown].LowerEnd = place(p.Start[i], p.Diagonal[i])
+	for i := range n {
+		lu.Rows[i].Pivot, lu.Rows[i].End = lu.place(upper[i])
 	}
-	for i, unknown := range p.Order {
-		lu.Rows[unknown].Pivot, lu.Rows[unknown].End = place(p.Diagonal[i], p.Start[i+1])
-	}
-	lu.schedule()
+	p.eachSlotAmong(unknowns, func(slot int32, row, column int) {
+		first, columns := lu.Rows[row].Pivot, upper[row]
+		if column < row {
+			first, columns = lu.Rows[row].Lower, lower[row]
+		}
+		i, _ := slices.BinarySearch(columns, column)
+		lu.Entries[slot] = first + int32(i)
+	})
+	lu.scheduleSolve(joinedLower, joinedUpper)
+	lu.scheduleFactor(needed)
 	return lu
 }
 
-func gather(values []lanes.Vec, columns []int32, src []lanes.Vec) {
-	for i, column := range columns {
-		values[i] = src[column]
+// eachSlotAmong numbers the rows and columns by their place among the unknowns.
+func (p *Pattern) eachSlotAmong(unknowns []int32, visit func(slot int32, row, column int)) {
+	numbers := slices.Repeat([]int{Omitted}, len(p.Order))
+	for i, unknown := range unknowns {
+		numbers[unknown] = i
 	}
-}
-
-// solve overwrites x with the solution of L U x = x, from the result of Factor.
-//
-//lanes:kernel Solve
-func (lu *LU) solve(a, x []lanes.Vec) {
-	columns := lu.columns
-	for _, unknown := range lu.order {
-		row := &lu.Rows[unknown]
-		x[unknown] = reduce(&x[unknown], a, x, columns, int(row.Lower), int(row.LowerEnd), 1)
-	}
-	for i := len(lu.order) - 1; i >= 0; i-- {
-		row := &lu.Rows[lu.order[i]]
-		to := &x[lu.order[i]]
-		rest, pivot := reduce(to, a, x, columns, int(row.End)-1, int(row.Pivot), -1), &a[row.Pivot]
-		for l := range lanes.Width {
-			to[l] = rest[l] * pivot[l]
-		}
-	}
-}
-
-// reduce is b − Σ a[e]·x[columns[e]], for e from first in steps of ±1 and short of
-// end. Two partial sums hide the latency of an addition. The last term comes after
-// them, since it is the one that may have to wait for its x.
-func reduce(b *lanes.Vec, a, x []lanes.Vec, columns []int32, first, end, step int) (rest lanes.Vec) {
-	rest = *b
-	if first != end {
-		var odd lanes.Vec
-		e, last := first, end-step
-		if (last-e)&1 != 0 {
-			p, u := &a[e], &x[columns[e]]
-			for l := range lanes.Width {
-				odd[l] -= p[l] * u[l]
-			}
-			e += step
-		}
-		for ; e != last; e += 2 * step {
-			p, q, u, v := &a[e], &a[e+step], &x[columns[e]], &x[columns[e+step]]
-			for l := range lanes.Width {
-				rest[l] -= p[l] * u[l]
-				odd[l] -= q[l] * v[l]
+	for row, unknown := range unknowns {
+		for slot := p.Start[p.Position[unknown]]; slot < p.Start[p.Position[unknown]+1]; slot++ {
+			if column := numbers[p.Columns[slot]]; column != Omitted {
+				visit(slot, row, column)
 			}
 		}
-		p, u := &a[e], &x[columns[e]]
-		for l := range lanes.Width {
-			rest[l] = rest[l] + odd[l] - p[l]*u[l]
+	}
+}
+
+func (lu *LU) place(columns []int) (first, end int32) {
+	first = int32(len(lu.columns))
+	for _, column := range columns {
+		lu.columns = append(lu.columns, lanes.PlaceOf(column))
+	}
+	return first, int32(len(lu.columns))
+}
+
+// joinBands gives the rows of each band of a triangle the same columns outside the band,
+// and all within it, where that takes few zeros. It marks the rows that it has joined.
+func joinBands(rows [][]int, upper bool) (joined []bool) {
+	joined = make([]bool, len(rows))
+	for first := len(rows) % band; first < len(rows); first += band {
+		union := slices.Concat(rows[first : first+band]...)
+		entries := len(union)
+		for i := range band {
+			union = append(union, first+i)
+		}
+		slices.Sort(union)
+		union = slices.Compact(union)
+		var padded [band][]int
+		size := 0
+		for i := range padded {
+			if diagonal := slices.Index(union, first+i); upper {
+				padded[i] = union[diagonal:]
+			} else {
+				padded[i] = union[:diagonal]
+			}
+			size += len(padded[i])
+		}
+		if size <= entries+entries/4+8 {
+			copy(rows[first:], padded[:])
+			copy(joined[first:], slices.Repeat([]bool{true}, band))
 		}
 	}
-	return rest
+	return joined
 }
 
-// setRow copies a row of a from x, which has an entry per unknown.
-//
-//lanes:kernel SetRow
-func (lu *LU) setRow(a []lanes.Vec, unknown int, x []lanes.Vec) {
-	row := &lu.Rows[unknown]
-	gather(a[row.Lower:], lu.columns[row.Lower:row.LowerEnd], x)
-	gather(a[row.Pivot:], lu.columns[row.Pivot:row.End], x)
+// Matrix has the values of an LU in each lane.
+type Matrix struct {
+	*lanes.Unit
+	LU
+	Values []lanes.Vec
+
+	work []lanes.Vec
 }
 
-// addRows adds weights[i] times the row of a of each unknown i to x.
-//
-//lanes:kernel AddRows
-func (lu *LU) addRows(x, weights, a []lanes.Vec) {
-	for i := range weights {
-		row := &lu.Rows[i]
-		addScattered(x, lu.columns[row.Lower:row.LowerEnd], &weights[i], a[row.Lower:])
-		addScattered(x, lu.columns[row.Pivot:row.End], &weights[i], a[row.Pivot:])
-	}
-}
-
-func addScattered(dst []lanes.Vec, columns []int32, weight *lanes.Vec, values []lanes.Vec) {
-	w := *weight
-	for i, column := range columns {
-		to, x := &dst[column], &values[i]
-		for l := range lanes.Width {
-			to[l] += w[l] * x[l]
-		}
-	}
+// NewMatrix takes all the memory that a Matrix will need.
+func (lu *LU) NewMatrix(unit *lanes.Unit) Matrix {
+	return Matrix{unit, *lu, make([]lanes.Vec, lu.Len()), make([]lanes.Vec, band*len(lu.Rows))}
 }

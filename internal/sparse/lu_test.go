@@ -22,9 +22,8 @@ func init() {
 // problem is a pattern with a matrix in each lane, dominant enough to need no pivoting.
 type problem struct {
 	*Pattern
-	*LU
+	Matrix
 	dense [lanes.Width]*mat.Dense
-	lu    []lanes.Vec
 }
 
 // drawProblem has sizes on both sides of a bitset's word.
@@ -65,13 +64,14 @@ func (p *problem) eachSlot(visit func(slot, row, column int)) {
 }
 
 func (p *problem) factor() {
-	p.LU, p.lu = NewLU(p.Pattern), make([]lanes.Vec, len(p.Columns))
+	p.Matrix = NewLU(p.Pattern, p.Order).NewMatrix(new(lanes.Unit))
 	p.eachSlot(func(slot, row, column int) {
 		for l, a := range p.dense {
-			p.lu[slot][l] = a.At(row, column)
+			p.Values[slot][l] = a.At(row, column)
 		}
 	})
-	p.Factor(p.lu, slices.Repeat([]lanes.Vec{lanes.Splat(math.NaN())}, p.WorkSize()))
+	p.work = slices.Repeat([]lanes.Vec{lanes.Splat(math.NaN())}, len(p.work))
+	p.Factor()
 }
 
 func TestFactorsRebuildTheMatrix(t *testing.T) {
@@ -81,7 +81,7 @@ func TestFactorsRebuildTheMatrix(t *testing.T) {
 		for l, a := range p.dense {
 			lower, upper := mat.NewDense(size, size, nil), mat.NewDense(size, size, nil)
 			p.eachSlot(func(slot, row, column int) {
-				switch value := p.lu[slot][l]; {
+				switch value := p.Values[slot][l]; {
 				case row == column:
 					lower.Set(row, row, 1)
 					upper.Set(row, row, 1/value)
@@ -107,11 +107,16 @@ func TestSolveUndoesAProduct(t *testing.T) {
 		x, vector := make([]lanes.Vec, size), mat.NewVecDense(size, nil)
 		for l, a := range p.dense {
 			vector.MulVec(a, want)
-			lanes.Insert(x, l, vector.RawVector().Data)
+			for i, unknown := range p.Order {
+				x[i][l] = vector.AtVec(int(unknown))
+			}
 		}
-		p.Solve(p.lu, x)
+		p.Solve(x)
 		for l := range p.dense {
-			if lanes.Extract(vector.RawVector().Data, x, l); !mat.EqualApprox(vector, want, 1e-13) {
+			for i, unknown := range p.Order {
+				vector.SetVec(int(unknown), x[i][l])
+			}
+			if !mat.EqualApprox(vector, want, 1e-13) {
 				t.Fatalf("lane %d: got %v, want %v", l, vector.RawVector().Data, want.RawVector().Data)
 			}
 		}
@@ -133,12 +138,12 @@ func TestOrderAvoidsFill(t *testing.T) {
 }
 
 func TestZeroPivotSpoilsOnlyItsLane(t *testing.T) {
-	p := NewLU(NewGraph(1).Eliminate(1))
-	a := []lanes.Vec{lanes.Splat(2), lanes.Splat(2), lanes.Splat(1), lanes.Splat(3)} // L, then U
-	a[p.Rows[0].Pivot][5] = 0
-	p.Factor(a, make([]lanes.Vec, p.WorkSize()))
+	m := NewLU(NewGraph(1).Eliminate(1), []int32{0, 1}).NewMatrix(new(lanes.Unit))
+	m.Values = []lanes.Vec{lanes.Splat(2), lanes.Splat(2), lanes.Splat(1), lanes.Splat(3)} // L, then U
+	m.Values[m.Rows[0].Pivot][5] = 0
+	m.Factor()
 	x := []lanes.Vec{lanes.Splat(4), lanes.Splat(8)}
-	p.Solve(a, x)
+	m.Solve(x)
 	for l, first := range x[0] {
 		if spoilt := math.IsNaN(first) || math.IsInf(first, 0); spoilt != (l == 5) || !spoilt && (first != 1 || x[1][l] != 2) {
 			t.Errorf("lane %d has the solution %v, %v", l, first, x[1][l])

@@ -14,7 +14,10 @@ type instruction = func(...operand.Op)
 
 // apply is a ∘ b.
 func (t *translator) apply(op instruction, a, b vector) vector {
-	r := t.newVector()
+	r := a.op
+	if a.tenure != temporary {
+		r = t.newVector()
+	}
 	op(b.op, t.inRegister(a).op, r)
 	return vector{op: r, tenure: temporary}
 }
@@ -97,6 +100,7 @@ func (t *translator) extreme(name string, x, y value) value {
 	if b.constant {
 		return t.apply(op, b, a)
 	}
+	a.tenure, b.tenure = fixed, fixed // each is used twice
 	return t.apply(t.VORPD, t.apply(op, a, b), t.apply(op, b, a))
 }
 
@@ -126,7 +130,7 @@ func (t *translator) multiply(n integer, by int64) integer {
 		return integer{offset: n.offset * by}
 	case by == 1:
 		return n
-	case by > 0 && by&(by-1) == 0:
+	case by > 0 && by&(by-1) == 0 && n.tenure == temporary:
 		r := t.scratchInteger(n)
 		t.SHLQ(operand.U8(bits.TrailingZeros64(uint64(by))), r)
 		return integer{register: r, tenure: temporary}

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"math/big"
 
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -30,10 +31,10 @@ func (t *translator) loop(test func(again string), body func()) {
 func (t *translator) eachPart(lane types.Object, body ast.Stmt) {
 	t.scope[lane] = laneIndex{}
 	first := len(t.function().Nodes)
-	for t.part = range width / t.lanes {
+	for t.part = range t.parts {
 		t.statement(body)
 	}
-	if width/t.lanes == 2 {
+	if t.parts == 2 {
 		t.runs = append(t.runs, run{first, len(t.function().Nodes)})
 	}
 }
@@ -55,6 +56,7 @@ func (t *translator) forLoop(s *ast.ForStmt) {
 	})
 }
 
+// rangeLoop unrolls a loop over a number that is known by now.
 func (t *translator) rangeLoop(s *ast.RangeStmt) {
 	key := t.Uses[s.Key.(*ast.Ident)]
 	if name := types.ExprString(s.X); name == "Width" || name == "lanes.Width" {
@@ -68,16 +70,51 @@ func (t *translator) rangeLoop(s *ast.RangeStmt) {
 		elements, element = t.sequence(over, t.TypeOf(s.X))
 		over = elements.length()
 	}
+	count := t.snapshot(over, false).(integer)
+	if count.register == nil && element == nil {
+		for i := range count.offset {
+			t.scope[key] = integer{offset: i}
+			t.statement(s.Body)
+		}
+		return
+	}
 	// What the body derives from the counter is gone by the time that it changes.
-	count, i := t.snapshot(over, false).(integer), integer{register: t.scratchInteger(integer{})}
-	t.scope[key] = i
+	i, stride := integer{register: t.scratchInteger(integer{})}, t.stride(s, element)
+	if t.scope[key] = i; stride > 1 {
+		t.scope[key], count = counter{i.register, stride}, t.multiply(count, stride)
+	}
 	t.loop(func(again string) { t.jump(token.LSS, i, count, again) }, func() {
 		if clear(t.scaled); s.Value != nil {
-			t.define(t.Uses[s.Value.(*ast.Ident)], t.load(location{t.element(elements.first, i, element)}, element))
+			t.define(t.Uses[s.Value.(*ast.Ident)], t.load(location{t.element(elements.first, t.scope[key], element)}, element))
 		}
 		t.statement(s.Body)
-		t.INCQ(i.register)
+		t.ADDQ(immediate(stride), i.register)
 	})
+}
+
+// stride divides the size of all that a loop's counter indexes. It is 1 if the counter has another use.
+func (t *translator) stride(s *ast.RangeStmt, element types.Type) int64 {
+	stride, others := new(big.Int), 0
+	include := func(of types.Type) { stride.GCD(nil, nil, stride, big.NewInt(sizes.Sizeof(of))) }
+	isKey := func(n ast.Node) bool {
+		name, ok := n.(*ast.Ident)
+		return ok && t.Uses[name] == t.Uses[s.Key.(*ast.Ident)]
+	}
+	if s.Value != nil {
+		include(element)
+	}
+	for node := range ast.Preorder(s.Body) {
+		if e, ok := node.(*ast.IndexExpr); ok && isKey(e.Index) {
+			include(t.TypeOf(e))
+			others--
+		} else if isKey(node) {
+			others++
+		}
+	}
+	if others > 0 {
+		return 1
+	}
+	return max(1, stride.Int64())
 }
 
 // conditional masks the assignments under a condition on floats, and branches on any other.

@@ -44,7 +44,11 @@ func (t *translator) locate(e ast.Expr) value {
 	case *ast.UnaryExpr:
 		switch e.Op {
 		case token.AND:
-			return t.address(t.locate(e.X).(location).Mem)
+			v := t.locate(e.X)
+			if at, ok := v.(location); ok {
+				return t.address(at.Mem)
+			}
+			return v // it is in registers
 		case token.SUB:
 			return t.apply(t.VXORPD, t.vector(e.X), t.splat(1<<63))
 		}
@@ -122,32 +126,45 @@ func (t *translator) indexed(e *ast.IndexExpr) value {
 		_ = t.eval(e.Index).(laneIndex)
 		return registers[t.part]
 	}
+	if members, ok := x.(group); ok {
+		i := t.integer(e.Index)
+		if i.register != nil {
+			panic("the index of an array variable must be known")
+		}
+		return members[i.offset]
+	}
 	s, element := t.sequence(x, t.TypeOf(e.X))
 	i := t.eval(e.Index)
 	if i == (laneIndex{}) {
 		return vector{op: s.first.Offset(8 * t.lanes * t.part)}
 	}
-	return location{t.element(s.first, i.(integer), element)}
+	return location{t.element(s.first, i, element)}
 }
 
 func (t *translator) sliced(e *ast.SliceExpr) (part slice) {
 	s, element := t.sequence(t.eval(e.X), t.TypeOf(e.X))
-	var low integer
+	var first value = integer{}
 	if e.Low != nil {
-		if low = t.integer(e.Low); low.tenure == temporary {
+		first = t.eval(e.Low)
+	}
+	if low, counted := first.(integer); counted { // a slice from a Place on has no length
+		if low.tenure == temporary {
 			low.tenure = fixed // it is used twice
 		}
-	}
-	if e.High != nil {
-		length := t.snapshot(t.integerArithmetic(token.SUB, t.integer(e.High), low), false).(integer)
-		part.length = func() integer { return length }
-	} else {
-		skipped := t.snapshot(low, false).(integer)
-		part.length = func() integer { return t.integerArithmetic(token.SUB, s.length(), skipped) }
+		first, part.length = low, t.lengthFrom(low, s, e.High)
 	}
 	part.first.Base = t.GP64()
-	t.LEAQ(t.element(s.first, low, element), part.first.Base)
+	t.LEAQ(t.element(s.first, first, element), part.first.Base)
 	return part
+}
+
+func (t *translator) lengthFrom(low integer, s slice, high ast.Expr) func() integer {
+	if high != nil {
+		length := t.snapshot(t.integerArithmetic(token.SUB, t.integer(high), low), false).(integer)
+		return func() integer { return length }
+	}
+	skipped := t.snapshot(low, false).(integer)
+	return func() integer { return t.integerArithmetic(token.SUB, s.length(), skipped) }
 }
 
 func (t *translator) call(e *ast.CallExpr) value {
@@ -170,6 +187,9 @@ func (t *translator) call(e *ast.CallExpr) value {
 	name := callee.Name()
 	if function, ok := callee.(*types.Func); ok {
 		name = function.FullName()
+	}
+	if name == "("+lanesPath+".Place).Index" {
+		return counter{t.whole(t.snapshot(receiver[0], false).(integer)), width}
 	}
 	if body := t.functions[name]; body != nil {
 		return t.inline(body, append(receiver, t.evalAll(e.Args)...))

@@ -117,8 +117,12 @@ func (p *program) kernels(pkg *packages.Package) (kernels []kernel) {
 		for _, declaration := range file.Decls {
 			if f, ok := declaration.(*ast.FuncDecl); ok && f.Doc != nil {
 				if name, ok := strings.CutPrefix(f.Doc.List[len(f.Doc.List)-1].Text, directive); ok {
-					kernels = append(kernels, kernel{f, name, p.Uses[f.Name].Type().(*types.Signature)})
-					p.functions[pkg.PkgPath+"."+name] = f // so that other kernels can call it
+					if f.Recv == nil {
+						log.Fatalf("the kernel %s is not a method of a type that has a lanes.Unit", name)
+					}
+					function := p.Uses[f.Name].(*types.Func)
+					kernels = append(kernels, kernel{f, name, function.Signature()})
+					p.functions[strings.TrimSuffix(function.FullName(), f.Name.Name)+name] = f // so that other kernels can call it
 				}
 			}
 		}

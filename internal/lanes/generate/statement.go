@@ -87,18 +87,32 @@ func (t *translator) define(name types.Object, v value) {
 
 // declare defines a variable as zero.
 func (t *translator) declare(name types.Object) {
-	switch {
-	case isVec(name.Type()):
-		t.scope[name] = t.newLocal(func(int) vector { return t.splat(0) })
-	case isVector(name.Type()):
+	if _, array := name.Type().Underlying().(*types.Array); array {
+		t.scope[name] = t.zeros(name.Type())
+	} else if isVector(name.Type()) {
 		t.define(name, t.splat(0))
-	default:
+	} else {
 		t.define(name, integer{})
 	}
 }
 
+// zeros gives registers for a float, a Vec or an array of them.
+func (t *translator) zeros(of types.Type) value {
+	array, ok := of.Underlying().(*types.Array)
+	if !ok {
+		return t.snapshot(t.splat(0), true)
+	} else if isVec(of) {
+		return t.newLocal(func(int) vector { return t.splat(0) })
+	}
+	members := make(group, array.Len())
+	for i := range members {
+		members[i] = t.zeros(array.Elem())
+	}
+	return members
+}
+
 func (t *translator) newLocal(initial func(part int) vector) (registers local) {
-	for part := range width / t.lanes {
+	for part := range t.parts {
 		registers = append(registers, t.snapshot(initial(part), true).(vector))
 	}
 	return registers
@@ -214,7 +228,7 @@ func (t *translator) store(target, v value) {
 		t.setInteger(to.register, v.(integer))
 		return
 	}
-	for part := range width / t.lanes {
+	for part := range t.parts {
 		t.storeVector(t.partOf(target, part), t.partOf(v, part))
 	}
 }

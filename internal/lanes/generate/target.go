@@ -14,9 +14,10 @@ const width = 8
 type target struct {
 	name  string // as in package lanes
 	lanes int    // in a register
+	parts int    // the registers that a Vec takes; lanes beyond them are left alone
 }
 
-var targets = []target{{"AVX2", 4}, {"AVX512", 8}}
+var targets = []target{{"AVX2", 4, 2}, {"AVX512", 8, 1}, {"Narrow", 4, 1}}
 
 func (t target) hasOpmasks() bool { return t.lanes == 8 }
 

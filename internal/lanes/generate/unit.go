@@ -30,10 +30,11 @@ type unit struct {
 	pkg       *types.Package
 	constants map[uint64]operand.Mem
 	layout    map[string]int64 // the sizes and offsets that the assembly relies on
+	named     map[string]bool  // the other packages that the Go file may name
 }
 
 func newUnit(p *program, pkg *types.Package) *unit {
-	return &unit{p, build.NewContext(), pkg, map[uint64]operand.Mem{}, map[string]int64{}}
+	return &unit{p, build.NewContext(), pkg, map[uint64]operand.Mem{}, map[string]int64{}, map[string]bool{lanesPath: true}}
 }
 
 // avo would take these if it ran out of the sixteen registers that AVX2 has.
@@ -90,7 +91,7 @@ func (u *unit) dispatchers(kernels []kernel, targets []target) []byte {
 		}
 		body.WriteString("}\n")
 	}
-	for _, path := range []string{"unsafe", lanesPath} {
+	for _, path := range append([]string{"unsafe"}, slices.Sorted(maps.Keys(u.named))...) {
 		if path != u.pkg.Path() && strings.Contains(body.String(), path[strings.LastIndex(path, "/")+1:]+".") {
 			imports += fmt.Sprintf("import %q\n", path)
 		}
@@ -108,10 +109,8 @@ func (u *unit) dispatcher(w *strings.Builder, k kernel, targets []target) {
 			addressed[len(addressed)-1] = "&" + v.Name()
 		}
 	}
-	call, receiver, lanes := k.Name.Name, "", "lanes."
-	if r := k.signature.Recv(); r != nil {
-		call, receiver, plain = r.Name()+"."+call, fmt.Sprintf("(%s %s)", r.Name(), u.spell(r.Type())), plain[1:]
-	}
+	r := k.signature.Recv()
+	call, lanes, plain := r.Name()+"."+k.Name.Name, "lanes.", plain[1:]
 	if call += "(" + strings.Join(plain[:k.signature.Params().Len()], ", "); k.signature.Variadic() {
 		call += "..."
 	}
@@ -124,9 +123,13 @@ func (u *unit) dispatcher(w *strings.Builder, k kernel, targets []target) {
 	for line := range strings.Lines(strings.Replace(k.Doc.Text(), k.Name.Name, k.name, 1)) {
 		w.WriteString("// " + line)
 	}
-	fmt.Fprintf(w, "func %s %s%s {\n", receiver, k.name, u.spell(k.signature))
-	for _, t := range targets {
-		fmt.Fprintf(w, "if %sActive == %[1]s%s {\n%s(%s)\nreturn\n}\n", lanes, t.name, k.symbol(t), strings.Join(addressed, ", "))
+	fmt.Fprintf(w, "func (%s %s) %s%s {\n", r.Name(), u.spell(r.Type()), k.name, u.spell(k.signature))
+	if len(targets) > 0 {
+		fmt.Fprintf(w, "switch %s.Version() {\n", r.Name())
+		for _, t := range targets {
+			fmt.Fprintf(w, "case %s%s:\n%s(%s)\nreturn\n", lanes, t.name, k.symbol(t), strings.Join(addressed, ", "))
+		}
+		w.WriteString("}\n")
 	}
 	fmt.Fprintf(w, "%s)\n}\n\n", call)
 	for _, t := range targets {
@@ -140,6 +143,7 @@ func (u *unit) spell(t types.Type) string {
 		if other == u.pkg {
 			return ""
 		}
+		u.named[other.Path()] = true
 		return other.Name()
 	}), "func")
 }

@@ -34,6 +34,14 @@ type (
 	}
 	// local is a Vec variable, with a register for each part.
 	local []vector
+	// group is an array variable of floats or Vecs, all in registers.
+	group []value
+	// counter is an integer that only indexes: a lanes.Place, or the variable of some loops.
+	// The register holds it times a stride, which saves a product for each address.
+	counter struct {
+		register reg.Register
+		stride   int64
+	}
 	// laneIndex is the variable of a loop over the lanes.
 	laneIndex struct{}
 	// location holds a value that has not been loaded.
@@ -192,8 +200,12 @@ func (t *translator) snapshot(v value, changing bool) value {
 }
 
 // element is the address of entry i of an array. It depends on no variable.
-func (t *translator) element(first operand.Mem, i integer, of types.Type) operand.Mem {
+func (t *translator) element(first operand.Mem, index value, of types.Type) operand.Mem {
 	size := t.sizeOf(of)
+	i, plain := index.(integer)
+	if !plain {
+		i, size = integer{register: index.(counter).register}, size/index.(counter).stride
+	}
 	at := first.Offset(int(i.offset * size))
 	if i.offset = 0; i.register == nil {
 		return at
@@ -203,7 +215,7 @@ func (t *translator) element(first operand.Mem, i integer, of types.Type) operan
 		t.LEAQ(at, base)
 		at = operand.Mem{Base: base}
 	}
-	if size <= 8 {
+	if size <= 8 && size&(size-1) == 0 {
 		return at.Idx(t.snapshot(i, false).(integer).register, uint8(size))
 	}
 	key := integer{register: i.register, offset: size}

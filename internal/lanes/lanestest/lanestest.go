@@ -78,15 +78,19 @@ type Trial func(Source) (call func(), outputs []*lanes.Vec)
 // differ from Go by rounding, since it fuses products, but not from other assembly.
 // It switches lanes.Active, so no other test may run in parallel.
 func Compare(t *testing.T, name string, trial Trial) {
-	for _, set := range []lanes.Set{lanes.AVX2, lanes.AVX512} {
+	for _, set := range []lanes.Set{lanes.AVX2, lanes.AVX512, lanes.Narrow} {
+		needed, width := set, lanes.Width
+		if set == lanes.Narrow {
+			needed, width = lanes.AVX2, lanes.NarrowWidth
+		}
 		t.Run(name+"/"+set.String(), func(t *testing.T) {
-			if !slices.Contains(lanes.Supported(), set) {
-				t.Skipf("this processor lacks %v", set)
+			if !slices.Contains(lanes.Supported(), needed) {
+				t.Skipf("this processor lacks %v", needed)
 			}
 			for seed := range uint64(trials) {
 				got := trial.run(set, seed)
-				require(t, seed, got, trial.run(lanes.Go, seed), near)
-				require(t, seed, got, trial.run(lanes.AVX2, seed), same)
+				require(t, seed, width, got, trial.run(lanes.Go, seed), near)
+				require(t, seed, width, got, trial.run(lanes.AVX2, seed), same)
 			}
 		})
 	}
@@ -101,9 +105,9 @@ func (trial Trial) run(set lanes.Set, seed uint64) []*lanes.Vec {
 	return outputs
 }
 
-func require(t *testing.T, seed uint64, got, want []*lanes.Vec, agree func(a, b float64) bool) {
+func require(t *testing.T, seed uint64, width int, got, want []*lanes.Vec, agree func(a, b float64) bool) {
 	for i := range want {
-		for l := range lanes.Width {
+		for l := range width {
 			if !agree(got[i][l], want[i][l]) {
 				t.Fatalf("seed %d, output %d, lane %d: got %v, want %v", seed, i, l, got[i][l], want[i][l])
 			}
