@@ -52,13 +52,15 @@ func (id identity) stamp() (job stamp.Job, err error) {
 	return job, err
 }
 
-var cardName = regexp.MustCompile(`\((.*)\)`)
+var cardName = regexp.MustCompile(`\([^()]*\)`)
 
-// deviceKind keeps what the rounding of results depends on.
+// deviceKind keeps what the rounding of results depends on: not the number of cards or threads.
 func deviceKind(description string) string {
-	switch card := cardName.FindStringSubmatch(description); {
-	case card != nil && strings.HasPrefix(description, "gpu"):
-		return "gpu (" + card[1] + ")"
+	switch {
+	case strings.HasPrefix(description, "gpu"):
+		cards := cardName.FindAllString(description, -1)
+		slices.Sort(cards)
+		return "gpu " + strings.Join(slices.Compact(cards), " ")
 	case lanes.Active == lanes.Go:
 		return "cpu (" + runtime.GOARCH + ")"
 	}

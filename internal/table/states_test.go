@@ -212,19 +212,23 @@ func FuzzStateReader(f *testing.F) {
 		f.Add(text)
 	}
 	f.Add("T,D,X_H2,X_CH2(S),n\n1,1,1,-1e-7,\"a\n\"\"b\"\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		s, _, err := readAll(strings.NewReader(text), 3, Options{Conditions: true})
-		if err != nil {
-			if !strings.HasPrefix(err.Error(), "s.csv:") {
-				t.Errorf("the error does not name the file: %v", err)
-			}
-			return
+	f.Fuzz(func(t *testing.T, text string) { checkAnyTable(t, text) })
+}
+
+// checkAnyTable expects physical states, or else an error that names the file.
+func checkAnyTable(t *testing.T, text string) (*States, *StateReader) {
+	s, r, err := readAll(strings.NewReader(text), 3, Options{Conditions: true})
+	if err != nil {
+		if !strings.HasPrefix(err.Error(), "s.csv:") {
+			t.Errorf("the error does not name the file: %v", err)
 		}
-		for i := range s.Len() {
-			y := RowOf(s.Y, i, s.Len())
-			if !positive(s.T[i]) || !positive(s.P[i]) || !positive(floats.Sum(y)) || floats.Min(y) < exp4.LowestFraction {
-				t.Errorf("line %d gives the state %v, %v, %v", s.Lines[i], s.T[i], s.P[i], y)
-			}
+		return nil, nil
+	}
+	for i := range s.Len() {
+		y := RowOf(s.Y, i, s.Len())
+		if !positive(s.T[i]) || !positive(s.P[i]) || !positive(floats.Sum(y)) || floats.Min(y) < exp4.LowestFraction {
+			t.Errorf("line %d gives the state %v, %v, %v", s.Lines[i], s.T[i], s.P[i], y)
 		}
-	})
+	}
+	return s, r
 }

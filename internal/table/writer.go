@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"runtime"
@@ -54,7 +55,7 @@ func distinct(names []string) []string {
 	for i, name := range names {
 		if used[name] {
 			for n := i + 1; taken[names[i]]; n++ {
-				names[i] = fmt.Sprintf("%s_%d", name, n)
+				names[i] = fmt.Sprintf("%s_%d", cmp.Or(name, "column"), n)
 			}
 		}
 		taken[names[i]], used[name] = true, true

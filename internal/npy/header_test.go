@@ -1,0 +1,25 @@
+package npy
+
+import (
+	"bytes"
+	"reflect"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestAnyNamesComeBack(t *testing.T) {
+	names := rapid.OneOf(rapid.String(), rapid.Map(rapid.SliceOf(rapid.Byte()), func(b []byte) string { return string(b) }))
+	for seed := range 300 {
+		var want Header
+		want.Add(names.Example(seed), Float64)
+		want.Add(strings.Repeat("long", 100*seed), Text(3)) // past the first version's limit
+		empty := len(want.Encode())
+		want.Rows = 1 << (seed % 59)
+		got, size, err := ReadHeader(bytes.NewReader(want.Encode()))
+		if err != nil || !reflect.DeepEqual(got, want) || size != empty || size%64 != 0 {
+			t.Fatalf("%q came back as %.80v in %d bytes, not %d: %v", want.Fields[0].Name, got, size, empty, err)
+		}
+	}
+}
