@@ -13,7 +13,10 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"exp4": main}) }
+func TestMain(m *testing.M) {
+	_ = os.Setenv("GORACE", "atexit_sleep_ms=0") // or else each run of exp4 waits a second under -race
+	testscript.Main(m, map[string]func(){"exp4": main})
+}
 
 func TestScripts(t *testing.T) {
 	mechanism, err := os.ReadFile(filepath.Join("..", "..", "testdata", "h2o2.yaml"))

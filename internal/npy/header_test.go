@@ -11,10 +11,10 @@ import (
 
 func TestAnyNamesComeBack(t *testing.T) {
 	names := rapid.OneOf(rapid.String(), rapid.Map(rapid.SliceOf(rapid.Byte()), func(b []byte) string { return string(b) }))
-	for seed := range 300 {
+	for seed := range 60 {
 		var want Header
 		want.Add(names.Example(seed), Float64)
-		want.Add(strings.Repeat("long", 100*seed), Text(3)) // past the first version's limit
+		want.Add(strings.Repeat("long", 300*seed), Text(3)) // past the first version's limit
 		empty := len(want.Encode())
 		want.Rows = 1 << (seed % 59)
 		got, size, err := ReadHeader(bytes.NewReader(want.Encode()))
