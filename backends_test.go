@@ -128,7 +128,7 @@ func (r rig) fixedStepSolver(m *mechanism.Mechanism, o Options, h float64) *Solv
 	s.settings.FixedStep = h
 	if r.backend.open != nil {
 		r.must(s.device.Close())
-		s.device.Backend = gpu.New(r.backend.open(r.T), s.tables, s.settings, r.backend.team(m))
+		s.device.Backend = gpu.New(s.tables, s.settings, r.backend.team(m), r.backend.open(r.T))
 	} else if h > 0 {
 		r.must(s.device.Close())
 		s.device.Backend = cpu.New(s.tables, s.settings, 1)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,8 @@ import (
 	"github.com/exp4/exp4/internal/job"
 	"github.com/exp4/exp4/internal/kinetics"
 )
+
+const mostGPUs = 64
 
 // DeviceInfo describes something that a Solver might run on.
 type DeviceInfo struct {
@@ -74,54 +77,64 @@ func openDevice(tables *kinetics.Tables, settings job.Settings, o Options) (devi
 	if name == "cpu" {
 		return processor, nil
 	}
-	wanted, err := gpuOrdinal(name)
+	wanted, err := gpuOrdinals(name)
 	if err != nil {
 		return device{}, err
 	}
-	card, ordinal, err := openGPU(wanted)
+	cards, names, err := openGPUs(wanted)
 	if err != nil && name == "auto" {
 		processor.passedOver = err
 		return processor, nil
 	} else if err != nil {
 		return device{}, fmt.Errorf("no usable GPU: %w", err)
 	}
-	return device{
-		Backend: gpu.New(card, tables, settings, o.Team), description: fmt.Sprintf("gpu:%d (%s)", ordinal, card.Properties().Name),
-	}, nil
+	return device{Backend: gpu.New(tables, settings, o.Team, cards...), description: names}, nil
 }
 
-const anyGPU = -1
-
-func gpuOrdinal(name string) (int, error) {
+// gpuOrdinals gives the GPUs that a name lists, or nil for all.
+func gpuOrdinals(name string) (ordinals []int, err error) {
 	if name == "auto" || name == "gpu" {
-		return anyGPU, nil
+		return nil, nil
 	}
-	number, numbered := strings.CutPrefix(name, "gpu:")
-	ordinal, err := strconv.Atoi(number)
-	if !numbered || err != nil || ordinal < 0 {
-		return 0, inputErrorf("the device %q is none of auto, cpu, gpu and gpu:N", name)
+	list, listed := strings.CutPrefix(name, "gpu:")
+	for number := range strings.SplitSeq(list, ",") {
+		ordinal, err := strconv.Atoi(number)
+		if !listed || err != nil || ordinal < 0 || len(ordinals) == mostGPUs {
+			return nil, inputErrorf("the device %q is none of auto, cpu, gpu, gpu:N and a list of up to %d, as in gpu:0,1", name, mostGPUs)
+		}
+		ordinals = append(ordinals, ordinal)
 	}
-	return ordinal, nil
+	return ordinals, nil
 }
 
-// openGPU opens the wanted GPU, or the first that is usable.
-func openGPU(wanted int) (card cuda.Device, ordinal int, err error) {
+// openGPUs opens all that are wanted or, without a list, all that are usable.
+func openGPUs(wanted []int) (cards []cuda.Device, description string, err error) {
 	count, err := countGPUs()
 	if err != nil {
-		return nil, 0, err
+		return nil, "", err
 	}
-	if wanted >= count {
-		return nil, 0, fmt.Errorf("there is no gpu:%d; the last is gpu:%d", wanted, count-1)
+	if len(wanted) > 0 && slices.Max(wanted) >= count {
+		return nil, "", fmt.Errorf("there is no gpu:%d; the last is gpu:%d", slices.Max(wanted), count-1)
 	}
-	var reasons []error
-	for ordinal := range count {
-		if wanted != anyGPU && ordinal != wanted {
+	tried := wanted
+	for ordinal := 0; wanted == nil && ordinal < count; ordinal++ {
+		tried = append(tried, ordinal)
+	}
+	var ordinals, models []string
+	for _, ordinal := range tried {
+		card, reason := cuda.Open(ordinal)
+		if reason != nil {
+			err = errors.Join(err, fmt.Errorf("gpu:%d: %w", ordinal, reason))
 			continue
 		}
-		if card, err = cuda.Open(ordinal); err == nil {
-			return card, ordinal, nil
-		}
-		reasons = append(reasons, fmt.Errorf("gpu:%d: %w", ordinal, err))
+		cards, ordinals, models = append(cards, card), append(ordinals, strconv.Itoa(ordinal)), append(models, card.Properties().Name)
 	}
-	return nil, 0, errors.Join(reasons...)
+	if len(cards) < max(len(wanted), 1) {
+		for _, card := range cards {
+			err = errors.Join(err, card.Close())
+		}
+		return nil, "", err
+	}
+	slices.Sort(models)
+	return cards, fmt.Sprintf("gpu:%s (%s)", strings.Join(ordinals, ","), strings.Join(slices.Compact(models), ", ")), nil
 }

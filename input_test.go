@@ -23,8 +23,8 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		"rtol -1": {RTol: -1}, "rtol NaN": {RTol: nan}, "rtol 1e-16": {RTol: 1e-16}, "rtol 1 ": {RTol: 1},
 		"atol -1": {ATol: -1}, "atol NaN": {ATol: nan}, "atol +Inf": {ATol: math.Inf(1)},
 		"step limit -1": {MaxSteps: -1}, "step limit 2147483647": {MaxSteps: math.MaxInt32},
-		"thread count -1": {Threads: -1}, "team size 48": {Team: 48}, "reactor 2": {Reactor: 2}, "method -1": {Method: -1},
-		`"tpu"`: {Device: "tpu"}, `"gpu:-1"`: {Device: "gpu:-1"}, `"gpu:"`: {Device: "gpu:"},
+		"thread count -1": {Threads: -1}, "team size 48": {Team: 48}, "reactor 3": {Reactor: 3}, "method -1": {Method: -1},
+		`"tpu"`: {Device: "tpu"}, `"gpu:-1"`: {Device: "gpu:-1"}, `"gpu:"`: {Device: "gpu:"}, `"gpu:0,"`: {Device: "gpu:0,"},
 	} {
 		_, err := NewSolver(m, o)
 		expectInputError(t, err, cause)

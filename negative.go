@@ -3,7 +3,6 @@ package exp4
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"github.com/exp4/exp4/internal/job"
 )
@@ -24,12 +23,7 @@ func isNegative(fraction float64) bool { return fraction < -1e-30 }
 
 // negativeSystems lists the systems with a negative fraction.
 func (b Batch) negativeSystems() (systems []int) {
-	var found atomic.Bool
-	_ = inParallel(len(b.Y), 1, func(from, to int) error { // most batches have none, and a GPU is waiting
-		found.CompareAndSwap(false, slices.ContainsFunc(b.Y[from:to], isNegative))
-		return nil
-	})
-	for i := 0; found.Load() && i < b.Len(); i++ {
+	for i := range b.Len() {
 		if slices.ContainsFunc(b.row(i), isNegative) {
 			systems = append(systems, i)
 		}
@@ -54,9 +48,9 @@ func (b Batch) clipped() Batch {
 	return b
 }
 
-// advance integrates the states as they are, and then again those whose negative
+// advanceWithNegatives integrates the states as they are, and then again those whose negative
 // fractions have run away.
-func (s *Solver) advance(ctx context.Context, b Batch, dt float64) (Results, error) {
+func (s *Solver) advanceWithNegatives(ctx context.Context, b Batch, dt float64) (Results, error) {
 	suspects := b.negativeSystems()
 	starts := b.subset(suspects)
 	results, _, err := s.integrate(ctx, b, job.Job{Until: dt, Overwrite: true}, true)

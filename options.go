@@ -43,7 +43,8 @@ type Volume struct {
 // Options configures a Solver. The zero value integrates adiabatic reactors at
 // constant pressure, on a GPU if one is usable.
 type Options struct {
-	// Device is "auto" (or empty), "cpu", "gpu" or "gpu:N".
+	// Device is "auto" (or empty), "cpu", "gpu" for every usable GPU, "gpu:N", or a
+	// list such as "gpu:0,2".
 	Device string
 	// Threads is the number of CPU workers; 0 means one per core.
 	Threads int

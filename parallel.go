@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"runtime"
 	"sync"
+
+	"github.com/exp4/exp4/internal/job"
 )
 
 // leastShare is the number of values below which a goroutine is not worth starting.
@@ -16,7 +18,7 @@ func inParallel(rows, width int, work func(from, to int) error) error {
 	errs := make([]error, shares)
 	var group sync.WaitGroup
 	for i := range shares {
-		group.Go(func() { errs[i] = work(rows*i/shares, rows*(i+1)/shares) })
+		group.Go(func() { errs[i] = job.Guarded(func() error { return work(rows*i/shares, rows*(i+1)/shares) }) })
 	}
 	group.Wait()
 	return cmp.Or(errs...)

@@ -79,8 +79,16 @@ func (s *Solver) BatchSize() int { return s.device.BatchSize() }
 // A system whose negative fractions grow past LowestFraction, or that fails with some, is
 // integrated again with them held constant. Options.Log gets only the first attempt.
 func (s *Solver) Advance(ctx context.Context, b Batch, dt float64) (results Results, err error) {
-	err = s.inTurn(b, func() error {
-		results, err = s.advance(ctx, b, dt)
+	negative, err := b.validate(s.tables.Species, s.tables.ReactionCount)
+	if err != nil {
+		return Results{}, err
+	}
+	err = s.alone(func() error {
+		if negative {
+			results, err = s.advanceWithNegatives(ctx, b, dt)
+		} else {
+			results, _, err = s.integrate(ctx, b, job.Job{Until: dt, Overwrite: true}, true)
+		}
 		return err
 	})
 	return results, err
@@ -97,11 +105,16 @@ func (s *Solver) ProductionRates(ctx context.Context, b Batch) ([]float64, error
 
 var errClosed = errors.New("the solver is closed")
 
-// inTurn does some work on a valid batch while it has the device to itself.
+// inTurn does some work on a valid batch, alone.
 func (s *Solver) inTurn(b Batch, work func() error) error {
-	if err := b.validate(s.tables.Species, s.tables.ReactionCount); err != nil {
+	if _, err := b.validate(s.tables.Species, s.tables.ReactionCount); err != nil {
 		return err
 	}
+	return s.alone(work)
+}
+
+// alone does some work while it has the device to itself.
+func (s *Solver) alone(work func() error) error {
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	if s.closed {

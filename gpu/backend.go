@@ -1,4 +1,4 @@
-// Package gpu integrates on a CUDA device. The whole adaptive integration runs in
+// Package gpu integrates on CUDA devices. The whole adaptive integration runs in
 // one kernel, which NVRTC compiles for the mechanism.
 //
 // Programs reach it through package exp4; New names internal types.
@@ -6,6 +6,7 @@ package gpu
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/exp4/exp4/internal/cuda"
@@ -18,91 +19,46 @@ import (
 type limits struct {
 	// slice, in clock cycles, keeps a launch short enough to cancel, and for a
 	// display's watchdog.
-	slice                    int64
-	chunkBytes               int
+	slice      int64
+	chunkBytes int
+	// A launch that leaves systems for later gets at least systemsPerTeam for each team.
+	systemsPerTeam           int
 	logCapacity, arcCapacity int
 }
 
-var defaultLimits = limits{slice: 1 << 28, chunkBytes: 1 << 26, logCapacity: logRecords, arcCapacity: 256}
+var defaultLimits = limits{slice: 1 << 28, chunkBytes: 1 << 30, systemsPerTeam: 4, logCapacity: logRecords, arcCapacity: 256}
 
 type backend struct {
-	device   cuda.Device
 	tables   *kinetics.Tables
 	settings job.Settings
 	limits   limits
 	plan     func() *plan
-	kernels  map[instance]*loading
-	memory   arena
+	workers  []*worker
 	// reporting lets one worker at a time report to a job.
 	reporting sync.Mutex
 }
 
-// instance is one worker's copy of a variant, with its own symbols.
-type instance struct {
-	variant
-	worker int
-}
-
-// loading is a kernel that may still be compiling.
-type loading struct {
-	done   chan struct{}
-	kernel *kernel
-	err    error
-}
-
-// New makes the back end of package exp4, which then owns the device. team is one
+// New makes the back end of package exp4, which then owns the devices. team is one
 // of Teams, or 0 to follow the mechanism's size.
-func New(device cuda.Device, tables *kinetics.Tables, settings job.Settings, team int) job.Backend {
-	return &backend{
-		device: device, tables: tables, settings: settings, limits: defaultLimits,
-		plan:    sync.OnceValue(func() *plan { return newPlan(tables, settings, team) }),
-		kernels: map[instance]*loading{}, memory: arena{device: device},
+func New(tables *kinetics.Tables, settings job.Settings, team int, devices ...cuda.Device) job.Backend {
+	b := &backend{
+		tables: tables, settings: settings, limits: defaultLimits,
+		plan: sync.OnceValue(func() *plan { return newPlan(tables, settings, team) }),
 	}
+	for _, device := range devices {
+		b.workers = append(b.workers, &worker{backend: b, device: device, kernels: map[variant]*loading{}, memory: arena{device: device}})
+	}
+	return b
 }
 
 // BatchSize is as many systems as a batch should hold in host memory.
-func (b *backend) BatchSize() int { return job.MostValues / b.tables.Species }
+func (b *backend) BatchSize() int { return len(b.workers) * job.MostValues / b.tables.Species }
 
-// Close does not wait for a compilation that was cancelled; the device outlives it.
-func (b *backend) Close() error {
-	for _, l := range b.kernels {
-		select {
-		case <-l.done:
-		default:
-			go func() {
-				<-l.done
-				_ = b.Close() // no caller is left to tell
-			}()
-			return nil
-		}
+func (b *backend) Close() (err error) {
+	for _, w := range b.workers {
+		err = errors.Join(err, w.close())
 	}
-	return b.device.Close()
-}
-
-func (b *backend) placement() placement {
-	return b.plan().place(b.plan().memory.bytes(), b.device.Properties())
-}
-
-// inDeviceMemory reports whether that is where the solver memory lives.
-func (b *backend) inDeviceMemory() bool { return !b.plan().unrolled && b.placement().sharedBytes == 0 }
-
-// load compiles in the background, since NVRTC cannot be interrupted.
-func (b *backend) load(ctx context.Context, v instance) (*kernel, error) {
-	l := b.kernels[v]
-	if l == nil {
-		l = &loading{done: make(chan struct{})}
-		b.kernels[v] = l
-		go func() {
-			defer close(l.done)
-			l.kernel, l.err = loadKernel(b.device, b.plan(), v.variant, b.placement())
-		}()
-	}
-	select {
-	case <-l.done:
-		return l.kernel, l.err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
+	return err
 }
 
 // scalable reports whether a job's kernel looks for multipliers. Unrolled code is much

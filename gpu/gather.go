@@ -31,6 +31,17 @@ func weightedSum(target int32, terms []kinetics.Term) sum {
 	return s
 }
 
+// transpose gives, for each source, the targets that it adds to.
+func transpose(sums []sum, sources int) []sum {
+	bySource := make([]sum, sources)
+	for _, s := range sums {
+		for _, a := range s.addends {
+			bySource[a.Source].addends = append(bySource[a.Source].addends, addend{Weight: a.Weight, Source: s.target})
+		}
+	}
+	return bySource
+}
+
 // addend is Weight·in[Source] or, in a sweep, matrix[Entry]·in[Source].
 type addend struct {
 	Weight        float64
@@ -173,8 +184,20 @@ func (g gather) tables(name string, unrolled bool) []table {
 	}
 	if short, exact := shorten(g.addends); exact && !unrolled {
 		addends = newTable("ShortAddend", addends.name, short)
+		if g.spelled(unrolled) {
+			addends = newTable("Four<ShortAddend>", addends.name, inFours(short, g.team))
+		}
 	}
 	return []table{rounds, addends, newTable("unsigned", name+"_targets", g.targets)}
+}
+
+// inFours puts each lane's addends together by fours, so that one instruction loads them.
+func inFours(addends []shortAddend, team int) [][4]shortAddend {
+	fours := make([][4]shortAddend, ceilDiv(len(addends)/team, 4)*team)
+	for i, a := range addends {
+		fours[i/team/4*team+i%team][i/team%4] = a
+	}
+	return fours
 }
 
 func shorten(addends []addend) (short []shortAddend, exact bool) {
@@ -183,7 +206,7 @@ func shorten(addends []addend) (short []shortAddend, exact bool) {
 		if weight<<16 != 0 || 8*a.Source > math.MaxUint16 {
 			return nil, false
 		}
-		short = append(short, shortAddend{uint32(weight>>32) | uint32(8*a.Source)})
+		short = append(short, shortAddend{uint32(8*a.Source)<<16 | uint32(weight>>48)})
 	}
 	return short, true
 }

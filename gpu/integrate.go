@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -13,46 +14,54 @@ func (c *chunk) integrate(ctx context.Context) error {
 	s := c.settings
 	c.launch = launch{
 		event: c.Event, until: c.Until, rtol: s.RTol, atol: s.ATol, fixedStep: s.FixedStep, slice: c.limits.slice,
-		count: int32(c.Len()), maxSteps: int32(s.MaxSteps),
+		maxSteps:    int32(s.MaxSteps),
 		logCapacity: int32(c.limits.logCapacity), arcCapacity: int32(c.limits.arcCapacity),
 	}
 	if c.Overwrite {
 		c.launch.overwrite = 1
 	}
-	clear(c.Outcomes) // takes the page faults now, and not in the driver, where copies wait their turn
-	buffers := c.buffers()
-	if err := c.memory.fill(c.base, buffers); err != nil {
+	buffers, err := c.memory.place(c.buffers(), c.Len())
+	if err != nil {
 		return err
 	}
+	flow := &flow{placed: buffers, outcomes: c.Outcomes, least: c.fill(c.kernel)}
 	var n counters
-	for int(n.finished) < c.Len() {
-		if err := context.Cause(ctx); err != nil {
+	for flow.exchange(); int(n.finished) < c.Len(); c.launch.resumes = 1 {
+		if err := cmp.Or(flow.wait(), context.Cause(ctx)); err != nil {
 			return err
 		}
-		if err := c.runSlice(&n); err != nil {
-			return err
+		if err := c.runSlice(&n, flow); err != nil {
+			return cmp.Or(err, flow.wait())
 		}
-		c.launch.resumes = 1
 	}
 	if n.worst != [3]uint64{} {
 		c.worst = job.Diagnostics{ElementDrift: unrank(n.worst[0]), EnergyDrift: unrank(n.worst[1]), LowestY: -unrank(n.worst[2])}
 	}
-	return c.memory.collect(buffers)
+	return flow.finish()
 }
 
 // runSlice makes one launch, and drains what it wrote.
-func (c *chunk) runSlice(n *counters) error {
-	finished := n.finished
-	n.logged, n.arcs = 0, 0
+func (c *chunk) runSlice(n *counters, flow *flow) error {
+	finished, count := n.finished, flow.offer()
+	n.logged, n.arcs, n.unsettled = 0, 0, 0
+	if c.launch.count, c.launch.more = int32(count), 0; count < c.Len() {
+		c.launch.more = 1
+	}
 	if err := c.device.Upload(c.kernel.counters, valueBytes(n)); err != nil {
 		return err
 	}
-	if err := c.run(); err != nil {
+	if err := c.run(flow.exchange); err != nil {
+		return err
+	}
+	if err := flow.wait(); err != nil {
 		return err
 	}
 	if err := c.device.Download(valueBytes(n), c.kernel.counters); err != nil {
 		return err
 	}
+	// Teams that found no system have counted past the end.
+	taken := min(c.teams()+int(n.taken), count)
+	n.taken, flow.taken, flow.settled = uint64(max(taken-c.teams(), 0)), taken, min(taken, count-int(n.unsettled))
 	c.reporting.Lock()
 	defer c.reporting.Unlock()
 	if c.Progress != nil {

@@ -30,12 +30,14 @@ type launch struct {
 	count, maxSteps, overwrite   int32
 	logCapacity, arcCapacity     int32
 	resumes                      int32 // 1 after a job's first launch
+	more, _                      int32 // 1 if a later launch gets more systems than count
 	scaled, reactions            int32
 }
 
 // counters is Counters in job.cuh.
 type counters struct {
-	_                         uint64    // the systems taken, which only the kernel reads
+	taken                     uint64    // the systems after those that the teams were first dealt
+	unsettled                 uint64    // from the first parked system to the launch's count
 	worst                     [3]uint64 // element drift, energy drift and −lowest Y, by rank
 	finished, logged, arcs, _ uint32
 }
@@ -55,10 +57,12 @@ func (p *plan) parkedBytes() int { return 384 + 8*p.size() }
 type kernel struct {
 	cuda.Kernel
 	launch, counters, stepLog cuda.Pointer
-	residentBlocks            int // on the whole device
+	residentBlocks            int  // on the whole device
+	inDeviceMemory            bool // that is where its solver memory lives
 }
 
-func loadKernel(device cuda.Device, p *plan, v variant, where placement) (*kernel, error) {
+func loadKernel(device cuda.Device, p *plan, v variant) (*kernel, error) {
+	where := p.place(device.Properties())
 	src, uploads, err := p.source(v, where)
 	if err != nil {
 		return nil, err
@@ -76,7 +80,7 @@ func loadKernel(device cuda.Device, p *plan, v variant, where placement) (*kerne
 			return nil, err
 		}
 	}
-	k := &kernel{}
+	k := &kernel{inDeviceMemory: !p.unrolled && where.sharedBytes == 0}
 	if k.launch, err = symbol(module, "launch", unsafe.Sizeof(launch{})); err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ type prober struct {
 
 func (p prober) launch() {
 	paths := volume.Paths{Segments: []volume.Segment{chemtest.Squeeze}, First: []int32{0}}
-	chemtest.Must(p, p.backend.Integrate(p.Context(), &job.Job{States: p.system, Until: 1, Volumes: paths}))
+	chemtest.Must(p, p.backend.Integrate(p.Context(), &job.Job{States: p.system, Until: 1, Volumes: paths, Outcomes: make([]job.Outcome, 1)}))
 }
 
 // evaluate returns f, and then the columns of the resolvent.

@@ -79,38 +79,42 @@ func (l layout) tile() (rows, columns int) {
 	return ceilDiv(l.tail, gridRows), ceilDiv(l.tail, gridColumns)
 }
 
-// block is the number of threads in a block: one team, or many of one thread.
+// block is the number of threads in a block: one team, or many of one thread. Those keep
+// in step, and so share the instructions that are fetched.
 func (l layout) block() int {
 	if l.team == 1 {
-		return 4 * warp
+		return 8 * warp
 	}
 	return l.team
 }
 
+func (p *plan) teams(blocks int) int { return blocks * p.block() / p.team }
+
 // placement is where the solver memory lives, and how many blocks can then be resident.
 type placement struct {
-	sharedBytes int // 0 if it is the thread's own, or in device memory
+	sharedBytes int // of a block; 0 if its solver memory is in device memory
 	resident    int
+	near        near
 }
 
-func (l layout) place(solverBytes int, p cuda.Properties) placement {
-	if l.unrolled {
-		// That leaves room for a block of the next chunk. More threads than those would push
-		// each other's solver memory out of the cache.
-		return placement{0, 1}
+func (p *plan) place(device cuda.Properties) placement {
+	if p.unrolled {
+		n := p.fitNear(device.SharedPerBlock / 8 / p.block())
+		return placement{8 * n.doubles * p.block(), 1, n} // whose threads take all the registers
 	}
+	solverBytes := p.memory.bytes()
 	registers := 128
-	if rows, columns := l.tile(); l.tail > 0 {
+	if rows, columns := p.tile(); p.tail > 0 {
 		registers = min(2*rows*columns+100, 256)
 	}
 	// Each of a multiprocessor's four schedulers has its own registers.
 	warps := 4 * (registersPerMultiprocessor / 4 / (registers * warp))
-	resident := max(warps*warp/l.block(), 1)
-	fitting := p.SharedPerMultiprocessor / (solverBytes + reservedShared)
-	if l.team == 1 || solverBytes > p.SharedPerBlock || 3*fitting < resident {
-		return placement{0, resident}
+	resident := max(warps*warp/p.block(), 1)
+	fitting := device.SharedPerMultiprocessor / (solverBytes + reservedShared)
+	if p.team == 1 || solverBytes > device.SharedPerBlock || 3*fitting < resident {
+		return placement{resident: resident}
 	}
-	return placement{solverBytes, max(min(resident, fitting), 1)}
+	return placement{sharedBytes: solverBytes, resident: max(min(resident, fitting), 1)}
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/exp4/exp4/internal/chemtest"
+	"github.com/exp4/exp4/internal/cuda"
 	"github.com/exp4/exp4/internal/job"
 )
 
@@ -46,6 +48,16 @@ func TestLimitsChangeNoBit(t *testing.T) {
 	})
 }
 
+func TestLoneThreadsNeedNoSharedMemory(t *testing.T) {
+	onEachDevice(t, func(t *testing.T, open opener) {
+		s, cells, small := hydrogen(t, 1), hydrogenCells(t, 7), &spy{Device: open(t), noShared: true}
+		got, want := advance(t, s.on(small), cells, briefStep), advance(t, s.on(open(t)), cells, briefStep)
+		if err := chemtest.WeightedError(got.States, want.States); !(err < 1e-3) || small.sharedBytes != 0 {
+			t.Errorf("with %d bytes of it, the result is %g tolerances off", small.sharedBytes, err)
+		}
+	})
+}
+
 func TestLittleMemoryChangesNoBit(t *testing.T) {
 	onLoneAndTeam(t, func(t *testing.T, open opener, s setup) {
 		cells, roomy := hydrogenCells(t, 70), &spy{Device: open(t)}
@@ -63,6 +75,53 @@ func TestLittleMemoryChangesNoBit(t *testing.T) {
 			t.Errorf("with no room for one system, the error is %v", err)
 		}
 	})
+}
+
+// filling is a number of systems that takes a device several portions.
+func filling(device cuda.Device, s setup) int {
+	count := 7 * device.Properties().Multiprocessors * 16
+	if s.team == 1 {
+		count *= 16
+	}
+	return count
+}
+
+// Systems of a few steps are parked whenever a portion runs out.
+func TestPortionsAndDevicesChangeNoBit(t *testing.T) {
+	const dt = 1e-10
+	onLoneAndTeam(t, func(t *testing.T, open opener, s setup) {
+		few := advance(t, s.on(open(t)), hydrogenCells(t, 5), dt)
+		for _, count := range []int{1, 2} {
+			var devices []cuda.Device
+			for range count {
+				devices = append(devices, &spy{Device: open(t)})
+			}
+			b, systems := s.on(devices...), filling(devices[0], s)
+			squeeze{systemsPerTeam: 1}.apply(b)
+			advance(t, b, hydrogenCells(t, 5), dt) // so that no worker is still loading its kernel
+			got := advance(t, b, hydrogenCells(t, systems), dt)
+			if !reflect.DeepEqual(got.States, chemtest.Pick(few.States, chemtest.Cycle(systems, 5)...)) || got.Worst != few.Worst {
+				t.Errorf("the results of %d devices differ", count)
+			}
+			for i, device := range devices {
+				if launches := device.(*spy).launches; launches < 5-count {
+					t.Errorf("device %d of %d made only %d launches", i+1, count, launches)
+				}
+			}
+		}
+	})
+}
+
+func TestOneFailingDeviceFailsTheJob(t *testing.T) {
+	for _, onLoad := range []func(*cuda.Source) error{
+		func(*cuda.Source) error { return errors.New("broken") }, func(*cuda.Source) error { panic("broken") },
+	} {
+		b := hydrogen(t, 32).on(emulator(t), &spy{Device: emulator(t), onLoad: onLoad})
+		j := job.Job{States: hydrogenCells(t, 9), Until: 1e-10, Outcomes: make([]job.Outcome, 9)}
+		if err := b.Integrate(t.Context(), &j); err == nil || !strings.Contains(err.Error(), "broken") {
+			t.Errorf("the error is %v", err)
+		}
+	}
 }
 
 // The counts lie around a warp and a block, and past what the emulator has resident.

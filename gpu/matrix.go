@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"math"
+	"slices"
 
 	"github.com/exp4/exp4/internal/kinetics"
 )
@@ -59,14 +60,19 @@ func (m *matrix) placedByFormula() int {
 	return (border+1)*m.species + border*(m.Size+1)
 }
 
-// assembly gives the block of species from the partial derivatives.
-func (m *matrix) assembly() (sums []sum) {
+// assembly gives the block of species from the partial derivatives. A partial serves one
+// column, so an order by columns keeps it in a register only briefly.
+func (m *matrix) assembly(byColumns bool) []sum {
+	lists := make([][]sum, m.species)
 	m.eachSlot(func(slot, row, column int) {
-		if max(row, column) < m.species && m.places[slot] >= 0 {
-			sums = append(sums, weightedSum(m.places[slot], m.Entries.Of(slot)))
+		if list := &lists[0]; max(row, column) < m.species && m.places[slot] >= 0 {
+			if byColumns {
+				list = &lists[column]
+			}
+			*list = append(*list, weightedSum(m.places[slot], m.Entries.Of(slot)))
 		}
 	})
-	return sums
+	return slices.Concat(lists...)
 }
 
 // hasShortOffsets reports whether two of tileOffsets fit in a word.

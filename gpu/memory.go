@@ -11,8 +11,12 @@ const alignment = 256
 type buffer struct {
 	address *cuda.Pointer // set to its place, or left null if it is empty
 	bytes   int
-	// in is uploaded before the first launch, and out downloaded after the last.
-	in, out []byte
+	// in and out have an equal part for each system, and whole is the same for all.
+	in, out, whole []byte
+}
+
+func forAll[T any](address *cuda.Pointer, values []T) buffer {
+	return buffer{address: address, bytes: len(bytesOf(values)), whole: bytesOf(values)}
 }
 
 func input[T any](address *cuda.Pointer, values []T) buffer {
@@ -44,19 +48,29 @@ func (a *arena) room() (int, error) {
 	return (a.bytes + free) / 4 * 3, err
 }
 
-// fill places the buffers from base on, and uploads their inputs.
-func (a *arena) fill(base cuda.Pointer, buffers []buffer) error {
+// placed is the buffers of a chunk on a device.
+type placed struct {
+	device  cuda.Device
+	buffers []buffer
+	systems int
+}
+
+// place lays out a chunk's buffers, and uploads those that its systems have in common.
+func (a *arena) place(buffers []buffer, systems int) (placed, error) {
+	if err := a.reserve(totalBytes(buffers)); err != nil {
+		return placed{}, err
+	}
 	for i, b := range buffers {
 		if b.bytes > 0 {
-			*b.address = base + cuda.Pointer(totalBytes(buffers[:i]))
+			*b.address = a.address + cuda.Pointer(totalBytes(buffers[:i]))
 		}
-		if len(b.in) > 0 {
-			if err := a.device.Upload(*b.address, b.in); err != nil {
-				return err
+		if len(b.whole) > 0 {
+			if err := a.device.Upload(*b.address, b.whole); err != nil {
+				return placed{}, err
 			}
 		}
 	}
-	return nil
+	return placed{a.device, buffers, systems}, nil
 }
 
 func (a *arena) reserve(bytes int) (err error) {
@@ -75,10 +89,23 @@ func (a *arena) reserve(bytes int) (err error) {
 	return err
 }
 
-func (a *arena) collect(buffers []buffer) error {
-	for _, b := range buffers {
-		if len(b.out) > 0 {
-			if err := a.device.Download(b.out, *b.address); err != nil {
+// upload copies the input of the systems from one index up to another.
+func (p placed) upload(from, to int) error {
+	for _, b := range p.buffers {
+		if width := len(b.in) / p.systems; width > 0 && from < to {
+			if err := p.device.Upload(*b.address+cuda.Pointer(from*width), b.in[from*width:to*width]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// download copies their output.
+func (p placed) download(from, to int) error {
+	for _, b := range p.buffers {
+		if width := len(b.out) / p.systems; width > 0 && from < to {
+			if err := p.device.Download(b.out[from*width:to*width], *b.address+cuda.Pointer(from*width)); err != nil {
 				return err
 			}
 		}

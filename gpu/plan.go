@@ -23,7 +23,11 @@ type plan struct {
 func newPlan(t *kinetics.Tables, s job.Settings, team int) *plan {
 	p := &plan{layout: newLayout(t, s.Driven, team), method: s.Method, tables: t}
 	p.matrix = newMatrix(t, t.NewJacobian(s.Driven), p.tail)
-	p.net, p.jacobian = newGather(netProduction(t), p.team), newGather(p.matrix.assembly(), p.team)
+	net := netProduction(t)
+	if p.unrolled {
+		net = transpose(net, len(t.Rows))
+	}
+	p.net, p.jacobian = newGather(net, p.team), newGather(p.matrix.assembly(p.unrolled), p.team)
 	p.sweeps = sweeps{gather{team: p.team}, []int32{0}}
 	if m := p.matrix; !p.dense() {
 		p.forwardStage = p.sweeps.add(m.factorisation(), m.entries)

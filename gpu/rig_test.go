@@ -20,13 +20,14 @@ import (
 
 // squeeze lowers the limits of a launch that are not zero.
 type squeeze struct {
-	slice                                int64
-	chunkBytes, logCapacity, arcCapacity int
+	slice                                                int64
+	chunkBytes, systemsPerTeam, logCapacity, arcCapacity int
 }
 
 func (s squeeze) apply(b job.Backend) {
 	l := &b.(*backend).limits
 	l.slice, l.chunkBytes = cmp.Or(s.slice, l.slice), cmp.Or(s.chunkBytes, l.chunkBytes)
+	l.systemsPerTeam = cmp.Or(s.systemsPerTeam, l.systemsPerTeam)
 	l.logCapacity, l.arcCapacity = cmp.Or(s.logCapacity, l.logCapacity), cmp.Or(s.arcCapacity, l.arcCapacity)
 }
 
@@ -54,8 +55,8 @@ func (s setup) layoutKind() string {
 	return "sparse"
 }
 
-func (s setup) on(device cuda.Device) job.Backend {
-	return New(device, kinetics.New(s.mechanism), s.settings, s.team)
+func (s setup) on(devices ...cuda.Device) job.Backend {
+	return New(kinetics.New(s.mechanism), s.settings, s.team, devices...)
 }
 
 func (s setup) onCPU() job.Backend { return cpu.New(kinetics.New(s.mechanism), s.settings, 1) }

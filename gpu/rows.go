@@ -1,9 +1,8 @@
 package gpu
 
 import (
-	"slices"
-
 	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/mechanism"
 )
 
 // pressureRows counts the rows, first in the tables, whose k needs more than a product with M.
@@ -14,36 +13,54 @@ func pressureRows(t *kinetics.Tables) (count int) {
 	return count
 }
 
-// firstPlainRows shares the rows without an Extra among a team's warps, a batch of
-// one row a lane at a time, so as to even out what the others cost them.
-func firstPlainRows(t *kinetics.Tables, team int) []int32 {
-	const pressureCost, colliderCost = 6, 2 // in plain batches
-	width, warps := min(team, warp), ceilDiv(team, warp)
-	load, batches := make([]int, warps), make([]int, warps)
-	for first := 0; first < len(t.Extras); first += width {
-		cost := colliderCost
-		if first < pressureRows(t) {
-			cost = pressureCost
-		}
-		load[first/width%warps] += cost
-	}
-	for range ceilDiv(len(t.Rows)-len(t.Extras), width) {
-		idlest := slices.Index(load, slices.Min(load))
-		load[idlest]++
-		batches[idlest]++
-	}
-	firsts := []int32{int32(len(t.Extras))}
-	for w, count := range batches {
-		firsts = append(firsts, min(firsts[w]+int32(count*width), int32(len(t.Rows))))
-	}
-	return firsts
+// pairsAtOnce is how many pairs a lane takes together.
+const pairsAtOnce = 3
+
+// pair is its namesake in tables.cuh.
+type pair struct {
+	Rate                mechanism.Arrhenius
+	Reactants, Products uint32
 }
 
-func rowReactions(t *kinetics.Tables) (reactions []int32) {
-	for _, source := range t.Sources {
-		reactions = append(reactions, int32(source.Reaction))
+// firstPair starts the last rows, which a pair can stand for. Without products it is irreversible.
+func firstPair(t *kinetics.Tables) int {
+	none, first := uint16(t.Species), len(t.Rows)
+	for ; first > len(t.Extras); first-- {
+		row := t.Rows[first-1]
+		if row.Reactants[2] != none || row.Products[2] != none || (row.Reversible != 0) != (row.Products[0] != none) {
+			break
+		}
 	}
-	return reactions
+	return first
+}
+
+// pairsEnd is the end of the rows that warps of some width write for the pairs.
+func pairsEnd(t *kinetics.Tables, width int) int {
+	first, group := firstPair(t), pairsAtOnce*width
+	lastGroup := first + (len(t.Rows)-first-1)/group*group
+	return min(lastGroup+width, len(t.Rows)) + group - width
+}
+
+// pairTable ends with spare entries, which a lane may read but does not use.
+func pairTable(t *kinetics.Tables) (pairs []pair) {
+	word := func(slots [kinetics.Slots]uint16) uint32 { return uint32(slots[1])<<16 | uint32(slots[0]) }
+	for _, row := range t.Rows[firstPair(t):] {
+		pairs = append(pairs, pair{row.Rate, word(row.Reactants), word(row.Products)})
+	}
+	return append(pairs, make([]pair, pairsAtOnce*warp)...)
+}
+
+// rowSource is its namesake in tables.cuh.
+type rowSource struct {
+	Reaction int32
+	Partials kinetics.Span
+}
+
+func rowSources(t *kinetics.Tables) (sources []rowSource) {
+	for row, source := range t.Sources {
+		sources = append(sources, rowSource{int32(source.Reaction), t.Partials(row)})
+	}
+	return sources
 }
 
 // efficiencyBatch is how many efficiencies a team reads at once, of the most that a row has.

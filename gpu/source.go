@@ -46,10 +46,11 @@ func (p *plan) source(v variant, where placement) (src cuda.Source, uploads []ta
 		p.net.constants("net", p.unrolled), p.jacobian.constants("jacobian", p.unrolled), []constant{
 			{"CONSTANT_VOLUME", v.constantVolume}, {"ISOTHERMAL", v.isothermal}, {"DRIVEN", v.driven},
 			{"INTERPOLATES", v.interpolates}, {"SCALABLE", v.scalable}, {"IN_SHARED", where.sharedBytes > 0}, {"RESIDENT_BLOCKS", where.resident},
+			{"NEAR_DOUBLES", where.near.doubles},
 		}))
 
 	var header strings.Builder
-	for _, t := range p.kernelTables() {
+	for _, t := range p.kernelTables(where.near) {
 		if t.storage == uploaded && p.unrolled {
 			t.storage = compiledIn
 		} else if t.storage == uploaded {
@@ -83,6 +84,8 @@ var sharedConstants = []constant{
 
 	{"NO_EVENT", ignition.None}, {"RISE", ignition.Rise}, {"PEAK", ignition.Peak}, {"HEIGHT", ignition.Height},
 	{"EXTRAPOLATED", ignition.Extrapolated}, {"LAST_CROSSING", ignition.LastCrossing},
+	{"MAX_SLOPE", ignition.MaxSlope}, {"CREST", ignition.Crest}, {"TROUGH", ignition.Trough},
+	{"FALL_EXTRAPOLATED", ignition.FallExtrapolated}, {"CHANGE", ignition.Change},
 	{"TEMPERATURE_SIGNAL", ignition.Temperature}, {"PRESSURE_SIGNAL", ignition.Pressure},
 	{"UNBURNT", ignition.Unburnt}, {"LEAST_STAGE", ignition.LeastStage},
 	{"COOL_FUEL", ignition.CoolFuel}, {"COOL_MAIN", ignition.CoolMain}, {"COOL_FLAME", ignition.CoolFlame},
@@ -114,33 +117,36 @@ func (p *plan) sizeConstants() []constant {
 	_, gridColumns := p.grid()
 	batch, most := efficiencyBatch(t)
 	return []constant{
-		{"TEAM", p.team}, {"BLOCK", p.block()}, {"UNROLLED", p.unrolled}, {"TAIL_SIZE", p.tail}, {"HAS_TAIL", p.tail > 0}, {"DENSE", p.dense()}, {"RODAS4", p.method == job.Rodas4},
+		{"TEAM", p.team}, {"LONE", p.team == 1}, {"BLOCK", p.block()}, {"UNROLLED", p.unrolled}, {"TAIL_SIZE", p.tail}, {"HAS_TAIL", p.tail > 0}, {"DENSE", p.dense()}, {"RODAS4", p.method == job.Rodas4},
 		{"GRID_COLUMNS", gridColumns}, {"SHORT_OFFSETS", p.matrix.hasShortOffsets()},
 		{"SPECIES", t.Species}, {"ELEMENTS", t.ElementMasses.Len()}, {"FITS_PER_SPECIES", t.FitsPerSpecies},
 		{"ROWS", len(t.Rows)}, {"EXTRAS", len(t.Extras)}, {"PRESSURE_ROWS", pressureRows(t)},
+		{"FIRST_PAIR", firstPair(t)}, {"PAIRS_AT_ONCE", pairsAtOnce},
 		{"EFFICIENCY_BATCH", batch}, {"MOST_EFFICIENCIES", most},
-		{"SIZE", p.size()}, {"BORDER", p.border()}, {"MATRIX_ENTRIES", p.matrix.entries}, {"KRYLOV_LIMIT", p.krylovLimit()},
+		{"SIZE", p.size()}, {"MOVING", p.moving()}, {"BORDER", p.border()}, {"MATRIX_ENTRIES", p.matrix.entries}, {"KRYLOV_LIMIT", p.krylovLimit()},
 		{"FORWARD_STAGE", p.forwardStage}, {"BACKWARD_STAGE", p.backwardStage}, {"STAGES", len(p.sweeps.firstRounds) - 1},
 		{"INDEXED_START", p.memory.indexedStart}, {"SOLVER_DOUBLES", p.memory.doubles}, {"PARKED_BYTES", p.parkedBytes()},
 	}
 }
 
-func (p *plan) kernelTables() []table {
+func (p *plan) kernelTables(n near) []table {
 	t := p.tables
 	fitsByRange, fitLimits := fitTables(t)
 	fits := newTable("Fit", "fits", fitsByRange).byColumns()
 	if p.unrolled { // a warp then reads one species at a time
 		fits.storage = inConstantMemory
 	}
+	movingPlaces, _ := p.movingPlaces()
 	tables := []table{
 		newTable("Pole", "poles", shifts()).in(inConstantMemory), newTable("double", "headrooms", headrooms()).in(inConstantMemory),
 		newTable("double", "rodas_rows", rodasRows()).in(inConstantMemory),
 		newTable("double", "rodas_dense", slices.Concat(rodas.Dense[0][:], rodas.Dense[1][:], rodas.Dense[2][:])).in(inConstantMemory),
-		newTable("int", "first_plain_row", firstPlainRows(t, p.team)).in(inConstantMemory),
+		newTable("Pair", "pairs", pairTable(t)).byColumns(),
 		fits, newTable("double", "fit_limits", fitLimits), newTable("double", "weights", t.Weights), newTable("double", "valences", t.Valences),
 		newTable("double", "element_masses", elementMasses(t)),
 		newTable("Row", "rows", t.Rows).byColumns(), newTable("Extra", "extras", t.Extras).byColumns(),
-		newTable("int", "row_reactions", rowReactions(t)),
+		newTable("RowSource", "row_sources", rowSources(t)), newTable("int", "moving_places", movingPlaces),
+		newTable("int", "near_partials", n.partials), newTable("int", "near_factors", n.factors),
 		newTable("Term", "terms", t.Terms), newTable("Term", "efficiencies", efficiencyTable(t)),
 		newTable("Falloff", "falloffs", t.Falloffs).byColumns(), newTable("Span", "plogs", t.Plogs),
 		newTable("PlogLevel", "plog_levels", t.PlogLevels), newTable("Arrhenius", "plog_rates", t.PlogRates),
@@ -149,7 +155,7 @@ func (p *plan) kernelTables() []table {
 		newTable("int", "positions", p.matrix.Position), newTable("int", "order", p.matrix.Order),
 		newTable("unsigned", "tile_offsets", p.matrix.tileOffsets(p.layout)),
 	}
-	return slices.Concat(tables, p.sweeps.tables(), p.net.tables("net", p.unrolled), p.jacobian.tables("jacobian", p.unrolled))
+	return slices.Concat(tables, rowShares(t, p.team), p.sweeps.tables(), p.net.tables("net", p.unrolled), p.jacobian.tables("jacobian", p.unrolled))
 }
 
 // shifts lists, for each τ, the poles and then the growth probes.

@@ -30,7 +30,12 @@ const (
 
 func (p *plan) size() int        { return p.unknowns - 1 }
 func (p *plan) border() int      { return p.unknowns - p.tables.Species }
-func (p *plan) krylovLimit() int { return min(p.size(), phi.MaxSize) }
+func (p *plan) krylovLimit() int { return min(p.moving(), phi.MaxSize) }
+
+func (p *plan) moving() int {
+	_, moving := p.movingPlaces()
+	return moving
+}
 
 // lasting are the arrays that are in use all through a step.
 func (p *plan) lasting() []array {
@@ -48,16 +53,17 @@ func (p *plan) stepping() (fixed, indexed []array) {
 	if p.method == job.Rodas4 {
 		m, ofExp4, stages = 0, 0, rodas.Stages
 	}
+	ofTeam := min(p.team-1, 1)
 	// work serves the dense elimination, and then each solve with sparse factors.
 	gridRows, gridColumns := p.grid()
 	rows, columns := p.tile()
 	work := max(p.unknowns, p.tail+2*(even(rows)*gridRows+even(columns)*gridColumns))
-	fixed = []array{{"work", work}, {"y1", n}, {"d", n}, {"hAw", n}, {"hAw7", ofExp4 * n}, {"hAk", ofExp4 * 3 * n}}
+	fixed = []array{{"work", work}, {"y1", n}, {"d", n}, {"hAw", n}, {"hAw7", ofExp4 * n}}
 	return fixed, []array{
 		{"k1", stages * n}, // and k2 to k7
-		{"residuals", ofExp4 * min(p.team-1, 1) * 2 * (phi.Poles + phi.Probes) * (m + 1)}, // for a team only
-		{"Hm", m * (m + 3) / 2}, {"subdiagonal_inverse", m}, {"phiHm", ofExp4 * 6 * (m + 1)}, // and its image,
-		{"Vm", ofExp4 * (m + 1) * n},
+		{"hAk", ofExp4 * 3 * n}, {"residuals", ofExp4 * ofTeam * 2 * (phi.Poles + phi.Probes) * (m + 1)},
+		{"phiHm", ofExp4 * ofTeam * 6 * (m + 1)}, // and its image
+		{"Hm", m * (m + 3) / 2}, {"subdiagonal_inverse", m}, {"Vm", ofExp4 * (m + 1) * p.moving()},
 	}
 }
 
@@ -67,8 +73,8 @@ func (p *plan) carve() (w workspace) {
 	rows := len(p.tables.Rows)
 	partials := array{"partials", len(p.tables.PartialSpecies)}
 	// progress has each row's q and then, for the Jacobian, what it adds to each column
-	// after the species.
-	progress := array{"progress", (1 + p.border()) * rows}
+	// after the species. The last pairs write past the rows.
+	progress := array{"progress", max((1+p.border())*rows, pairsEnd(p.tables, min(p.team, warp)))}
 	// invA holds the Jacobian and then its factors, unless its whole inverse is in registers.
 	invA := array{"invA", p.matrix.entries + 1}
 	fixed, indexed := p.stepping()

@@ -22,7 +22,7 @@ type solverFlags struct {
 
 func (f *solverFlags) defineDevice(flags *pflag.FlagSet, device string) {
 	f.Device = device
-	flags.Var(textValue(&f.Device, "NAME"), "device", "auto, cpu, gpu or gpu:N")
+	flags.Var(textValue(&f.Device, "NAME"), "device", "auto, cpu, gpu (all of them), gpu:N or gpu:N,M")
 	flags.Var(countValue(&f.Threads), "threads", "CPU threads (default: one per core)")
 	flags.Var(countValue(&f.Team), "team", "GPU threads per system: 1, 32, 64, 128 or 256 (default: by the mechanism's size)")
 }
@@ -113,6 +113,6 @@ type ignitionFlags struct {
 func (f *ignitionFlags) define(flags *pflag.FlagSet, definition string) {
 	f.definition, f.until = definition, 10
 	flags.Var(textValue(&f.definition, "DEF"), "ignition",
-		"max-slope:T, max-slope:P, rise:KELVIN, or max-slope, peak, half-peak or extrapolated with a species, as in peak:OH")
+		"rise:KELVIN, or max-slope, peak, half-peak, extrapolated, extrapolated-fall, min, N%-peak or N%-start of T, P or a species, as in peak:OH")
 	flags.Var(timeValue(&f.until), "time", "time after which a system is no-ignition")
 }

@@ -20,12 +20,11 @@ INLINE double reciprocal(double x) {
 
 constexpr double LN_2 = 0.69314718055994530942, LOG2_E = 1.44269504088896340736, LOG10_E = 0.43429448190325182765;
 
-// The series of 2ˣ and of ln((1+u)/(1−u))/u in u². As operands in constant memory they
-// cost no instruction, where a literal costs two.
+// A Chebyshev fit of 2ˣ for |x| ≤ ½, and the series of ln((1+u)/(1−u))/u in u². As operands
+// in constant memory they cost no instruction, where a literal costs two.
 __constant__ double exp2_series[] = {
-    1.0, 0.6931471805599453, 0.2402265069591007, 0.055504108664821576, 0.009618129107628477, 0.0013333558146428441,
-    0.00015403530393381606, 1.5252733804059838e-05, 1.3215486790144305e-06, 1.0178086009239696e-07, 7.054911620801121e-09,
-    4.44553827187081e-10};
+    1.0, 0.6931471805599462, 0.24022650695910075, 0.05550410866465167, 0.009618129107618665, 0.0013333558200794592,
+    0.00015403530424776529, 1.5252672924850737e-05, 1.3215451633221434e-06, 1.0205905413765595e-07, 7.070977866508139e-09};
 __constant__ double log_series[] = {2.0, 2. / 3, 2. / 5, 2. / 7, 2. / 9, 2. / 11, 2. / 13, 2. / 15, 2. / 17, 2. / 19};
 
 template <int COUNT>
@@ -41,15 +40,32 @@ INLINE double horner(const double (&coefficients)[COUNT], double x) {
   return CHAINS == 1 ? sums[0] : fma(sums[CHAINS - 1], x, sums[0]);
 }
 
-// 2ˣ to 1e-14, without a branch. It is 0 where it would be subnormal.
-INLINE double two_to_the(double x) {
-  const double whole = rint(x);
+INLINE double whole_power_of_two(double x) {
 #ifdef __CUDA_ARCH__
   const int exponent = min(max(__double2int_rn(x), -1023), 1024);
 #else
-  const int exponent = (int)fmin(fmax(whole, -1023.0), 1024.0);
+  const int exponent = (int)fmin(fmax(rint(x), -1023.0), 1024.0);
 #endif
-  return horner(exp2_series, x - whole) * __hiloint2double((exponent + 1023) << 20, 0);
+  return __hiloint2double((exponent + 1023) << 20, 0);
+}
+
+// 2ˣ to 1e-15, without a branch. It is 0 where it would be subnormal.
+INLINE double two_to_the(double x) { return horner(exp2_series, x - rint(x)) * whole_power_of_two(x); }
+
+// The same in place, for several side by side; short of registers, the compiler would take them in turn.
+template <int COUNT>
+INLINE void two_to_the(double (&x)[COUNT]) {
+  constexpr int DEGREE = sizeof exp2_series / sizeof(double) - 1;
+  double fraction[COUNT], sum[COUNT];
+#pragma unroll
+  for (int j = 0; j < COUNT; j++) fraction[j] = x[j] - rint(x[j]), x[j] = whole_power_of_two(x[j]), sum[j] = exp2_series[DEGREE];
+#pragma unroll
+  for (int i = DEGREE - 1; i >= 0; i--) {
+#pragma unroll
+    for (int j = 0; j < COUNT; j++) sum[j] = fma(sum[j], fraction[j], exp2_series[i]);
+  }
+#pragma unroll
+  for (int j = 0; j < COUNT; j++) x[j] *= sum[j];
 }
 
 INLINE double exponential(double x) { return two_to_the(x * LOG2_E); }

@@ -13,9 +13,12 @@ struct LogCoefficient {
   double value, by_T, by_log_P;
 };
 
+// log₂(k/A)
+INLINE double exponent_of(const Arrhenius& rate, const Temperature& t) { return rate.b * (t.log * LOG2_E) - rate.Ta * (t.inverse * LOG2_E); }
+
 INLINE double evaluate(const Arrhenius& rate, const Temperature& t) {
   if (UNROLLED && rate.b == 0 && rate.Ta == 0) return rate.A;
-  return rate.A * two_to_the(rate.b * (t.log * LOG2_E) - rate.Ta * (t.inverse * LOG2_E));
+  return rate.A * two_to_the(exponent_of(rate, t));
 }
 
 // d ln k/dT

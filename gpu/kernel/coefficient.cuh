@@ -30,7 +30,7 @@ INLINE RowCoefficient linear_burke(Workspace& ws, const Gas& gas, const Extra& e
     const BurkeCollider& collider = burke_colliders[j];
     double efficiency = evaluate(collider.efficiency, gas.t), C = ws.concentration(collider.species);
     M += (efficiency - 1) * C, M_by_T += efficiency * log_slope(collider.efficiency, gas.t) * C;
-    if (DERIVATIVES) ws.partials[offset + j] = 0;
+    if (DERIVATIVES) ws.partial(offset + j) = 0;
   }
   const Coefficient reference = pressure_dependent(extra.rate, gas.t, M);
   Coefficient k = reference;
@@ -45,12 +45,12 @@ INLINE RowCoefficient linear_burke(Workspace& ws, const Gas& gas, const Extra& e
     k.k += share * excess;
     k.by_T += share * (own.by_T - reference.by_T + log_slope(collider.efficiency, gas.t) * (excess - own.by_M * M / efficiency));
     k.by_M += share * (own.by_M / efficiency - reference.by_M - excess / M);
-    if (DERIVATIVES) ws.partials[offset + j] = net * excess * efficiency / M;
+    if (DERIVATIVES) ws.partial(offset + j) = net * excess * efficiency / M;
   }
   if (DERIVATIVES) {
     UNROLL_TABLE
     for (int j = span.first; j < span.end; j++) {
-      ws.partials[offset + j] += net * k.by_M * (evaluate(burke_colliders[j].efficiency, gas.t) - 1);
+      ws.partial(offset + j) += net * k.by_M * (evaluate(burke_colliders[j].efficiency, gas.t) - 1);
     }
   }
   return {k.k, k.by_T + k.by_M * M_by_T, M * k.by_M + k.k - reference.k, k.by_M};
@@ -93,7 +93,7 @@ INLINE RowCoefficient coefficient(Workspace& ws, const Gas& gas, const Row& row,
     }
     if constexpr (DERIVATIVES) {
       each_efficiency(row.extra, count, [&](int j, const Term term) INLINED {
-        if (j < count) ws.partials[partial + j] = term.value * (k.by_M * net);
+        if (j < count) ws.partial(partial + j) = term.value * (k.by_M * net);
       });
       partial += count;
     }

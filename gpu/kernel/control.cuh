@@ -53,7 +53,8 @@ struct Control : Outcome {
 
   INLINE void reject(double err) {
     double ratio = just_rejected ? MOST_SHRINKAGE : GUARD_SHRINKAGE;
-    if (err < infinity()) ratio = fmax(MOST_SHRINKAGE, SAFETY * inverse_fourth_root(err));
+    const double root = inverse_fourth_root(err);
+    if (err < infinity()) ratio = fmax(MOST_SHRINKAGE, SAFETY * (steps == 0 ? root * root * root : root));
     step_size = h * ratio, rejected++;
   }
 

@@ -5,7 +5,8 @@
 // Sets y1, from f0 and A at y0. The three rounds are a loop, so that their code fits
 // the instruction cache. Each takes the φ-products of d, and then the next d at y0 + h w.
 INLINE Verdict attempt(Workspace& ws, const Reactor& reactor, double h) {
-  double *y0 = ws.y0, *y1 = ws.y1, *f0 = ws.f0, *d = ws.d, *hAw = ws.hAw, *hAw7 = ws.hAw7, **hAk = ws.hAk;
+  double *y0 = ws.y0, *y1 = ws.y1, *f0 = ws.f0, *d = ws.d, *hAw = ws.hAw, *hAw7 = ws.hAw7;
+  const double* hAk[3] = {ws.hAk, ws.hAk + SIZE, ws.hAk + 2 * SIZE};
   const double *k1 = ws.k(1), *k2 = ws.k(2), *k3 = ws.k(3), *k4 = ws.k(4), *k5 = ws.k(5), *k6 = ws.k(6), *k7 = ws.k(7);
   Stepper s(ws, reactor, h, GAMMA);
   each_moving([&](int i) INLINED { d[i] = f0[i]; });

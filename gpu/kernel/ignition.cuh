@@ -4,8 +4,6 @@
 #include "cubic.cuh"
 #include "job.cuh"
 
-enum { MAX_SLOPE = HEIGHT + 1, CREST = LAST_CROSSING + 1, TROUGH, FALL_EXTRAPOLATED, CHANGE };
-
 struct Mixture {
   double temperature, moles, fuel, oxidiser;
 };

@@ -1,11 +1,16 @@
 // The whole adaptive integration. Teams take systems from a counter, in one flat loop
 // of attempts, so that a team that finishes refills without waiting for its block.
 //
-// A launch ends when its slice of time is up or a buffer is full. Each team then parks
-// its system, the host drains the buffers, and the next launch goes on.
+// A launch ends when its slice of time is up, a buffer is full, or the host has more systems
+// to give. Each team then parks its system, and the next launch goes on.
 #include "observe.cuh"
 
 constexpr int PAUSE = -1, UNLOGGED = -2;
+
+INLINE bool must_end(long long deadline) {
+  const unsigned long long taken = team_count() + *(volatile unsigned long long*)&counters.taken;
+  return clock64() > deadline || (launch.more && taken >= (unsigned long long)launch.count);
+}
 
 // Gives the next attempt's place in the log, UNLOGGED, or PAUSE if it must wait.
 INLINE int reserve_attempt(const System& system, bool late) {
@@ -76,7 +81,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK, RESIDENT_BLOCKS) integrate()
     for (bool first = true;; first = false) {
       int place = UNLOGGED;
       if (alive && !busy) alive = busy = refill(ws, system, first && !launch.resumes);
-      if (alive) place = ws.exchange.from_leader(leader() ? reserve_attempt(system, !first && clock64() > deadline) : 0);
+      if (alive) place = ws.exchange.from_leader(leader() ? reserve_attempt(system, !first && must_end(deadline)) : 0);
       if (place == PAUSE) park(ws, system), alive = false;
       if (!any_alive(alive)) return;
       if (alive && advance(ws, system, place)) finish(ws, system), busy = false;

@@ -31,7 +31,13 @@ INLINE void border_rows(Workspace& ws, const Gas& gas, const Heating& heating) {
 INLINE void linearise(Workspace& ws, const Reactor& reactor) {
   const Gas gas = set_state(ws, reactor, ws.y0);
   const Heating heating = derive<true>(ws, gas, ws.y0, ws.f0);
-  gather<JACOBIAN_ROUNDS, JACOBIAN_SPELLED, 1, 0>(jacobian_rounds, jacobian_addends, jacobian_targets, ws.partials,
+  forget_shared_memory();
+#if UNROLLED
+  const Split partials = {ws.partials, ws.near, near_partials};
+#else
+  const double* partials = ws.partials;
+#endif
+  gather<JACOBIAN_ROUNDS, JACOBIAN_SPELLED, 1, 0>(jacobian_rounds, jacobian_addends, jacobian_targets, partials,
                                                   [&](int at, const double* sum) INLINED { ws.invA[at] = sum[0]; });
   border_rows(ws, gas, heating);
 }

@@ -66,11 +66,11 @@ struct Launch {
   Event event;
   double until, rtol, atol, fixed_step;
   long long slice;
-  int count, max_steps, overwrite, log_capacity, arc_capacity, resumes, scaled, reactions;
+  int count, max_steps, overwrite, log_capacity, arc_capacity, resumes, more, padding, scaled, reactions;
 };
 
 struct Counters {
-  unsigned long long taken, worst[3];
+  unsigned long long taken, unsettled, worst[3];
   unsigned finished, logged, arcs, padding;
 };
 

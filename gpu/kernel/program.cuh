@@ -24,11 +24,22 @@ struct Share {
   }
 };
 
+template <class Instruction>
+INLINE Instruction own_addend(const Instruction* addends, int i) {
+  return addends[i * TEAM + lane()];
+}
+
+template <class Instruction>
+INLINE Instruction own_addend(const Four<Instruction>* addends, int i) {
+  const Four<Instruction> four = addends[i / 4 * TEAM + lane()];
+  return four.elements[i % 4];
+}
+
 // Calls emit(target, sums) with sums[c] = Σ weight·in[c·STRIDE + source], for each of a
 // program's sums, in some lane. A short program is SPELLED out, and a team then takes
 // all its rounds before it emits, since no load can pass a store.
-template <int ROUNDS, bool SPELLED, int CHANNELS, int STRIDE, class Instruction, class Emit>
-INLINE void gather(const Round* rounds, const Instruction* addends, const unsigned* targets, const double* in, const Emit& emit) {
+template <int ROUNDS, bool SPELLED, int CHANNELS, int STRIDE, class Instruction, class Array, class Emit>
+INLINE void gather(const Round* rounds, const Instruction* addends, const unsigned* targets, const Array& in, const Emit& emit) {
   auto take = [&](int r) INLINED {
     const Round& round = rounds[r];
     Share<CHANNELS> share = {{}, targets[r * TEAM + lane()]};
@@ -36,9 +47,9 @@ INLINE void gather(const Round* rounds, const Instruction* addends, const unsign
     for (int c = 0; c < CHANNELS; c++) share.sums[c] = -0.0;  // which, unlike 0, adds nothing to any number
 #pragma unroll(SPELLED ? 1024 : 4)
     for (int i = 0; i < round.depth; i++) {
-      const Instruction addend = addends[(round.first + i) * TEAM + lane()];
+      const auto addend = own_addend(addends, round.first + i);
 #pragma unroll
-      for (int c = 0; c < CHANNELS; c++) share.sums[c] += addend.factor() * addend.operand(in + c * STRIDE);
+      for (int c = 0; c < CHANNELS; c++) share.sums[c] += addend.factor() * addend.operand(in, c * STRIDE);
     }
     return share;
   };
@@ -80,15 +91,15 @@ INLINE void each_round(Stage stage, const Body& body) {
 
 // out[target] −= Σ matrix[entry]·in[source] over a stage. In a SOLVE, in has the unknowns in
 // the order of their elimination.
-template <bool SOLVE, class Stage>
-INLINE void sweep(Stage stage, double* out, const double* matrix, const double* in) {
+template <bool SOLVE, class Stage, class Matrix>
+INLINE void sweep(Stage stage, double* out, const Matrix& matrix, const double* in) {
   each_round(stage, [&](const Round& round, unsigned target) INLINED {
     Share<1> share = {{-0.0}, target};
     if (share.has_target()) share.sums[0] = out[share.place()];
 #pragma unroll(UNROLLED ? 1024 : 4)
     for (int i = 0; i < round.depth; i++) {
       const auto product = products[(round.first + i) * TEAM + lane()];
-      if (!(SOLVE && UNROLLED) || moves(order[product.source])) share.sums[0] -= matrix[product.entry] * in[product.source];
+      if (!(SOLVE && UNROLLED) || moves(order[product.source]) && moves(order[share.place()])) share.sums[0] -= matrix[product.entry] * in[product.source];
     }
     share.join_neighbours(round.group);
     if (share.has_target()) out[share.place()] = share.sums[0];

@@ -9,20 +9,14 @@ struct Drive {
   double energy;            // Δu/RT, which is −T·d ln(1/Kc)/dT
 };
 
-// The factor on both directions of row i; the twin of Go's job.Scaling.
-INLINE double multiplier(const Gas& gas, int i) {
-  if (!SCALABLE || !launch.scaled) return 1;
-  const int reaction = row_reactions[i];
-  double factor = launch.common_factors ? launch.common_factors[reaction] : 1;
-  if (launch.multipliers && launch.multipliers[gas.system].reaction == reaction) factor *= launch.multipliers[gas.system].factor;
-  return launch.factors ? factor * launch.factors[(long long)gas.system * launch.reactions + reaction] : factor;
-}
-
 // Turns a product of affinities into 1/Kc, short of overflow.
 INLINE double fourth_power(double root) {
-  root = root > LARGEST_ROOT ? LARGEST_ROOT : root;
+  root = __hiloint2double(min(__double2hiint(root), __double2hiint(LARGEST_ROOT)), __double2loint(root));
   return (root * root) * (root * root);
 }
+
+// Clears the high word, which takes one instruction where zero takes two.
+INLINE double nearly_zero(double x) { return __hiloint2double(0, __double2loint(x)); }
 
 // Stores q and, with DERIVATIVES, what q/ρ adds to the columns after the species, times ρ.
 template <bool DERIVATIVES, Needs NEEDS>
@@ -59,23 +53,23 @@ struct Side {
   // product would drive both further down.
   INLINE double collide(double open) {
     const int a = __double2hiint(C[0]), b = __double2hiint(C[1]), c = __double2hiint(C[2]);
-    gate = (!UNROLLED || molecules > 1) && ((a & b) | (c & (a | b))) < 0 ? 0 : open;
+    gate = (!UNROLLED || molecules > 1) && ((a & b) | (c & (a | b))) < 0 ? nearly_zero(open) : open;
     return C[0] * C[1] * C[2] * gate;
   }
 
   INLINE void differentiate(Workspace& ws, int partial, double k) const {
 #pragma unroll
     for (int s = 0; s < SLOTS; s++) {
-      if (s < molecules) ws.partials[partial + s] = C[(s + 1) % SLOTS] * C[(s + 2) % SLOTS] * (k * gate);
+      if (s < molecules) ws.partial(partial + s) = C[(s + 1) % SLOTS] * C[(s + 2) % SLOTS] * (k * gate);
     }
   }
 };
 
 template <bool DERIVATIVES, Needs NEEDS>
-INLINE void mass_action(Workspace& ws, const Gas& gas, int i, const Row& row, double factor) {
+INLINE void mass_action(Workspace& ws, const Gas& gas, int i, const Row& row) {
   Side reactants(ws, ws.as_reactant, row.reactants), products(ws, ws.as_product, row.products);
   const double inverse_Kc = row.reversible ? fourth_power(products.affinity * reactants.affinity) : 0;
-  Drive drive = {reactants.collide(factor), products.collide(factor * inverse_Kc), 0, products.energy - reactants.energy};
+  Drive drive = {reactants.collide(1), products.collide(inverse_Kc), 0, products.energy - reactants.energy};
   drive.by_density = reactants.molecules * drive.forward - products.molecules * drive.reverse;
   int partial = row.first_partial;
   const RowCoefficient k = coefficient<DERIVATIVES, NEEDS>(ws, gas, row, drive.forward - drive.reverse, partial);
@@ -84,6 +78,21 @@ INLINE void mass_action(Workspace& ws, const Gas& gas, int i, const Row& row, do
     products.differentiate(ws, partial + reactants.molecules, -k.k);
   }
   store_progress<DERIVATIVES, NEEDS>(ws, gas, i, k, drive);
+}
+
+// Side::collide for two molecules.
+INLINE double collide(const Molecule& a, const Molecule& b, double open) {
+  const bool shut = (__double2hiint(a.concentration) & __double2hiint(b.concentration)) < 0;
+  return a.concentration * b.concentration * (shut ? nearly_zero(open) : open);
+}
+
+// q/k, for the commonest shape of row.
+INLINE double drive_of(const Workspace& ws, const Pair& pair) {
+  constexpr unsigned NO_MOLECULES = (unsigned)SPECIES << 16 | SPECIES;
+  const Molecule a = ws.as_reactant[pair.reactants & 0xffff], b = ws.as_reactant[pair.reactants >> 16];
+  const Molecule x = ws.as_product[pair.products & 0xffff], y = ws.as_product[pair.products >> 16];
+  const double inverse_Kc = fourth_power((x.affinity * y.affinity) * (a.affinity * b.affinity));
+  return collide(a, b, 1) - collide(x, y, pair.products == NO_MOLECULES ? 0 : inverse_Kc);
 }
 
 struct Power {
@@ -123,14 +132,14 @@ INLINE void differentiate_powers(Workspace& ws, const Gas& gas, Span orders, dou
   UNROLL_TABLE
   for (int j = orders.first; j < orders.end; j++) {
     double slope = factor * powers(ws, gas, orders, j);
-    ws.partials[partial++] = k * slope;
+    ws.partial(partial++) = k * slope;
     drive.by_density += slope * ws.concentration(terms[j].index);
   }
 }
 
 template <bool DERIVATIVES, Needs NEEDS>
-INLINE void power_law(Workspace& ws, const Gas& gas, int i, const Row& row, const Extra& extra, double factor) {
-  Drive drive = {factor * powers(ws, gas, extra.forward, -1), 0, 0, 0};
+INLINE void power_law(Workspace& ws, const Gas& gas, int i, const Row& row, const Extra& extra) {
+  Drive drive = {powers(ws, gas, extra.forward, -1), 0, 0, 0};
   double inverse_Kc = 0;
   if (row.reversible) {
     double root = 1;
@@ -139,13 +148,13 @@ INLINE void power_law(Workspace& ws, const Gas& gas, int i, const Row& row, cons
       root *= power(ws.as_product[terms[j].index].affinity, terms[j].value, 0).value;
       drive.energy += terms[j].value * ws.energy[terms[j].index];
     }
-    inverse_Kc = factor * fourth_power(root);
+    inverse_Kc = fourth_power(root);
     drive.reverse = inverse_Kc * powers(ws, gas, extra.reverse, -1);
   }
   int partial = row.first_partial;
   RowCoefficient k = coefficient<DERIVATIVES, NEEDS>(ws, gas, row, drive.forward - drive.reverse, partial);
   if (DERIVATIVES) {
-    differentiate_powers(ws, gas, extra.forward, k.k, factor, drive, partial);
+    differentiate_powers(ws, gas, extra.forward, k.k, 1, drive, partial);
     differentiate_powers(ws, gas, extra.reverse, k.k, -inverse_Kc, drive, partial);
   }
   store_progress<DERIVATIVES, NEEDS>(ws, gas, i, k, drive);
@@ -153,37 +162,9 @@ INLINE void power_law(Workspace& ws, const Gas& gas, int i, const Row& row, cons
 
 template <bool DERIVATIVES, Needs NEEDS>
 INLINE void evaluate_row(Workspace& ws, const Gas& gas, int i, const Row& row) {
-  const double factor = multiplier(gas, i);
   if constexpr (HAS_POWER_LAW && NEEDS != ARRHENIUS) {
     const Extra extra = fetch(extras, row.extra);
-    if (extra.power_law) return power_law<DERIVATIVES, NEEDS>(ws, gas, i, row, extra, factor);
+    if (extra.power_law) return power_law<DERIVATIVES, NEEDS>(ws, gas, i, row, extra);
   }
-  mass_action<DERIVATIVES, NEEDS>(ws, gas, i, row, factor);
-}
-
-// The rows that need an Extra go round the team. The plain ones are then shared out
-// so that every warp has about the same work.
-template <bool DERIVATIVES>
-INLINE void evaluate_rows(Workspace& ws, const Gas& gas) {
-  if constexpr (UNROLLED) {
-    spell_out<0, PRESSURE_ROWS>([&](int i) INLINED { evaluate_row<DERIVATIVES, ANYTHING>(ws, gas, i, rows[i]); });
-    spell_out<PRESSURE_ROWS, EXTRAS>([&](int i) INLINED { evaluate_row<DERIVATIVES, COLLIDER>(ws, gas, i, rows[i]); });
-    spell_out<EXTRAS, ROWS>([&](int i) INLINED { evaluate_row<DERIVATIVES, ARRHENIUS>(ws, gas, i, rows[i]); });
-  } else {
-    // Each row is fetched while the one before is evaluated.
-    constexpr int WIDTH = TEAM < WARP ? TEAM : WARP;
-    const int first = first_plain_row[lane() / WARP] + lane() % WARP, end = first_plain_row[lane() / WARP + 1];
-    each<EXTRAS>([&](int i) INLINED {
-      Row row = fetch(rows, i);
-      row.extra = i;  // as it is, but known before it has arrived
-      evaluate_row<DERIVATIVES, ANYTHING>(ws, gas, i, row);
-    });
-    Row next = fetch(rows, max(min(first, ROWS - 1), 0));
-#pragma unroll 1
-    for (int i = first; i < end; i += WIDTH) {
-      const Row row = next;
-      next = fetch(rows, min(i + WIDTH, ROWS - 1));
-      evaluate_row<DERIVATIVES, ARRHENIUS>(ws, gas, i, row);
-    }
-  }
+  mass_action<DERIVATIVES, NEEDS>(ws, gas, i, row);
 }

@@ -4,8 +4,7 @@
 //
 // with e = h/RT and c = cp/R at constant pressure, and u/RT and cv/R otherwise.
 #pragma once
-#include "program.cuh"
-#include "progress.cuh"
+#include "production.cuh"
 
 constexpr int TEMPERATURE = SPECIES, CLOCK = SPECIES + 1, MOLES = SIZE, UNKNOWNS = SIZE + 1;
 
@@ -46,10 +45,19 @@ INLINE Reactor load_system(Workspace& ws, int system, double* y) {
   return {held, DRIVEN ? launch.first_segment[system] : 0, system};
 }
 
+// It is a barrier too. Each warp of a team sums a short vector for itself, after the barrier,
+// so that the compiler can put other work among its shuffles.
 INLINE double total_moles(Workspace& ws, const double* y) {
-  double moles = 0;
-  each<SPECIES>([&](int k) INLINED { moles += y[k]; });
-  return ws.exchange.sum(moles);
+  double moles = -0.0;
+  if constexpr (TEAM > 1 && SPECIES <= 4 * WARP) {
+    team_sync();
+#pragma unroll
+    for (int first = 0; first < SPECIES; first += WARP) moles += first + lane() % WARP < SPECIES ? y[first + lane() % WARP] : 0;
+    return fold<1, WARP>(&moles);
+  } else {
+    each<SPECIES>([&](int k) INLINED { moles += y[k]; });
+    return ws.exchange.sum(moles);
+  }
 }
 
 // Fills the arrays by species, with a neutral entry after the last for empty slots.
@@ -63,25 +71,16 @@ INLINE Gas set_state(Workspace& ws, const Reactor& reactor, const double* y) {
   gas.density = reciprocal(gas.inverse_density), gas.inverse_moles = reciprocal(gas.moles), gas.total = gas.density * gas.moles;
   gas.expansion = volume.slope / volume.v;
   gas.expansion_slope = volume.curvature / volume.v - gas.expansion * gas.expansion;
-  each<SPECIES>([&](int k) INLINED {
+  each_padded<SPECIES>([&](int k, bool own) INLINED {
     const Fit fit = fit_at(k, gas.t.T);
     const double h = enthalpy(fit, gas.t), C = gas.density * y[k];
     const double affinity = two_to_the((h - entropy(fit, gas.t) + (gas.t.log + LOG_STANDARD_VOLUME)) * (LOG2_E / 4));
-    ws.energy[k] = h - 1, ws.capacity[k] = heat_capacity(fit, gas.t) + (FLOW_WORK - 1);
-    ws.as_product[k] = {C, affinity}, ws.as_reactant[k] = {C, reciprocal(affinity)};
+    const double capacity = heat_capacity(fit, gas.t) + (FLOW_WORK - 1), inverse = reciprocal(affinity);
+    if (own) ws.energy[k] = h - 1, ws.capacity[k] = capacity, ws.as_product[k] = {C, affinity}, ws.as_reactant[k] = {C, inverse};
   });
   if (owns(SPECIES)) ws.as_product[SPECIES] = ws.as_reactant[SPECIES] = {1, 1}, ws.energy[SPECIES] = 0;
   team_sync();
   return gas;
-}
-
-// Calls emit(species, sums) with its net production and, with DERIVATIVES, its border.
-template <bool DERIVATIVES, class Emit>
-INLINE void produce(Workspace& ws, const Gas& gas, const Emit& emit) {
-  constexpr int CHANNELS = DERIVATIVES ? 1 + BORDER : 1;
-  evaluate_rows<DERIVATIVES>(ws, gas);
-  team_sync();
-  gather<NET_ROUNDS, NET_SPELLED, CHANNELS, ROWS>(net_rounds, net_addends, net_targets, ws.progress, emit);
 }
 
 // What the temperature's row of the Jacobian needs from derive.

@@ -37,6 +37,7 @@ struct Resolvent {
       positive += pivot > 0;
       pivot = reciprocal(pivot);
     });
+    if constexpr (UNROLLED) each<MATRIX_ENTRIES>([&](int i) INLINED { ws.factors()[i] = ws.invA[i]; });
     return (int)ws.exchange.sum(positive) % 2;
   }
 
@@ -45,6 +46,7 @@ struct Resolvent {
 #if DENSE
     tail.multiply(out, in);
 #else
+    forget_shared_memory();
     double *x = ws.work, heat = -0.0;
     each<SPECIES>([&](int k) INLINED {
       if (moves(k)) heat += ws.heating[k] * in[k];
@@ -54,12 +56,14 @@ struct Resolvent {
       x[positions[i]] = i < SIZE && moves(i) ? -shift * (i == TEMPERATURE ? in[i] + heat : in[i]) : 0;
     });
     team_sync();
-    in_order<FORWARD_STAGE, BACKWARD_STAGE>([&](auto stage) INLINED { sweep<true>(stage, x, ws.invA, x); });
-    each<HEAD_SIZE>([&](int position) INLINED { x[position] *= ws.invA[entry(order[position], order[position])]; });
+    in_order<FORWARD_STAGE, BACKWARD_STAGE>([&](auto stage) INLINED { sweep<true>(stage, x, ws.factors(), x); });
+    each<HEAD_SIZE>([&](int position) INLINED {
+      if (moves(order[position])) x[position] *= ws.factors()[entry(order[position], order[position])];
+    });
 #if HAS_TAIL
     tail.multiply(x + HEAD_SIZE, x + HEAD_SIZE);
 #endif
-    in_order<BACKWARD_STAGE, STAGES>([&](auto stage) INLINED { sweep<true>(stage, x, ws.invA, x); });
+    in_order<BACKWARD_STAGE, STAGES>([&](auto stage) INLINED { sweep<true>(stage, x, ws.factors(), x); });
     each_moving([&](int i) INLINED { out[i] = x[positions[i]]; });
     team_sync();
 #endif

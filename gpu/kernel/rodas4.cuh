@@ -12,7 +12,7 @@ INLINE Verdict attempt(Workspace& ws, const Reactor& reactor, double h) {
     team_sync();
     s.resolvent.apply(ws, ws.k(stage), d);
     if (stage == RODAS_STAGES) break;
-    combine<2, RODAS_STAGES>(ws.k(1), rodas_rows + 2 * RODAS_STAGES * stage, stage, [&](int i, const double* sums) INLINED {
+    combine<2, RODAS_STAGES, RODAS_STAGES - 1>(ws.k(1), rodas_rows + 2 * RODAS_STAGES * stage, stage, [&](int i, const double* sums) INLINED {
       y1[i] = y0[i] + sums[0], carried[i] = sums[1];
     });
     s.derive_at_y1(d);

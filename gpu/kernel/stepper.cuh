@@ -48,24 +48,20 @@ INLINE double final_metric(const Workspace& ws, int i) {
 }
 
 // Calls body(i, sums) with sums[c] = Σ coordinates[c·STRIDE + j]·vectors[j][i] over j < count.
-template <int COUNT, int STRIDE, class Body>
+// With the MOST that count can be, it asks for all the vectors before it waits for one.
+template <int COUNT, int STRIDE, int MOST = 0, class Body>
 INLINE void combine(const double* vectors, const double* coordinates, int count, const Body& body) {
-  constexpr int AT_ONCE = UNROLLED ? SIZE : 1;
-  each<SIZE / AT_ONCE>([&](int first) INLINED {
-    double sums[AT_ONCE][COUNT] = {};
-#pragma unroll 1
-    for (int j = 0; j < count; j++) {
+  each_moving([&](int i) INLINED {
+    double sums[COUNT];
 #pragma unroll
-      for (int i = 0; i < AT_ONCE; i++) {
+    for (int c = 0; c < COUNT; c++) sums[c] = -0.0;
+#pragma unroll(MOST > 0 ? MOST : 1)
+    for (int j = 0; j < (MOST > 0 ? MOST : count); j++) {
+      const double element = j < count ? vectors[j * SIZE + i] : 0;
 #pragma unroll
-        for (int c = 0; c < COUNT; c++) {
-          if (moves(first + i)) sums[i][c] += coordinates[c * STRIDE + j] * vectors[j * SIZE + first + i];
-        }
-      }
+      for (int c = 0; c < COUNT; c++) sums[c] += coordinates[c * STRIDE + j] * element;
     }
-    spell_out<0, AT_ONCE>([&](int i) INLINED {
-      if (moves(first + i)) body(first + i, sums[i]);
-    });
+    body(i, sums);
   });
 }
 

@@ -48,7 +48,9 @@ INLINE void start(Workspace& ws, System& system, int index) {
 
 INLINE void park(const Workspace& ws, const System& system) {
   each<SIZE>([&](int i) INLINED { parked().y[i] = ws.y0[i]; });
-  if (leader()) parked().occupied = true, parked().system = system;
+  if (!leader()) return;
+  parked().occupied = true, parked().system = system;
+  atomicMax(&counters.unsettled, (unsigned long long)(launch.count - system.index()));
 }
 
 // Reports whether the last launch left this team a system.

@@ -26,6 +26,17 @@ struct alignas(16) Row {
   int reversible, extra, first_partial;
 };
 
+// A plain Row with at most two molecules on a side, each side in a word.
+struct alignas(16) Pair {
+  Arrhenius rate;
+  unsigned reactants, products;
+};
+
+struct RowSource {
+  int reaction;
+  Span partials;
+};
+
 struct Rate {
   int form, index;
 };
@@ -70,15 +81,21 @@ struct alignas(16) Addend {
   int source, padding;
 
   INLINE double factor() const { return weight; }
-  INLINE double operand(const double* in) const { return in[source]; }
+  template <class Array>
+  INLINE double operand(const Array& in, int offset) const { return in[source + offset]; }
 };
 
-// The same in one word: the top half of the weight's, and the source's offset in bytes.
+// The same in one word: the source's offset in bytes, and below it the top half of the weight's.
 struct ShortAddend {
   unsigned word;
 
-  INLINE double factor() const { return __hiloint2double(word & 0xffff0000u, 0); }
-  INLINE double operand(const double* in) const { return *(const double*)((const char*)in + (word & 0xffffu)); }
+  INLINE double factor() const { return __hiloint2double(word << 16, 0); }
+  INLINE double operand(const double* in, int offset) const { return *(const double*)((const char*)(in + offset) + (word >> 16)); }
+};
+
+template <class Element>
+struct alignas(4 * sizeof(Element)) Four {
+  Element elements[4];
 };
 
 // The same for a sweep: matrix[entry]·in[source].
@@ -114,7 +131,7 @@ INLINE Entry fetch(const Entry (&table)[COUNT], int i) {
 
 // No reaction changes an inert species, so it is zero in every vector that a step works
 // on. An unrolled kernel leaves it out of them.
-INLINE bool moves(int i) { return !UNROLLED || i >= SPECIES || net_rounds[i].depth > 0; }
+INLINE bool moves(int i) { return !UNROLLED || moving_places[i] >= 0; }
 
 template <class Body>
 INLINE void each_moving(const Body& body) {

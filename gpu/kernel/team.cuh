@@ -30,6 +30,11 @@ INLINE void team_sync() {
   else if constexpr (TEAM > 1) __syncwarp();
 }
 
+// Keeps the compiler from holding shared memory in registers, which it would then spill.
+INLINE void forget_shared_memory() {
+  if constexpr (UNROLLED) asm volatile("" ::: "memory");
+}
+
 // Reports whether any team of the block is alive. Teams of one thread so keep in step,
 // and a block's warps share each instruction that is fetched.
 INLINE bool any_alive(bool alive) {
@@ -89,6 +94,14 @@ INLINE void each(const Body& body) {
 #pragma unroll 1
     for (int i = lane(); i < COUNT; i += TEAM) body(i);
   }
+}
+
+// The same, but where one round is enough the spare lanes repeat the last index, as not their
+// own. That leaves no branch to keep the body from mixing with the work before it.
+template <int COUNT, class Body>
+INLINE void each_padded(const Body& body) {
+  if constexpr (TEAM > 1 && COUNT <= TEAM) body(min(lane(), COUNT - 1), lane() < COUNT);
+  else each<COUNT>([&](int i) INLINED { body(i, true); });
 }
 
 // Sums COUNT values over each group of LANES neighbours, both powers of two. A

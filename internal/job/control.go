@@ -88,7 +88,11 @@ func (c *Control) accept(err, growth float64) {
 func (c *Control) reject(err float64) {
 	ratio := GuardShrinkage
 	if !math.IsInf(err, 1) {
-		ratio = max(MostShrinkage, Safety*inverseFourthRoot(err))
+		ratio = inverseFourthRoot(err)
+		if c.Steps == 0 { // stiff modes have yet to settle, and their error falls slowly with h
+			ratio *= ratio * ratio
+		}
+		ratio = max(MostShrinkage, Safety*ratio)
 	} else if c.justRejected {
 		ratio = MostShrinkage
 	}

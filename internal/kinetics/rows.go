@@ -107,14 +107,8 @@ func valueOf(terms []Term, species int32) float64 {
 
 // fitsSlots reports whether the orders are a few whole molecules.
 func fitsSlots(orders []Term) bool {
-	molecules := 0.0
-	for _, order := range orders {
-		if order.Value < 1 || order.Value != math.Trunc(order.Value) {
-			return false
-		}
-		molecules += order.Value
-	}
-	return molecules <= Slots
+	fractional := func(order Term) bool { return order.Value < 1 || order.Value != math.Trunc(order.Value) }
+	return !slices.ContainsFunc(orders, fractional) && molecules(orders) <= Slots
 }
 
 // massAction reports whether a Row's slots can stand for both the orders and,
@@ -136,18 +130,20 @@ func (d direction) cost() int {
 	cost := 0
 	switch rate := d.rate.(type) {
 	case mechanism.LinearBurke:
-		cost = 7
+		cost = 8
 	case mechanism.Chebyshev:
-		cost = 6
+		cost = 7
 	case mechanism.Falloff:
-		cost = 5
+		cost = 6
 	case mechanism.Plog:
-		cost = 4
+		cost = 5
 	case mechanism.Arrhenius:
 		switch {
 		case d.collider != nil:
-			cost = 3
+			cost = 4
 		case !d.massAction():
+			cost = 3
+		case max(molecules(d.forward), molecules(d.reverse)) == Slots:
 			cost = 2
 		case rate.B != 0 || rate.Ta != 0:
 			cost = 1
@@ -157,6 +153,13 @@ func (d direction) cost() int {
 		return 2*cost + 1
 	}
 	return 2 * cost
+}
+
+func molecules(orders []Term) (count float64) {
+	for _, order := range orders {
+		count += order.Value
+	}
+	return count
 }
 
 func (t *Tables) addRow(d direction) {
