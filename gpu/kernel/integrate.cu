@@ -7,9 +7,10 @@
 
 constexpr int PAUSE = -1, UNLOGGED = -2;
 
-INLINE bool must_end(long long deadline) {
-  const unsigned long long taken = team_count() + *(volatile unsigned long long*)&counters.taken;
-  return clock64() > deadline || (launch.more && taken >= (unsigned long long)launch.count);
+// The counter is slow to read, so only some rounds look at it.
+INLINE bool must_end(long long deadline, unsigned round) {
+  if (round > 0 && clock64() > deadline) return true;
+  return launch.more && round % 4 == 3 && team_count() + *(volatile unsigned long long*)&counters.taken >= (unsigned)launch.count;
 }
 
 // Gives the next attempt's place in the log, UNLOGGED, or PAUSE if it must wait.
@@ -78,10 +79,10 @@ extern "C" __global__ void __launch_bounds__(BLOCK, RESIDENT_BLOCKS) integrate()
     System system = {};
     bool busy = resume(ws, system), alive = true;
 #pragma unroll 1
-    for (bool first = true;; first = false) {
+    for (unsigned round = 0;; round++) {
       int place = UNLOGGED;
-      if (alive && !busy) alive = busy = refill(ws, system, first && !launch.resumes);
-      if (alive) place = ws.exchange.from_leader(leader() ? reserve_attempt(system, !first && must_end(deadline)) : 0);
+      if (alive && !busy) alive = busy = refill(ws, system, round == 0 && !launch.resumes);
+      if (alive) place = ws.exchange.from_leader(leader() ? reserve_attempt(system, must_end(deadline, round)) : 0);
       if (place == PAUSE) park(ws, system), alive = false;
       if (!any_alive(alive)) return;
       if (alive && advance(ws, system, place)) finish(ws, system), busy = false;

@@ -20,7 +20,7 @@ struct Split {
 };
 
 struct Workspace {
-  // An unrolled kernel indexes only k and the Krylov arrays by variables. They are given
+  // An unrolled kernel indexes only exp4's k and Krylov arrays by variables. They are given
   // apart, so that the compiler is free to keep the others in registers. near is its
   // thread's part of shared memory.
   double *fixed, *indexed, *near;
