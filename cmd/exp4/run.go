@@ -87,7 +87,7 @@ func (c *reactorRun) run(ctx context.Context, files *files, operands []string) e
 		say("using %s, since one system takes less time there than compiling a GPU kernel", j.solver.Device())
 	}
 	var path trajectory
-	writer := table.NewWriter(j.out, slices.Concat([]string{"t", "T", "P"}, speciesColumns(m, "Y_")))
+	writer := newRelay(j.out, slices.Concat([]string{"t", "T", "P"}, speciesColumns(m, "Y_")))
 	err = c.follow(ctx, j, func(t, temperature, pressure float64, y []float64) error {
 		if c.every > 0 && t < c.until {
 			t = units.Tidy(t) // 3e-05, not 3.0000000000000004e-05
@@ -96,12 +96,9 @@ func (c *reactorRun) run(ctx context.Context, files *files, operands []string) e
 		if j.picture.wanted() {
 			path.add(t, temperature, y)
 		}
-		return writer.WriteRow(func(row *table.Row) {
-			row.Floats(t, temperature, pressure)
-			row.Floats(y...)
-		})
+		return writer.add(t, temperature, pressure, y)
 	})
-	if err := cmp.Or(err, writer.Flush()); err != nil {
+	if err := cmp.Or(err, writer.flush()); err != nil {
 		return err
 	}
 	j.ifFailed = "the trajectory ends early"
@@ -120,4 +117,46 @@ func (c *reactorRun) follow(ctx context.Context, j *job, visit func(t, temperatu
 		j.count(start, results)
 	}
 	return err
+}
+
+// relayValues is how many numbers a relay gathers before it hands them on.
+const relayValues = 2048
+
+// relay formats and writes rows on another goroutine, while the next ones are integrated.
+type relay struct {
+	writer  *table.Writer
+	columns int
+	values  []float64
+	written chan error // has the outcome of the last rows that were handed on, once they are out
+}
+
+func newRelay(out io.Writer, header []string) *relay {
+	r := &relay{writer: table.NewWriter(out, header), columns: len(header), written: make(chan error, 1)}
+	r.written <- nil
+	return r
+}
+
+func (r *relay) add(t, temperature, pressure float64, y []float64) error {
+	if r.values = append(append(r.values, t, temperature, pressure), y...); len(r.values) < relayValues {
+		return nil
+	}
+	values, err := r.values, <-r.written
+	r.values = make([]float64, 0, len(values))
+	go func() { r.written <- r.write(values, err) }()
+	return err
+}
+
+// write does nothing after an error.
+func (r *relay) write(values []float64, err error) error {
+	for ; len(values) > 0 && err == nil; values = values[r.columns:] {
+		err = r.writer.WriteRow(func(row *table.Row) { row.Floats(values[:r.columns]...) })
+	}
+	return err
+}
+
+func (r *relay) flush() error {
+	if err := r.write(r.values, <-r.written); err != nil {
+		return err
+	}
+	return r.writer.Flush()
 }

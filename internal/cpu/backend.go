@@ -10,6 +10,7 @@ import (
 	"github.com/exp4/exp4/internal/job"
 	"github.com/exp4/exp4/internal/kinetics"
 	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/internal/phi"
 	"github.com/exp4/exp4/log"
 )
 
@@ -43,6 +44,9 @@ func (b *Backend) Integrate(ctx context.Context, j *job.Job) error {
 		return lanes.ErrSet
 	}
 	if b.jacobian == nil {
+		if b.settings.Method == job.Exp4 {
+			go phi.Approximant() // takes as long as the structure of a small mechanism
+		}
 		b.jacobian = newStructure(b.program(), b.settings.Driven)
 	}
 	workers := min(b.threads, (j.Len()+lanes.Width-1)/lanes.Width)

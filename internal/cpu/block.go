@@ -60,6 +60,8 @@ func (b *block) work(q *queue) {
 		b.method.attempt()
 		if q.Event.Kind != ignition.None || q.OnArc != nil {
 			b.method.interpolate(&b.cubic)
+		}
+		if q.Event.Kind != ignition.None {
 			b.signals.reduce(&b.cubic)
 		}
 		b.conclude()

@@ -87,8 +87,12 @@ func (c *chemistry) setStateGo(y []vec) {
 	for l := range lanes.Width {
 		t, total := y[n][l], g.density[l]*g.moles[l]
 		g.temperature[l], g.inverseT[l], g.logT[l] = t, 1/t, math.Log(t)
-		g.inverseDensity[l], g.logPressure[l] = 1/g.density[l], math.Log(total*mechanism.GasConstant*t)
-		c.concentration[n][l] = total
+		g.inverseDensity[l], c.concentration[n][l] = 1/g.density[l], total
+	}
+	if len(c.plogs) > 0 {
+		for l := range lanes.Width {
+			g.logPressure[l] = math.Log(c.concentration[n][l] * mechanism.GasConstant * g.temperature[l])
+		}
 	}
 	for k := range n {
 		s, z, concentration := &c.species[k], &y[k], &c.concentration[k]
@@ -105,7 +109,9 @@ func (c *chemistry) evaluate(y []vec, derivatives bool) {
 	c.setThermo(derivatives)
 	c.setCoefficients(derivatives)
 	if derivatives {
-		c.react(c.massAction, true)
+		c.react(c.massAction[:c.swaps], true)
+		c.differentiateSwaps()
+		c.react(c.massAction[c.exchanges:], true)
 	} else {
 		c.reactQuickly()
 		c.react(c.massAction[c.exchanges:], false)

@@ -32,20 +32,34 @@ func (e *exponent) logSlope(inverseT float64) float64 {
 	return (e.b+e.activation*inverseT)*inverseT - e.decay
 }
 
-// exponentiateGo evaluates the exponents.
+// exponentiateGo evaluates the exponents. Short passes let the processor work on several at once.
 //
 //lanes:kernel exponentiate
 func (c *chemistry) exponentiateGo(derivatives bool) {
-	g, exponents, values, slopes := c.gas, c.exponents, c.coefficients, c.slopes
+	g, exponents, values, slopes := c.gas, c.exponents, c.coefficients[:len(c.exponents)], c.slopes
+	var t, logT, inverseT vec // for powers of 2
+	for l := range lanes.Width {
+		t[l], logT[l], inverseT[l] = g.temperature[l]*math.Log2E, g.logT[l]*math.Log2E, g.inverseT[l]*math.Log2E
+	}
 	for i := range exponents {
-		e, value, slope := &exponents[i], &values[i], &slopes[i]
+		e, value := &exponents[i], &values[i]
 		b, activation, decay := e.b, e.activation, e.decay
 		for l := range lanes.Width {
-			value[l] = math.Exp(b*g.logT[l] - activation*g.inverseT[l] - decay*g.temperature[l])
+			value[l] = b*logT[l] - activation*inverseT[l] - decay*t[l]
 		}
-		if derivatives {
+	}
+	for i := range lanes.Independent(len(values)) {
+		value := &values[i]
+		for l := range lanes.Width {
+			value[l] = math.Exp2(value[l])
+		}
+	}
+	if derivatives {
+		perT := g.inverseT
+		for i := range exponents {
+			e, value, slope := &exponents[i], &values[i], &slopes[i]
 			for l := range lanes.Width {
-				slope[l] = value[l] * e.logSlope(g.inverseT[l])
+				slope[l] = value[l] * e.logSlope(perT[l])
 			}
 		}
 	}
@@ -55,15 +69,20 @@ func (c *chemistry) exponentiateGo(derivatives bool) {
 //
 //lanes:kernel takeLogarithms
 func (c *chemistry) takeLogarithmsGo(derivatives bool) {
-	for i := range c.blended {
-		value, slope := &c.blended[i], &c.blendSlopes[i]
-		for l := range lanes.Width {
-			if derivatives {
-				slope[l] /= value[l]
-				if value[l] < kinetics.Tiny {
+	blended := c.blended
+	if derivatives {
+		for i := range blended {
+			value, slope := &blended[i], &c.blendSlopes[i]
+			for l := range lanes.Width {
+				if slope[l] /= value[l]; value[l] < kinetics.Tiny {
 					slope[l] = 0
 				}
 			}
+		}
+	}
+	for i := range lanes.Independent(len(blended)) {
+		value := &blended[i]
+		for l := range lanes.Width {
 			value[l] = math.Log(max(value[l], kinetics.Tiny))
 		}
 	}
@@ -109,7 +128,7 @@ func (c *chemistry) reducePressuresGo() {
 			reduced[l] = min(f.low.scale*low[l]*m[l]/(f.high.scale*high[l]+kinetics.Tiny), 1/kinetics.Tiny)
 		}
 	}
-	for i := range c.falloffs {
+	for i := range lanes.Independent(len(c.falloffs)) {
 		d := c.falloffs[i].dependent
 		reduced, decades := &c.reduced[d], &c.coefficients[len(c.exponents)+d]
 		for l := range lanes.Width {
@@ -124,7 +143,7 @@ func (c *chemistry) reducePressuresGo() {
 //lanes:kernel fallOff
 func (c *chemistry) fallOffGo(derivatives bool) {
 	values, slopes := c.coefficients[len(c.exponents):], c.slopes[len(c.exponents):]
-	for i := range c.falloffs {
+	for i := range lanes.Independent(len(c.falloffs)) {
 		f := &c.falloffs[i]
 		d := f.dependent
 		centre, k, byCentre, byLogP := &c.blended[f.centre], &values[d], &slopes[d], &c.byCollider[d]

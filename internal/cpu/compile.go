@@ -36,13 +36,15 @@ func newProgram(t *kinetics.Tables) *program {
 }
 
 func (c *compiler) sortReactions() {
-	var oneWay, exchanges, others []reaction
+	var oneWay, exchanges, swaps, others []reaction
 	for i, r := range c.reactions {
 		switch {
 		case c.powerLawOf(&c.Rows[i]) != nil:
 			c.powerLaws = append(c.powerLaws, i)
 		case max(r.reactants.count, r.products.count) == kinetics.Slots:
 			others = append(others, r)
+		case r.reactants.count == 2 && r.products.count == 2 && r.dependent == none:
+			swaps = append(swaps, r)
 		case r.reversible:
 			exchanges = append(exchanges, r)
 		default:
@@ -55,7 +57,8 @@ func (c *compiler) sortReactions() {
 			return cmp.Or(cmp.Compare(a.products.count, b.products.count), cmp.Compare(a.reactants.count, b.reactants.count))
 		})
 	}
-	c.massAction, c.oneWay, c.exchanges = slices.Concat(oneWay, exchanges, others), len(oneWay), len(oneWay)+len(exchanges)
+	c.massAction = slices.Concat(oneWay, exchanges, swaps, others)
+	c.oneWay, c.swaps, c.exchanges = len(oneWay), len(oneWay)+len(exchanges), len(c.massAction)-len(others)
 }
 
 func keep(term kinetics.Term) lanes.Term {

@@ -58,7 +58,7 @@ func (s subject) jacobian() *mat.Dense {
 	linear, a := &s.linear, mat.NewDense(len(s.y), len(s.y), nil)
 	entry := func(row, column int) float64 {
 		if slot := linear.Slot(row, column); slot >= 0 {
-			return linear.Values[linear.lu.Entries[slot]][0]
+			return linear.lu.Entries[slot].In(linear.Values)[0]
 		}
 		return 0
 	}

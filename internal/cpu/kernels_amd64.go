@@ -31,7 +31,7 @@ func setStateAVX512(c *chemistry, y []vec)
 //go:noescape
 func setStateNarrow(c *chemistry, y []vec)
 
-// exponentiate evaluates the exponents.
+// exponentiate evaluates the exponents. Short passes let the processor work on several at once.
 func (c *chemistry) exponentiate(derivatives bool) {
 	switch c.Version() {
 	case lanes.AVX2:
@@ -183,6 +183,31 @@ func interpolatePressuresAVX512(c *chemistry, derivatives bool)
 //go:noescape
 func interpolatePressuresNarrow(c *chemistry, derivatives bool)
 
+// sumRow says that the last unknown is Σ z.
+func (a *linearisation) sumRow() {
+	switch a.Version() {
+	case lanes.AVX2:
+		sumRowAVX2(a)
+		return
+	case lanes.AVX512:
+		sumRowAVX512(a)
+		return
+	case lanes.Narrow:
+		sumRowNarrow(a)
+		return
+	}
+	a.sumRowGo()
+}
+
+//go:noescape
+func sumRowAVX2(a *linearisation)
+
+//go:noescape
+func sumRowAVX512(a *linearisation)
+
+//go:noescape
+func sumRowNarrow(a *linearisation)
+
 // borderColumns differentiates each z′ by T, the clock if there is one, and Σ z.
 // At constant pressure, where flowWork is 1, the density follows T and Σ z.
 func (a *linearisation) borderColumns(s *gas, f []vec, driven bool) {
@@ -233,31 +258,6 @@ func heatRowAVX512(a *linearisation, c *chemistry, f []vec, driven bool)
 
 //go:noescape
 func heatRowNarrow(a *linearisation, c *chemistry, f []vec, driven bool)
-
-// sumRow says that the last unknown is Σ z.
-func (a *linearisation) sumRow() {
-	switch a.Version() {
-	case lanes.AVX2:
-		sumRowAVX2(a)
-		return
-	case lanes.AVX512:
-		sumRowAVX512(a)
-		return
-	case lanes.Narrow:
-		sumRowNarrow(a)
-		return
-	}
-	a.sumRowGo()
-}
-
-//go:noescape
-func sumRowAVX2(a *linearisation)
-
-//go:noescape
-func sumRowAVX512(a *linearisation)
-
-//go:noescape
-func sumRowNarrow(a *linearisation)
 
 // subtract takes shift·E from the matrix.
 func (a *linearisation) subtract(shift vec) {
@@ -409,6 +409,31 @@ func reactQuicklyAVX512(c *chemistry)
 //go:noescape
 func reactQuicklyNarrow(c *chemistry)
 
+// differentiateSwaps is react with derivatives, for the commonest shape.
+func (c *chemistry) differentiateSwaps() {
+	switch c.Version() {
+	case lanes.AVX2:
+		differentiateSwapsAVX2(c)
+		return
+	case lanes.AVX512:
+		differentiateSwapsAVX512(c)
+		return
+	case lanes.Narrow:
+		differentiateSwapsNarrow(c)
+		return
+	}
+	c.differentiateSwapsGo()
+}
+
+//go:noescape
+func differentiateSwapsAVX2(c *chemistry)
+
+//go:noescape
+func differentiateSwapsAVX512(c *chemistry)
+
+//go:noescape
+func differentiateSwapsNarrow(c *chemistry)
+
 // chainColliders turns the derivatives of each k through M into those of its q.
 func (c *chemistry) chainColliders() {
 	switch c.Version() {
@@ -534,7 +559,7 @@ func setMetricsAVX512(s *stepper, y []vec, atol float64, rtol float64, share flo
 //go:noescape
 func setMetricsNarrow(s *stepper, y []vec, atol float64, rtol float64, share float64, both bool)
 
-// thermo evaluates the terms that all NASA polynomials have. It leaves ln affinity in affinity.
+// thermo evaluates the terms that all NASA polynomials have. It leaves log₂ affinity in affinity.
 func (c *chemistry) thermo(derivatives bool) {
 	switch c.Version() {
 	case lanes.AVX2:
@@ -584,7 +609,7 @@ func addInversePowersAVX512(c *chemistry, derivatives bool)
 //go:noescape
 func addInversePowersNarrow(c *chemistry, derivatives bool)
 
-// setAffinities replaces each ln affinity.
+// setAffinities replaces each log₂ affinity.
 func (c *chemistry) setAffinities() {
 	switch c.Version() {
 	case lanes.AVX2:
@@ -616,23 +641,26 @@ func _() {
 	_ = x[unsafe.Offsetof(basis{}.capacitySlope)-512]
 	_ = x[unsafe.Offsetof(basis{}.energy)-1024]
 	_ = x[unsafe.Offsetof(basis{}.logAffinity)-1536]
-	_ = x[unsafe.Offsetof(chemistry{}.blendSlopes)-480]
-	_ = x[unsafe.Offsetof(chemistry{}.blended)-456]
-	_ = x[unsafe.Offsetof(chemistry{}.byCollider)-552]
-	_ = x[unsafe.Offsetof(chemistry{}.byDensity)-672]
-	_ = x[unsafe.Offsetof(chemistry{}.byT)-648]
-	_ = x[unsafe.Offsetof(chemistry{}.coefficients)-408]
-	_ = x[unsafe.Offsetof(chemistry{}.collider)-504]
-	_ = x[unsafe.Offsetof(chemistry{}.concentration)-384]
-	_ = x[unsafe.Offsetof(chemistry{}.densitySlopes)-576]
-	_ = x[unsafe.Offsetof(chemistry{}.drives)-600]
-	_ = x[unsafe.Offsetof(chemistry{}.gas)-344]
-	_ = x[unsafe.Offsetof(chemistry{}.partials)-696]
+	_ = x[unsafe.Offsetof(border{}.columns)-0]
+	_ = x[unsafe.Offsetof(border{}.heatRow)-12]
+	_ = x[unsafe.Offsetof(border{}.sumRow)-16]
+	_ = x[unsafe.Offsetof(chemistry{}.blendSlopes)-488]
+	_ = x[unsafe.Offsetof(chemistry{}.blended)-464]
+	_ = x[unsafe.Offsetof(chemistry{}.byCollider)-560]
+	_ = x[unsafe.Offsetof(chemistry{}.byDensity)-680]
+	_ = x[unsafe.Offsetof(chemistry{}.byT)-656]
+	_ = x[unsafe.Offsetof(chemistry{}.coefficients)-416]
+	_ = x[unsafe.Offsetof(chemistry{}.collider)-512]
+	_ = x[unsafe.Offsetof(chemistry{}.concentration)-392]
+	_ = x[unsafe.Offsetof(chemistry{}.densitySlopes)-584]
+	_ = x[unsafe.Offsetof(chemistry{}.drives)-608]
+	_ = x[unsafe.Offsetof(chemistry{}.gas)-352]
+	_ = x[unsafe.Offsetof(chemistry{}.partials)-704]
 	_ = x[unsafe.Offsetof(chemistry{}.program)-8]
-	_ = x[unsafe.Offsetof(chemistry{}.progress)-624]
-	_ = x[unsafe.Offsetof(chemistry{}.reduced)-528]
-	_ = x[unsafe.Offsetof(chemistry{}.slopes)-432]
-	_ = x[unsafe.Offsetof(chemistry{}.species)-360]
+	_ = x[unsafe.Offsetof(chemistry{}.progress)-632]
+	_ = x[unsafe.Offsetof(chemistry{}.reduced)-536]
+	_ = x[unsafe.Offsetof(chemistry{}.slopes)-440]
+	_ = x[unsafe.Offsetof(chemistry{}.species)-368]
 	_ = x[unsafe.Offsetof(exponent{}.activation)-8]
 	_ = x[unsafe.Offsetof(exponent{}.b)-0]
 	_ = x[unsafe.Offsetof(exponent{}.decay)-16]
@@ -663,18 +691,18 @@ func _() {
 	_ = x[unsafe.Offsetof(level{}.logPressure)-0]
 	_ = x[unsafe.Offsetof(level{}.perLogPressure)-8]
 	_ = x[unsafe.Offsetof(linearisation{}.Matrix)-0]
-	_ = x[unsafe.Offsetof(linearisation{}.heating)-480]
-	_ = x[unsafe.Offsetof(linearisation{}.omegaByDensity)-432]
-	_ = x[unsafe.Offsetof(linearisation{}.omegaByT)-408]
-	_ = x[unsafe.Offsetof(linearisation{}.omegaByTotal)-456]
-	_ = x[unsafe.Offsetof(linearisation{}.shift)-344]
-	_ = x[unsafe.Offsetof(linearisation{}.structure)-224]
-	_ = x[unsafe.Offsetof(linearisation{}.work)-320]
+	_ = x[unsafe.Offsetof(linearisation{}.heating)-432]
+	_ = x[unsafe.Offsetof(linearisation{}.omegaByDensity)-384]
+	_ = x[unsafe.Offsetof(linearisation{}.omegaByT)-360]
+	_ = x[unsafe.Offsetof(linearisation{}.omegaByTotal)-408]
+	_ = x[unsafe.Offsetof(linearisation{}.shift)-296]
+	_ = x[unsafe.Offsetof(linearisation{}.structure)-136]
+	_ = x[unsafe.Offsetof(linearisation{}.work)-272]
 	_ = x[unsafe.Offsetof(plog{}.dependent)-16]
 	_ = x[unsafe.Offsetof(plog{}.end)-8]
 	_ = x[unsafe.Offsetof(plog{}.first)-0]
 	_ = x[unsafe.Offsetof(program{}.dependents)-80]
-	_ = x[unsafe.Offsetof(program{}.exchanges)-288]
+	_ = x[unsafe.Offsetof(program{}.exchanges)-296]
 	_ = x[unsafe.Offsetof(program{}.exponents)-48]
 	_ = x[unsafe.Offsetof(program{}.falloffs)-136]
 	_ = x[unsafe.Offsetof(program{}.fits)-8]
@@ -683,6 +711,7 @@ func _() {
 	_ = x[unsafe.Offsetof(program{}.massAction)-256]
 	_ = x[unsafe.Offsetof(program{}.oneWay)-280]
 	_ = x[unsafe.Offsetof(program{}.plogs)-160]
+	_ = x[unsafe.Offsetof(program{}.swaps)-288]
 	_ = x[unsafe.Offsetof(program{}.threeBodies)-112]
 	_ = x[unsafe.Offsetof(reaction{}.dependent)-88]
 	_ = x[unsafe.Offsetof(reaction{}.products)-48]
@@ -696,35 +725,34 @@ func _() {
 	_ = x[unsafe.Offsetof(side{}.order)-24]
 	_ = x[unsafe.Offsetof(side{}.partial)-16]
 	_ = x[unsafe.Offsetof(side{}.species)-0]
-	_ = x[unsafe.Offsetof(sparse.LU{}.Rows)-24]
-	_ = x[unsafe.Offsetof(sparse.Matrix{}.LU)-8]
 	_ = x[unsafe.Offsetof(sparse.Matrix{}.Unit)-0]
-	_ = x[unsafe.Offsetof(sparse.Matrix{}.Values)-176]
-	_ = x[unsafe.Offsetof(sparse.Row{}.Lower)-0]
-	_ = x[unsafe.Offsetof(sparse.Row{}.Pivot)-8]
+	_ = x[unsafe.Offsetof(sparse.Matrix{}.Values)-112]
 	_ = x[unsafe.Offsetof(species{}.affinity)-64]
 	_ = x[unsafe.Offsetof(species{}.capacity)-256]
 	_ = x[unsafe.Offsetof(species{}.capacitySlope)-320]
 	_ = x[unsafe.Offsetof(species{}.concentration)-0]
 	_ = x[unsafe.Offsetof(species{}.energy)-192]
 	_ = x[unsafe.Offsetof(species{}.inverseAffinity)-128]
-	_ = x[unsafe.Offsetof(stepper{}.errorMetric)-2064]
-	_ = x[unsafe.Offsetof(stepper{}.linear)-1144]
-	_ = x[unsafe.Offsetof(stepper{}.metric)-2040]
-	_ = x[unsafe.Offsetof(stepper{}.units)-2112]
-	_ = x[unsafe.Offsetof(stepper{}.y0)-1648]
-	_ = x[unsafe.Offsetof(structure{}.borders)-48]
+	_ = x[unsafe.Offsetof(stepper{}.errorMetric)-2024]
+	_ = x[unsafe.Offsetof(stepper{}.linear)-1152]
+	_ = x[unsafe.Offsetof(stepper{}.metric)-2000]
+	_ = x[unsafe.Offsetof(stepper{}.units)-2072]
+	_ = x[unsafe.Offsetof(stepper{}.y0)-1608]
+	_ = x[unsafe.Offsetof(structure{}.borders)-72]
+	_ = x[unsafe.Offsetof(structure{}.corner)-96]
 	_ = x[unsafe.Offsetof(structure{}.heat)-32]
 	_ = x[unsafe.Offsetof(structure{}.moving)-8]
+	_ = x[unsafe.Offsetof(structure{}.pivots)-48]
 	_ = x[unsafe.Offsetof(threeBody{}.dependent)-16]
 	_ = x[unsafe.Offsetof(threeBody{}.rate)-0]
+	_ = x[unsafe.Sizeof(*new(border))-20]
 	_ = x[unsafe.Sizeof(*new(exponent))-24]
 	_ = x[unsafe.Sizeof(*new(falloff))-96]
 	_ = x[unsafe.Sizeof(*new(fit))-80]
+	_ = x[unsafe.Sizeof(*new(lanes.Place))-4]
 	_ = x[unsafe.Sizeof(*new(level))-56]
 	_ = x[unsafe.Sizeof(*new(plog))-24]
 	_ = x[unsafe.Sizeof(*new(reaction))-96]
-	_ = x[unsafe.Sizeof(*new(sparse.Row))-16]
 	_ = x[unsafe.Sizeof(*new(species))-384]
 	_ = x[unsafe.Sizeof(*new(threeBody))-24]
 }

@@ -9,7 +9,7 @@ func (c *chemistry) setState(y []vec) {
 	c.setStateGo(y)
 }
 
-// exponentiate evaluates the exponents.
+// exponentiate evaluates the exponents. Short passes let the processor work on several at once.
 func (c *chemistry) exponentiate(derivatives bool) {
 	c.exponentiateGo(derivatives)
 }
@@ -41,6 +41,11 @@ func (c *chemistry) interpolatePressures(derivatives bool) {
 	c.interpolatePressuresGo(derivatives)
 }
 
+// sumRow says that the last unknown is Σ z.
+func (a *linearisation) sumRow() {
+	a.sumRowGo()
+}
+
 // borderColumns differentiates each z′ by T, the clock if there is one, and Σ z.
 // At constant pressure, where flowWork is 1, the density follows T and Σ z.
 func (a *linearisation) borderColumns(s *gas, f []vec, driven bool) {
@@ -50,11 +55,6 @@ func (a *linearisation) borderColumns(s *gas, f []vec, driven bool) {
 // heatRow sets heating, and the row of T to the derivatives of T′ at a fixed z′.
 func (a *linearisation) heatRow(c *chemistry, f []vec, driven bool) {
 	a.heatRowGo(c, f, driven)
-}
-
-// sumRow says that the last unknown is Σ z.
-func (a *linearisation) sumRow() {
-	a.sumRowGo()
 }
 
 // subtract takes shift·E from the matrix.
@@ -87,6 +87,11 @@ func (c *chemistry) reactQuickly() {
 	c.reactQuicklyGo()
 }
 
+// differentiateSwaps is react with derivatives, for the commonest shape.
+func (c *chemistry) differentiateSwaps() {
+	c.differentiateSwapsGo()
+}
+
 // chainColliders turns the derivatives of each k through M into those of its q.
 func (c *chemistry) chainColliders() {
 	c.chainCollidersGo()
@@ -112,7 +117,7 @@ func (s *stepper) setMetrics(y []vec, atol float64, rtol float64, share float64,
 	s.setMetricsGo(y, atol, rtol, share, both)
 }
 
-// thermo evaluates the terms that all NASA polynomials have. It leaves ln affinity in affinity.
+// thermo evaluates the terms that all NASA polynomials have. It leaves log₂ affinity in affinity.
 func (c *chemistry) thermo(derivatives bool) {
 	c.thermoGo(derivatives)
 }
@@ -122,7 +127,7 @@ func (c *chemistry) addInversePowers(derivatives bool) {
 	c.addInversePowersGo(derivatives)
 }
 
-// setAffinities replaces each ln affinity.
+// setAffinities replaces each log₂ affinity.
 func (c *chemistry) setAffinities() {
 	c.setAffinitiesGo()
 }

@@ -59,6 +59,7 @@ func TestKernelsMatchGo(t *testing.T) {
 		"addInversePowers":     func(_ *stepper, r *reactor, flag bool) { r.addInversePowers(flag) },
 		"setAffinities":        func(_ *stepper, r *reactor, _ bool) { r.setAffinities() },
 		"reactQuickly":         func(_ *stepper, r *reactor, _ bool) { r.reactQuickly() },
+		"differentiateSwaps":   func(_ *stepper, r *reactor, _ bool) { r.differentiateSwaps() },
 		"exponentiate":         func(_ *stepper, r *reactor, flag bool) { r.exponentiate(flag) },
 		"takeLogarithms":       func(_ *stepper, r *reactor, flag bool) { r.takeLogarithms(flag) },
 		"collide":              func(_ *stepper, r *reactor, _ bool) { r.collide() },
@@ -90,12 +91,12 @@ func TestKernelsMatchGo(t *testing.T) {
 			}
 			memory := s.memory()
 			source.Spoil(memory, 0.1)
-			return func() { call(s, &s.reactor, flag) }, memory
+			return func() { lanestest.Pack(s.linear.Values, func() { call(s, &s.reactor, flag) }) }, memory
 		})
 	}
 }
 
-// The kernels reach math.Exp through an exponent of b·logT, and math.Log through T.
+// The kernels reach math.Exp2 through an exponent of b·logT, and math.Log through T.
 func TestExpAndLogAreAccurate(t *testing.T) {
 	c := newChemistry(&program{Tables: &kinetics.Tables{}, exponents: []exponent{{b: 1}}}, 0)
 	inputs := []float64{0, 1, math.Nextafter(1, 0), math.Sqrt2, -800, 800, 1e300, -1e300, math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN()}
@@ -114,7 +115,7 @@ func TestExpAndLogAreAccurate(t *testing.T) {
 		c.exponentiate(false)
 		c.setState(y)
 		for l, x := range chunk {
-			check("exp", x, c.coefficients[0][l], math.Exp(x), (1.2+min(math.Abs(x), 710)/30)*1e-15)
+			check("exp", x, c.coefficients[0][l], math.Exp(x), (1.2+min(math.Abs(x), 710)/8)*1e-15)
 			check("log", x, c.logT[l], math.Log(x), 7e-16)
 		}
 	}

@@ -20,14 +20,15 @@ type linearisation struct {
 }
 
 func newLinearisation(unit *lanes.Unit, s *structure) linearisation {
-	a := linearisation{Matrix: s.lu.NewMatrix(unit), structure: *s, work: make([]vec, len(s.lu.Rows))}
+	a := linearisation{Matrix: s.lu.NewMatrix(unit), structure: *s, work: make([]vec, len(s.pivots))}
 	allocate(s.heat, &a.omegaByT, &a.omegaByDensity, &a.omegaByTotal, &a.heating)
 	return a
 }
 
 // assemble sets E A at the y and f of the reactor's last call of derive.
 func (a *linearisation) assemble(r *reactor, f []vec) {
-	a.Apply(a.entries, a.Values, r.partials)
+	a.ApplyPacked(a.entries, a.Values, r.partials)
+	a.sumRow()
 	a.Apply(a.production, a.omegaByT, r.byT)
 	a.Apply(a.production, a.omegaByDensity, r.byDensity)
 	a.Apply(a.byTotal, a.omegaByTotal, r.partials)
@@ -35,7 +36,22 @@ func (a *linearisation) assemble(r *reactor, f []vec) {
 	if !r.settings.Isothermal {
 		a.heatRow(&r.chemistry, f, r.settings.Driven)
 	}
-	a.sumRow()
+}
+
+// sumRowGo says that the last unknown is Σ z.
+//
+//lanes:kernel sumRow
+func (a *linearisation) sumRowGo() {
+	for k := range a.borders {
+		entry := a.borders[k].sumRow.In(a.Values)
+		for l := range lanes.Width {
+			entry[l] = 1
+		}
+	}
+	pivot := a.pivots[len(a.moving)].In(a.Values)
+	for l := range lanes.Width {
+		pivot[l] = -1
+	}
 }
 
 // borderColumnsGo differentiates each z′ by T, the clock if there is one, and Σ z.
@@ -47,16 +63,16 @@ func (a *linearisation) borderColumnsGo(s *gas, f []vec, driven bool) {
 	for l := range lanes.Width {
 		perT[l], perMole[l] = s.flowWork[l]*s.inverseT[l], s.flowWork[l]/s.moles[l]
 	}
-	for k, entry := range a.borders {
-		border, byT, byTotal := a.Values[entry:], &a.omegaByT[k], &a.omegaByTotal[k]
+	for k := range a.borders {
+		border, byT, byTotal := &a.borders[k].columns, &a.omegaByT[k], &a.omegaByTotal[k]
 		byDensity, rate := a.omegaByDensity[k], &f[k]
 		for l := range lanes.Width {
 			byDensity[l] = byDensity[l]*s.inverseDensity[l] - rate[l]
-			border[0][l] = byT[l]*s.inverseDensity[l] - byDensity[l]*perT[l]
+			border[0].In(a.Values)[l] = byT[l]*s.inverseDensity[l] - byDensity[l]*perT[l]
 			if driven {
-				border[1][l], border[2][l] = -byDensity[l]*s.expansion[l], byTotal[l]
+				border[1].In(a.Values)[l], border[2].In(a.Values)[l] = -byDensity[l]*s.expansion[l], byTotal[l]
 			} else {
-				border[1][l] = byTotal[l] - byDensity[l]*perMole[l]
+				border[1].In(a.Values)[l] = byTotal[l] - byDensity[l]*perMole[l]
 			}
 		}
 	}
@@ -67,8 +83,7 @@ func (a *linearisation) borderColumnsGo(s *gas, f []vec, driven bool) {
 //lanes:kernel heatRow
 func (a *linearisation) heatRowGo(c *chemistry, f []vec, driven bool) {
 	var scale, byT vec
-	g, all, row := c.gas, c.species, &a.Rows[a.heat]
-	warming, bySpecies, border := f[a.heat], a.Values[row.Lower:], a.Values[row.Pivot:]
+	g, all, warming := c.gas, c.species, f[a.heat]
 	for k := range all {
 		s := &all[k]
 		for l := range lanes.Width {
@@ -79,7 +94,7 @@ func (a *linearisation) heatRowGo(c *chemistry, f []vec, driven bool) {
 		scale[l], byT[l] = -1/g.heatCapacity[l], byT[l]*g.inverseDensity[l]*warming[l]
 	}
 	for i, k := range a.moving[:a.heat] {
-		s, rate, entry, heating := &all[k], &f[i], &bySpecies[i], &a.heating[i]
+		s, rate, entry, heating := &all[k], &f[i], a.borders[i].heatRow.In(a.Values), &a.heating[i]
 		for l := range lanes.Width {
 			capacity := s.capacity[l] + g.flowWork[l]
 			entry[l] = scale[l] * warming[l] * capacity
@@ -87,28 +102,13 @@ func (a *linearisation) heatRowGo(c *chemistry, f []vec, driven bool) {
 			heating[l] = -scale[l] * g.temperature[l] * (s.energy[l] + g.flowWork[l])
 		}
 	}
+	border := &a.corner
 	for l := range lanes.Width {
-		border[0][l] = scale[l] * (byT[l] + g.moles[l]*g.expansion[l])
+		border[0].In(a.Values)[l] = scale[l] * (byT[l] + g.moles[l]*g.expansion[l])
 		if driven {
-			border[1][l] = scale[l] * g.temperature[l] * g.moles[l] * g.expansionSlope[l]
-			border[2][l] = scale[l] * g.temperature[l] * g.expansion[l]
+			border[1].In(a.Values)[l] = scale[l] * g.temperature[l] * g.moles[l] * g.expansionSlope[l]
+			border[2].In(a.Values)[l] = scale[l] * g.temperature[l] * g.expansion[l]
 		}
-	}
-}
-
-// sumRowGo says that the last unknown is Σ z.
-//
-//lanes:kernel sumRow
-func (a *linearisation) sumRowGo() {
-	row := &a.Rows[len(a.moving)]
-	ones, pivot := a.Values[row.Lower:][:a.heat], &a.Values[row.Pivot]
-	for k := range ones {
-		for l := range lanes.Width {
-			ones[k][l] = 1
-		}
-	}
-	for l := range lanes.Width {
-		pivot[l] = -1
 	}
 }
 
@@ -128,15 +128,14 @@ func (a *linearisation) factor(shift vec) (beyond [lanes.Width]bool) {
 //lanes:kernel subtract
 func (a *linearisation) subtractGo(shift vec) {
 	a.shift = shift
-	rows, heatRow := a.Rows[:len(a.moving)], a.Values[a.Rows[a.heat].Lower:]
-	for i := range rows {
-		to := &a.Values[rows[i].Pivot]
+	for _, pivot := range a.pivots[:len(a.moving)] {
+		to := pivot.In(a.Values)
 		for l := range lanes.Width {
 			to[l] -= shift[l]
 		}
 	}
 	for k := range a.heating {
-		to, heating := &heatRow[k], &a.heating[k]
+		to, heating := a.borders[k].heatRow.In(a.Values), &a.heating[k]
 		for l := range lanes.Width {
 			to[l] -= shift[l] * heating[l]
 		}
@@ -150,8 +149,8 @@ func (a *linearisation) parityGo() (sign vec) {
 	for l := range lanes.Width {
 		sign[l] = 1
 	}
-	for i := range a.Rows {
-		x := &a.Values[a.Rows[i].Pivot]
+	for _, pivot := range a.pivots {
+		x := pivot.In(a.Values)
 		for l := range lanes.Width {
 			if x[l] > 0 {
 				sign[l] = -sign[l]

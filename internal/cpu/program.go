@@ -29,10 +29,11 @@ type program struct {
 	reactions []reaction // by row
 	// massAction has first, up to oneWay, the irreversible reactions of at most two
 	// molecules, and then, up to exchanges, the reversible ones of at most two on a side.
-	massAction        []reaction
-	oneWay, exchanges int
-	powerLaws         []int // rows
-	production        *lanes.Sums
+	// The last of those, from swaps on, are elementary and have two on each.
+	massAction               []reaction
+	oneWay, swaps, exchanges int
+	powerLaws                []int // rows
+	production               *lanes.Sums
 
 	blendCount int
 }

@@ -58,20 +58,55 @@ func (c *chemistry) reactQuicklyGo() {
 		a, b, x, y := &all[r.reactants.species[0]], &all[r.reactants.species[1]], &all[r.products.species[0]], &all[r.products.species[1]]
 		scale, k, q := r.rate.scale, &coefficients[r.rate.index], &progress[r.row]
 		for l := range lanes.Width {
-			inverseKc := fourthPower((x.affinity[l] * y.affinity[l]) * (a.inverseAffinity[l] * b.inverseAffinity[l]))
+			inverseKc := fourthPower(affinityOfPairs(a, b, x, y, l))
 			q[l] = scale * k[l] * (gated(a.concentration[l], b.concentration[l]) - inverseKc*gated(x.concentration[l], y.concentration[l]))
 		}
 	}
 }
 
-// gated is meet for two molecules.
-func gated(x, y float64) float64 {
-	product := x * y
-	if math.Signbit(x) && math.Signbit(y) {
-		product = 0
+// differentiateSwapsGo is react with derivatives, for the commonest shape.
+//
+//lanes:kernel differentiateSwaps
+func (c *chemistry) differentiateSwapsGo() {
+	all, swaps, inverseT := c.species, c.massAction[c.swaps:c.exchanges], c.inverseT
+	for i := range swaps {
+		var k, forward, reverse vec
+		r := &swaps[i]
+		a, b, x, y := &all[r.reactants.species[0]], &all[r.reactants.species[1]], &all[r.products.species[0]], &all[r.products.species[1]]
+		scale, value, to := r.rate.scale, &c.coefficients[r.rate.index], c.partials[r.reactants.partial:]
+		for l := range lanes.Width {
+			ca, cb, cx, cy := a.concentration[l], b.concentration[l], x.concentration[l], y.concentration[l]
+			open, back := gate(ca, cb, 1), gate(cx, cy, fourthPower(affinityOfPairs(a, b, x, y, l)))
+			k[l], forward[l], reverse[l] = scale*value[l], open*ca*cb, back*cx*cy
+			open, back = k[l]*open, -k[l]*back
+			to[0][l], to[1][l] = open*cb, open*ca
+			to[2][l], to[3][l] = back*cy, back*cx
+		}
+		slope, q, byT, byDensity := &c.slopes[r.rate.index], &c.progress[r.row], &c.byT[r.row], &c.byDensity[r.row]
+		for l := range lanes.Width {
+			drive, energy := forward[l]-reverse[l], (x.energy[l]+y.energy[l])-(a.energy[l]+b.energy[l])
+			rate := k[l] * drive
+			q[l], byDensity[l] = rate, rate+rate
+			byT[l] = scale*slope[l]*drive + k[l]*reverse[l]*energy*inverseT[l]
+		}
 	}
-	return product
 }
+
+// affinityOfPairs is the fourth root of 1/Kc for a + b = x + y.
+func affinityOfPairs(a, b, x, y *species, l int) float64 {
+	return (x.affinity[l] * y.affinity[l]) * (a.inverseAffinity[l] * b.inverseAffinity[l])
+}
+
+// gate is 0 if both concentrations are negative, as in meet, and otherwise open.
+func gate(x, y, open float64) float64 {
+	if math.Signbit(x) && math.Signbit(y) {
+		open = 0
+	}
+	return open
+}
+
+// gated is meet for two molecules.
+func gated(x, y float64) float64 { return gate(x, y, x*y) }
 
 // meet is gate·∏ C. It shuts the gate on two negative concentrations, whose
 // positive product would drive both further down.
@@ -103,7 +138,7 @@ func (r *reaction) inverseKc(all []species) (inverse vec) {
 	made, used := &r.products.species, &r.reactants.species
 	a, b, c, d := &all[made[0]], &all[made[1]], &all[used[0]], &all[used[1]]
 	for l := range lanes.Width {
-		inverse[l] = (a.affinity[l] * b.affinity[l]) * (c.inverseAffinity[l] * d.inverseAffinity[l])
+		inverse[l] = affinityOfPairs(c, d, a, b, l)
 	}
 	if max(r.products.count, r.reactants.count) == kinetics.Slots {
 		e, f := &all[made[2]], &all[used[2]]

@@ -19,26 +19,53 @@ type structure struct {
 	moving  []int32 // by component of a change, that of the state
 	heat    int     // the component of T in a change, and so the number of species before it
 	lu      *sparse.LU
-	borders []int32 // by moving species, the entry in the column of T
+	pivots  []lanes.Place  // by unknown
+	borders []border       // by moving species
+	corner  [3]lanes.Place // the row of T, in the columns after the species
 	// By moving species: ω from the rates of progress, and its derivative by the total
 	// concentration from the partials. entries gives the block of species from those too.
 	production, byTotal, entries *lanes.Sums
 }
 
+// border is a species' entries outside the block of species.
+type border struct {
+	columns         [3]lanes.Place // of T, any clock, and Σ z
+	heatRow, sumRow lanes.Place
+}
+
 func newStructure(p *program, driven bool) *structure {
 	j := p.NewJacobian(driven)
 	unknowns := slices.DeleteFunc(slices.Clone(j.Order), func(k int32) bool { return int(k) < p.Species && len(p.Net.Of(int(k))) == 0 })
+	unknowns = j.Regroup(unknowns)
 	s := &structure{Jacobian: j, moving: unknowns[:len(unknowns)-1], heat: slices.Index(unknowns, int32(p.Species))}
 	s.lu = sparse.NewLU(j.Pattern, unknowns)
+	s.findBorders(unknowns)
 	sources, totals := partialSources(p)
 	var production, byTotal [][]lanes.Term
 	for _, k := range s.moving[:s.heat] {
-		s.borders = append(s.borders, s.lu.Entries[j.Slot(int(k), p.Species)])
 		production = append(production, convertTerms(p.Net.Of(int(k)), keep))
 		byTotal = append(byTotal, convertTerms(p.Net.Of(int(k)), substitute(totals)))
 	}
 	s.production, s.byTotal, s.entries = lanes.NewSums(production), lanes.NewSums(byTotal), s.entrySums(sources)
 	return s
+}
+
+func (s *structure) findBorders(unknowns []int32) {
+	at := func(row, column int) lanes.Place {
+		return s.lu.Entries[s.Slot(int(unknowns[row]), int(unknowns[column]))]
+	}
+	lastColumns := func(row int) (places [3]lanes.Place) {
+		for j := range len(unknowns) - s.heat {
+			places[j] = at(row, s.heat+j)
+		}
+		return places
+	}
+	for i := range unknowns {
+		if s.pivots = append(s.pivots, at(i, i)); i < s.heat {
+			s.borders = append(s.borders, border{lastColumns(i), at(s.heat, i), at(len(unknowns)-1, i)})
+		}
+	}
+	s.corner = lastColumns(s.heat)
 }
 
 // partialSources says where each partial of the Tables is, and each row's by the total
@@ -62,10 +89,10 @@ func partialSources(p *program) (sources, totals []lanes.Term) {
 
 // entrySums goes a column at a time, since all of one are made of the same few partials.
 func (s *structure) entrySums(sources []lanes.Term) *lanes.Sums {
-	lists, columns, order := make([][]lanes.Term, s.lu.Len()), make([]int32, s.lu.Len()), make([]int, s.lu.Len())
+	lists, columns, order := make([][]lanes.Term, s.lu.Len), make([]int32, s.lu.Len), make([]int, s.lu.Len)
 	for slot, entry := range s.lu.Entries {
 		if entry != sparse.Omitted {
-			lists[entry], columns[entry] = convertTerms(s.Entries.Of(slot), substitute(sources)), s.Position[s.Columns[slot]]
+			lists[entry.Index()], columns[entry.Index()] = convertTerms(s.Entries.Of(slot), substitute(sources)), s.Position[s.Columns[slot]]
 		}
 	}
 	for i := range order {

@@ -8,12 +8,15 @@ import (
 	"github.com/exp4/exp4/mechanism"
 )
 
-// fit is a kinetics.Fit of cv/R, whose last coefficient is the constant in ln affinity.
+// root turns a natural logarithm into log₂ of the fourth root.
+const root = math.Log2E / 4
+
+// fit is a kinetics.Fit of cv/R, whose last coefficient is the constant in log₂ affinity.
 type fit kinetics.Fit
 
 func newFit(f kinetics.Fit) fit {
 	f.A[2]--
-	f.A[8] = (1 - f.A[8] + math.Log(mechanism.GasConstant/mechanism.ReferencePressure)) / 4
+	f.A[8] = (1 - f.A[8] + math.Log(mechanism.GasConstant/mechanism.ReferencePressure)) * root
 	return fit(f)
 }
 
@@ -33,7 +36,7 @@ func (c *chemistry) setThermo(derivatives bool) {
 // fitsOf gives the polynomials of the species whose first one has that number.
 func (c *chemistry) fitsOf(first int) []fit { return c.fits[first : first+c.fitsPerSpecies] }
 
-// thermoGo evaluates the terms that all NASA polynomials have. It leaves ln affinity in affinity.
+// thermoGo evaluates the terms that all NASA polynomials have. It leaves log₂ affinity in affinity.
 //
 //lanes:kernel thermo
 func (c *chemistry) thermoGo(derivatives bool) {
@@ -45,8 +48,8 @@ func (c *chemistry) thermoGo(derivatives bool) {
 		b.capacity[3][l], b.capacity[4][l], b.capacity[5][l], b.capacity[6][l] = t, t2, t3, t4
 		b.capacitySlope[4][l], b.capacitySlope[5][l], b.capacitySlope[6][l] = 2*t, 3*t2, 4*t3
 		b.energy[3][l], b.energy[4][l], b.energy[5][l], b.energy[6][l] = t*(1./2), t2*(1./3), t3*(1./4), t4*(1./5)
-		b.logAffinity[3][l], b.logAffinity[4][l], b.logAffinity[5][l], b.logAffinity[6][l] = t*(-1./8), t2*(-1./24), t3*(-1./48), t4*(-1./80)
-		b.logAffinity[2][l], b.logAffinity[7][l], b.energy[7][l] = (1-c.logT[l])*(1./4), c.inverseT[l]*(1./4), c.inverseT[l]
+		b.logAffinity[3][l], b.logAffinity[4][l], b.logAffinity[5][l], b.logAffinity[6][l] = t*(-root/2), t2*(-root/6), t3*(-root/12), t4*(-root/20)
+		b.logAffinity[2][l], b.logAffinity[7][l], b.energy[7][l] = (1-c.logT[l])*root, c.inverseT[l]*root, c.inverseT[l]
 	}
 	for k := range all {
 		s, fits := &all[k], c.fitsOf(first)
@@ -88,7 +91,7 @@ func (c *chemistry) addInversePowersGo(derivatives bool) {
 			}
 			s.capacity[l] += r * (a1 + r*a0)
 			s.energy[l] += r * (a1*c.logT[l] - r*a0)
-			s.affinity[l] += r * (a1*(1+c.logT[l]) - r*a0*(1./2)) * (1. / 4)
+			s.affinity[l] += r * (a1*(1+c.logT[l]) - r*a0*(1./2)) * root
 			if derivatives {
 				s.capacitySlope[l] -= r * r * (a1 + 2*r*a0)
 			}
@@ -96,15 +99,15 @@ func (c *chemistry) addInversePowersGo(derivatives bool) {
 	}
 }
 
-// setAffinitiesGo replaces each ln affinity.
+// setAffinitiesGo replaces each log₂ affinity.
 //
 //lanes:kernel setAffinities
 func (c *chemistry) setAffinitiesGo() {
 	all := c.species[:len(c.species)-1]
-	for k := range all {
+	for k := range lanes.Independent(len(all)) {
 		s := &all[k]
 		for l := range lanes.Width {
-			s.affinity[l] = math.Exp(s.affinity[l])
+			s.affinity[l] = math.Exp2(s.affinity[l])
 		}
 	}
 	for k := range all {

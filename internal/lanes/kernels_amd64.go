@@ -154,7 +154,7 @@ func copyWhereAVX512(unit *Unit, dst []Vec, chosen *Vec, x []Vec)
 //go:noescape
 func copyWhereNarrow(unit *Unit, dst []Vec, chosen *Vec, x []Vec)
 
-// Combine sets dst = Σ weights[j]·vectors[j].
+// Combine sets dst = Σ weights[j]·vectors[j], for at least one j. Only the first vector may be dst.
 func (unit *Unit) Combine(dst []Vec, weights []float64, vectors ...[]Vec) {
 	switch unit.Version() {
 	case AVX2:
@@ -229,6 +229,31 @@ func applyAVX512(unit *Unit, s *Sums, dst []Vec, x []Vec)
 //go:noescape
 func applyNarrow(unit *Unit, s *Sums, dst []Vec, x []Vec)
 
+// ApplyPacked is Apply for a Packed dst.
+func (unit *Unit) ApplyPacked(s *Sums, dst Packed, x []Vec) {
+	switch unit.Version() {
+	case AVX2:
+		applyPackedAVX2(unit, s, dst, x)
+		return
+	case AVX512:
+		applyPackedAVX512(unit, s, dst, x)
+		return
+	case Narrow:
+		applyPackedNarrow(unit, s, dst, x)
+		return
+	}
+	unit.applyPacked(s, dst, x)
+}
+
+//go:noescape
+func applyPackedAVX2(unit *Unit, s *Sums, dst Packed, x []Vec)
+
+//go:noescape
+func applyPackedAVX512(unit *Unit, s *Sums, dst Packed, x []Vec)
+
+//go:noescape
+func applyPackedNarrow(unit *Unit, s *Sums, dst Packed, x []Vec)
+
 // An error here means that a type has changed: run go generate ./internal/lanes.
 func _() {
 	var x [1]struct{}
@@ -238,8 +263,9 @@ func _() {
 	_ = x[unsafe.Offsetof(round{}.weights)-0]
 	_ = x[unsafe.Offsetof(team{}.end)-20]
 	_ = x[unsafe.Offsetof(team{}.first)-16]
+	_ = x[unsafe.Offsetof(team{}.shared)-24]
 	_ = x[unsafe.Offsetof(team{}.targets)-0]
 	_ = x[unsafe.Sizeof(*new(Place))-4]
 	_ = x[unsafe.Sizeof(*new(round))-48]
-	_ = x[unsafe.Sizeof(*new(team))-24]
+	_ = x[unsafe.Sizeof(*new(team))-28]
 }

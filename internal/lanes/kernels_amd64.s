@@ -59,21 +59,21 @@ test2:
 // Requires: AVX
 TEXT ·sumNarrow(SB), NOSPLIT, $0-40
 	MOVQ    x_base+8(FP), AX
-	VMOVUPD x0000000000000000<>+0(SB), Y0
+	VMOVUPD x0000000000000000<>+0(SB), X0
 	MOVQ    x_len+16(FP), CX
 	MOVQ    $+0, DX
 	IMUL3Q  $0x00000040, CX, CX
 	JMP     test2
 
 loop1:
-	VADDPD (AX)(DX*1), Y0, Y0
+	VADDPD (AX)(DX*1), X0, X0
 	ADDQ   $+64, DX
 
 test2:
 	CMPQ    DX, CX
 	JLT     loop1
 	MOVQ    total+32(FP), AX
-	VMOVUPD Y0, (AX)
+	VMOVUPD X0, (AX)
 	VZEROUPPER
 	RET
 
@@ -140,24 +140,24 @@ test2:
 TEXT ·normNarrow(SB), NOSPLIT, $0-64
 	MOVQ    x_base+8(FP), AX
 	MOVQ    weights_base+32(FP), CX
-	VMOVUPD x0000000000000000<>+0(SB), Y0
+	VMOVUPD x0000000000000000<>+0(SB), X0
 	MOVQ    x_len+16(FP), DX
 	MOVQ    $+0, BX
 	IMUL3Q  $0x00000040, DX, DX
 	JMP     test2
 
 loop1:
-	VMOVUPD     (AX)(BX*1), Y1
-	VMULPD      (CX)(BX*1), Y1, Y1
-	VFMADD231PD (AX)(BX*1), Y1, Y0
+	VMOVUPD     (AX)(BX*1), X1
+	VMULPD      (CX)(BX*1), X1, X1
+	VFMADD231PD (AX)(BX*1), X1, X0
 	ADDQ        $+64, BX
 
 test2:
 	CMPQ    BX, DX
 	JLT     loop1
-	VSQRTPD Y0, Y0
+	VSQRTPD X0, X0
 	MOVQ    total+56(FP), AX
-	VMOVUPD Y0, (AX)
+	VMOVUPD X0, (AX)
 	VZEROUPPER
 	RET
 
@@ -216,15 +216,15 @@ TEXT ·scaleToNarrow(SB), NOSPLIT, $0-64
 	MOVQ    dst_base+8(FP), AX
 	MOVQ    a+32(FP), CX
 	MOVQ    x_base+40(FP), DX
-	VMOVUPD (CX), Y0
+	VMOVUPD (CX), X0
 	MOVQ    dst_len+16(FP), CX
 	MOVQ    $+0, BX
 	IMUL3Q  $0x00000040, CX, CX
 	JMP     test2
 
 loop1:
-	VMULPD  (DX)(BX*1), Y0, Y1
-	VMOVUPD Y1, (AX)(BX*1)
+	VMULPD  (DX)(BX*1), X0, X1
+	VMOVUPD X1, (AX)(BX*1)
 	ADDQ    $+64, BX
 
 test2:
@@ -291,9 +291,9 @@ TEXT ·multiplyNarrow(SB), NOSPLIT, $0-56
 	JMP    test2
 
 loop1:
-	VMOVUPD (CX)(BX*1), Y0
-	VMULPD  (AX)(BX*1), Y0, Y0
-	VMOVUPD Y0, (AX)(BX*1)
+	VMOVUPD (CX)(BX*1), X0
+	VMULPD  (AX)(BX*1), X0, X0
+	VMOVUPD X0, (AX)(BX*1)
 	ADDQ    $+64, BX
 
 test2:
@@ -363,16 +363,16 @@ TEXT ·axpyToNarrow(SB), NOSPLIT, $0-88
 	MOVQ    a+32(FP), CX
 	MOVQ    x_base+40(FP), DX
 	MOVQ    y_base+64(FP), BX
-	VMOVUPD (CX), Y0
+	VMOVUPD (CX), X0
 	MOVQ    dst_len+16(FP), CX
 	MOVQ    $+0, SI
 	IMUL3Q  $0x00000040, CX, CX
 	JMP     test2
 
 loop1:
-	VMOVUPD     (BX)(SI*1), Y1
-	VFMADD231PD (DX)(SI*1), Y0, Y1
-	VMOVUPD     Y1, (AX)(SI*1)
+	VMOVUPD     (BX)(SI*1), X1
+	VFMADD231PD (DX)(SI*1), X0, X1
+	VMOVUPD     X1, (AX)(SI*1)
 	ADDQ        $+64, SI
 
 test2:
@@ -449,11 +449,11 @@ TEXT ·copyWhereNarrow(SB), NOSPLIT, $0-64
 	JMP    test2
 
 loop1:
-	VMOVUPD   (CX), Y0
-	VCMPPD    $0x04, x0000000000000000<>+0(SB), Y0, Y0
-	VMOVUPD   (AX)(SI*1), Y1
-	VBLENDVPD Y0, (DX)(SI*1), Y1, Y1
-	VMOVUPD   Y1, (AX)(SI*1)
+	VMOVUPD   (CX), X0
+	VCMPPD    $0x04, x0000000000000000<>+0(SB), X0, X0
+	VMOVUPD   (AX)(SI*1), X1
+	VBLENDVPD X0, (DX)(SI*1), X1, X1
+	VMOVUPD   X1, (AX)(SI*1)
 	ADDQ      $+64, SI
 
 test2:
@@ -465,117 +465,209 @@ test2:
 // func combineAVX2(unit *Unit, dst []Vec, weights []float64, vectors [][]Vec)
 // Requires: AVX, FMA3
 TEXT ·combineAVX2(SB), NOSPLIT, $0-80
-	MOVQ   dst_base+8(FP), AX
-	MOVQ   weights_base+32(FP), CX
-	MOVQ   vectors_base+56(FP), DX
-	MOVQ   dst_len+16(FP), BX
-	MOVQ   $+0, SI
-	IMUL3Q $0x00000040, BX, BX
-	JMP    test2
+	MOVQ         dst_base+8(FP), AX
+	MOVQ         weights_base+32(FP), CX
+	MOVQ         vectors_base+56(FP), DX
+	MOVQ         weights_len+40(FP), BX
+	ANDQ         $+1, BX
+	MOVQ         $+2, SI
+	SUBQ         BX, SI
+	VBROADCASTSD (CX), Y0
+	MOVQ         SI, BX
+	VBROADCASTSD -8(CX)(BX*8), Y1
+	MOVQ         (DX), BX
+	IMUL3Q       $0x00000018, SI, DI
+	MOVQ         -24(DX)(DI*1), DI
+	MOVQ         dst_len+16(FP), R8
+	MOVQ         $+0, R9
+	IMUL3Q       $0x00000040, R8, R8
+	JMP          test2
 
 loop1:
-	VMOVUPD x0000000000000000<>+0(SB), Y0
-	VMOVUPD x0000000000000000<>+0(SB), Y1
-	MOVQ    weights_len+40(FP), DI
-	MOVQ    $+0, R8
-	IMUL3Q  $0x00000008, DI, DI
-	JMP     test4
+	VMULPD      (BX)(R9*1), Y0, Y2
+	CMPQ        SI, $+2
+	JNE         else3
+	VFMADD231PD (DI)(R9*1), Y1, Y2
 
-loop3:
-	VBROADCASTSD (CX)(R8*1), Y2
-	IMUL3Q       $0x00000003, R8, R9
-	MOVQ         (DX)(R9*1), R9
-	LEAQ         (R9)(SI*1), R9
-	VFMADD231PD  (R9), Y2, Y0
-	VFMADD231PD  32(R9), Y2, Y1
-	ADDQ         $+8, R8
+else3:
+	VMOVUPD     Y2, (AX)(R9*1)
+	VMULPD      32(BX)(R9*1), Y0, Y2
+	CMPQ        SI, $+2
+	JNE         else5
+	VFMADD231PD 32(DI)(R9*1), Y1, Y2
 
-test4:
-	CMPQ    R8, DI
-	JLT     loop3
-	VMOVUPD Y0, (AX)(SI*1)
-	VMOVUPD Y1, 32(AX)(SI*1)
-	ADDQ    $+64, SI
+else5:
+	VMOVUPD Y2, 32(AX)(R9*1)
+	ADDQ    $+64, R9
 
 test2:
-	CMPQ SI, BX
+	CMPQ R9, R8
 	JLT  loop1
+	JMP  test8
+
+loop7:
+	VBROADCASTSD (CX)(SI*8), Y0
+	VBROADCASTSD 8(CX)(SI*8), Y1
+	IMUL3Q       $0x00000018, SI, BX
+	MOVQ         (DX)(BX*1), DI
+	MOVQ         24(DX)(BX*1), BX
+	MOVQ         dst_len+16(FP), R8
+	MOVQ         $+0, R9
+	IMUL3Q       $0x00000040, R8, R8
+	JMP          test10
+
+loop9:
+	VMOVUPD     (AX)(R9*1), Y2
+	VMOVUPD     32(AX)(R9*1), Y3
+	VFMADD231PD (DI)(R9*1), Y0, Y2
+	VFMADD231PD 32(DI)(R9*1), Y0, Y3
+	VFMADD231PD (BX)(R9*1), Y1, Y2
+	VFMADD231PD 32(BX)(R9*1), Y1, Y3
+	VMOVUPD     Y2, (AX)(R9*1)
+	VMOVUPD     Y3, 32(AX)(R9*1)
+	ADDQ        $+64, R9
+
+test10:
+	CMPQ R9, R8
+	JLT  loop9
+	LEAQ 2(SI), SI
+
+test8:
+	MOVQ weights_len+40(FP), BX
+	CMPQ SI, BX
+	JLT  loop7
 	VZEROUPPER
 	RET
 
 // func combineAVX512(unit *Unit, dst []Vec, weights []float64, vectors [][]Vec)
 // Requires: AVX, AVX512F
 TEXT ·combineAVX512(SB), NOSPLIT, $0-80
-	MOVQ   dst_base+8(FP), AX
-	MOVQ   weights_base+32(FP), CX
-	MOVQ   vectors_base+56(FP), DX
-	MOVQ   dst_len+16(FP), BX
-	MOVQ   $+0, SI
-	IMUL3Q $0x00000040, BX, BX
-	JMP    test2
+	MOVQ         dst_base+8(FP), AX
+	MOVQ         weights_base+32(FP), CX
+	MOVQ         vectors_base+56(FP), DX
+	MOVQ         weights_len+40(FP), BX
+	ANDQ         $+1, BX
+	MOVQ         $+2, SI
+	SUBQ         BX, SI
+	VBROADCASTSD (CX), Z0
+	MOVQ         SI, BX
+	VBROADCASTSD -8(CX)(BX*8), Z1
+	MOVQ         (DX), BX
+	IMUL3Q       $0x00000018, SI, DI
+	MOVQ         -24(DX)(DI*1), DI
+	MOVQ         dst_len+16(FP), R8
+	MOVQ         $+0, R9
+	IMUL3Q       $0x00000040, R8, R8
+	JMP          test2
 
 loop1:
-	VBROADCASTSD x0000000000000000<>+0(SB), Z0
-	MOVQ         weights_len+40(FP), DI
-	MOVQ         $+0, R8
-	IMUL3Q       $0x00000008, DI, DI
-	JMP          test4
+	VMULPD      (BX)(R9*1), Z0, Z2
+	CMPQ        SI, $+2
+	JNE         else3
+	VFMADD231PD (DI)(R9*1), Z1, Z2
 
-loop3:
-	VBROADCASTSD (CX)(R8*1), Z1
-	IMUL3Q       $0x00000003, R8, R9
-	MOVQ         (DX)(R9*1), R9
-	LEAQ         (R9)(SI*1), R9
-	VFMADD231PD  (R9), Z1, Z0
-	ADDQ         $+8, R8
-
-test4:
-	CMPQ    R8, DI
-	JLT     loop3
-	VMOVUPD Z0, (AX)(SI*1)
-	ADDQ    $+64, SI
+else3:
+	VMOVUPD Z2, (AX)(R9*1)
+	ADDQ    $+64, R9
 
 test2:
-	CMPQ SI, BX
+	CMPQ R9, R8
 	JLT  loop1
+	JMP  test6
+
+loop5:
+	VBROADCASTSD (CX)(SI*8), Z0
+	VBROADCASTSD 8(CX)(SI*8), Z1
+	IMUL3Q       $0x00000018, SI, BX
+	MOVQ         (DX)(BX*1), DI
+	MOVQ         24(DX)(BX*1), BX
+	MOVQ         dst_len+16(FP), R8
+	MOVQ         $+0, R9
+	IMUL3Q       $0x00000040, R8, R8
+	JMP          test8
+
+loop7:
+	VMOVUPD     (AX)(R9*1), Z2
+	VFMADD231PD (DI)(R9*1), Z0, Z2
+	VFMADD231PD (BX)(R9*1), Z1, Z2
+	VMOVUPD     Z2, (AX)(R9*1)
+	ADDQ        $+64, R9
+
+test8:
+	CMPQ R9, R8
+	JLT  loop7
+	LEAQ 2(SI), SI
+
+test6:
+	MOVQ weights_len+40(FP), BX
+	CMPQ SI, BX
+	JLT  loop5
 	VZEROUPPER
 	RET
 
 // func combineNarrow(unit *Unit, dst []Vec, weights []float64, vectors [][]Vec)
 // Requires: AVX, FMA3
 TEXT ·combineNarrow(SB), NOSPLIT, $0-80
-	MOVQ   dst_base+8(FP), AX
-	MOVQ   weights_base+32(FP), CX
-	MOVQ   vectors_base+56(FP), DX
-	MOVQ   dst_len+16(FP), BX
-	MOVQ   $+0, SI
-	IMUL3Q $0x00000040, BX, BX
-	JMP    test2
+	MOVQ     dst_base+8(FP), AX
+	MOVQ     weights_base+32(FP), CX
+	MOVQ     vectors_base+56(FP), DX
+	MOVQ     weights_len+40(FP), BX
+	ANDQ     $+1, BX
+	MOVQ     $+2, SI
+	SUBQ     BX, SI
+	VMOVDDUP (CX), X0
+	MOVQ     SI, BX
+	VMOVDDUP -8(CX)(BX*8), X1
+	MOVQ     (DX), BX
+	IMUL3Q   $0x00000018, SI, DI
+	MOVQ     -24(DX)(DI*1), DI
+	MOVQ     dst_len+16(FP), R8
+	MOVQ     $+0, R9
+	IMUL3Q   $0x00000040, R8, R8
+	JMP      test2
 
 loop1:
-	VMOVUPD x0000000000000000<>+0(SB), Y0
-	MOVQ    weights_len+40(FP), DI
-	MOVQ    $+0, R8
-	IMUL3Q  $0x00000008, DI, DI
-	JMP     test4
+	VMULPD      (BX)(R9*1), X0, X2
+	CMPQ        SI, $+2
+	JNE         else3
+	VFMADD231PD (DI)(R9*1), X1, X2
 
-loop3:
-	VBROADCASTSD (CX)(R8*1), Y1
-	IMUL3Q       $0x00000003, R8, R9
-	MOVQ         (DX)(R9*1), R9
-	LEAQ         (R9)(SI*1), R9
-	VFMADD231PD  (R9), Y1, Y0
-	ADDQ         $+8, R8
-
-test4:
-	CMPQ    R8, DI
-	JLT     loop3
-	VMOVUPD Y0, (AX)(SI*1)
-	ADDQ    $+64, SI
+else3:
+	VMOVUPD X2, (AX)(R9*1)
+	ADDQ    $+64, R9
 
 test2:
-	CMPQ SI, BX
+	CMPQ R9, R8
 	JLT  loop1
+	JMP  test6
+
+loop5:
+	VMOVDDUP (CX)(SI*8), X0
+	VMOVDDUP 8(CX)(SI*8), X1
+	IMUL3Q   $0x00000018, SI, BX
+	MOVQ     (DX)(BX*1), DI
+	MOVQ     24(DX)(BX*1), BX
+	MOVQ     dst_len+16(FP), R8
+	MOVQ     $+0, R9
+	IMUL3Q   $0x00000040, R8, R8
+	JMP      test8
+
+loop7:
+	VMOVUPD     (AX)(R9*1), X2
+	VFMADD231PD (DI)(R9*1), X0, X2
+	VFMADD231PD (BX)(R9*1), X1, X2
+	VMOVUPD     X2, (AX)(R9*1)
+	ADDQ        $+64, R9
+
+test8:
+	CMPQ R9, R8
+	JLT  loop7
+	LEAQ 2(SI), SI
+
+test6:
+	MOVQ weights_len+40(FP), BX
+	CMPQ SI, BX
+	JLT  loop5
 	VZEROUPPER
 	RET
 
@@ -624,41 +716,72 @@ test4:
 	LEAQ 3(BX), BX
 
 test2:
-	MOVQ weights_len+40(FP), SI
-	LEAQ 2(BX), DI
-	CMPQ DI, SI
-	JLT  loop1
-	JMP  test6
-
-loop5:
+	MOVQ    weights_len+40(FP), SI
+	LEAQ    2(BX), DI
+	CMPQ    DI, SI
+	JLT     loop1
+	MOVQ    weights_len+40(FP), SI
+	LEAQ    1(BX), DI
+	CMPQ    DI, SI
+	JGE     else5
 	IMUL3Q  $0x00000040, BX, SI
-	IMUL3Q  $0x00000018, BX, DI
-	MOVQ    (DX)(DI*1), DI
+	IMUL3Q  $0x00000018, BX, BX
+	MOVQ    (DX)(BX*1), DI
+	MOVQ    24(DX)(BX*1), DX
 	VMOVUPD (CX)(SI*1), Y0
 	VMOVUPD 32(CX)(SI*1), Y1
-	MOVQ    dst_len+16(FP), SI
-	MOVQ    $+0, R8
-	IMUL3Q  $0x00000040, SI, SI
+	VMOVUPD 64(CX)(SI*1), Y2
+	VMOVUPD 96(CX)(SI*1), Y3
+	MOVQ    dst_len+16(FP), CX
+	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, CX, CX
 	JMP     test8
 
 loop7:
-	VMOVUPD     (AX)(R8*1), Y2
-	VMOVUPD     32(AX)(R8*1), Y3
-	VFMADD231PD (DI)(R8*1), Y0, Y2
-	VFMADD231PD 32(DI)(R8*1), Y1, Y3
-	VMOVUPD     Y2, (AX)(R8*1)
-	VMOVUPD     Y3, 32(AX)(R8*1)
-	ADDQ        $+64, R8
+	VMOVUPD     (AX)(BX*1), Y4
+	VMOVUPD     32(AX)(BX*1), Y5
+	VFMADD231PD (DI)(BX*1), Y0, Y4
+	VFMADD231PD 32(DI)(BX*1), Y1, Y5
+	VFMADD231PD (DX)(BX*1), Y2, Y4
+	VFMADD231PD 32(DX)(BX*1), Y3, Y5
+	VMOVUPD     Y4, (AX)(BX*1)
+	VMOVUPD     Y5, 32(AX)(BX*1)
+	ADDQ        $+64, BX
 
 test8:
-	CMPQ R8, SI
+	CMPQ BX, CX
 	JLT  loop7
-	ADDQ $+1, BX
+	JMP  end6
 
-test6:
-	MOVQ weights_len+40(FP), SI
-	CMPQ BX, SI
-	JLT  loop5
+else5:
+	MOVQ    weights_len+40(FP), SI
+	CMPQ    BX, SI
+	JGE     else9
+	IMUL3Q  $0x00000040, BX, SI
+	IMUL3Q  $0x00000018, BX, BX
+	MOVQ    (DX)(BX*1), DX
+	VMOVUPD (CX)(SI*1), Y0
+	VMOVUPD 32(CX)(SI*1), Y1
+	MOVQ    dst_len+16(FP), CX
+	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, CX, CX
+	JMP     test12
+
+loop11:
+	VMOVUPD     (AX)(BX*1), Y2
+	VMOVUPD     32(AX)(BX*1), Y3
+	VFMADD231PD (DX)(BX*1), Y0, Y2
+	VFMADD231PD 32(DX)(BX*1), Y1, Y3
+	VMOVUPD     Y2, (AX)(BX*1)
+	VMOVUPD     Y3, 32(AX)(BX*1)
+	ADDQ        $+64, BX
+
+test12:
+	CMPQ BX, CX
+	JLT  loop11
+
+else9:
+end6:
 	VZEROUPPER
 	RET
 
@@ -699,37 +822,62 @@ test4:
 	LEAQ 3(BX), BX
 
 test2:
-	MOVQ weights_len+40(FP), SI
-	LEAQ 2(BX), DI
-	CMPQ DI, SI
-	JLT  loop1
-	JMP  test6
-
-loop5:
+	MOVQ    weights_len+40(FP), SI
+	LEAQ    2(BX), DI
+	CMPQ    DI, SI
+	JLT     loop1
+	MOVQ    weights_len+40(FP), SI
+	LEAQ    1(BX), DI
+	CMPQ    DI, SI
+	JGE     else5
 	IMUL3Q  $0x00000040, BX, SI
-	IMUL3Q  $0x00000018, BX, DI
-	MOVQ    (DX)(DI*1), DI
+	IMUL3Q  $0x00000018, BX, BX
+	MOVQ    (DX)(BX*1), DI
+	MOVQ    24(DX)(BX*1), DX
 	VMOVUPD (CX)(SI*1), Z0
-	MOVQ    dst_len+16(FP), SI
-	MOVQ    $+0, R8
-	IMUL3Q  $0x00000040, SI, SI
+	VMOVUPD 64(CX)(SI*1), Z1
+	MOVQ    dst_len+16(FP), CX
+	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, CX, CX
 	JMP     test8
 
 loop7:
-	VMOVUPD     (AX)(R8*1), Z1
-	VFMADD231PD (DI)(R8*1), Z0, Z1
-	VMOVUPD     Z1, (AX)(R8*1)
-	ADDQ        $+64, R8
+	VMOVUPD     (AX)(BX*1), Z2
+	VFMADD231PD (DI)(BX*1), Z0, Z2
+	VFMADD231PD (DX)(BX*1), Z1, Z2
+	VMOVUPD     Z2, (AX)(BX*1)
+	ADDQ        $+64, BX
 
 test8:
-	CMPQ R8, SI
+	CMPQ BX, CX
 	JLT  loop7
-	ADDQ $+1, BX
+	JMP  end6
 
-test6:
-	MOVQ weights_len+40(FP), SI
-	CMPQ BX, SI
-	JLT  loop5
+else5:
+	MOVQ    weights_len+40(FP), SI
+	CMPQ    BX, SI
+	JGE     else9
+	IMUL3Q  $0x00000040, BX, SI
+	IMUL3Q  $0x00000018, BX, BX
+	MOVQ    (DX)(BX*1), DX
+	VMOVUPD (CX)(SI*1), Z0
+	MOVQ    dst_len+16(FP), CX
+	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, CX, CX
+	JMP     test12
+
+loop11:
+	VMOVUPD     (AX)(BX*1), Z1
+	VFMADD231PD (DX)(BX*1), Z0, Z1
+	VMOVUPD     Z1, (AX)(BX*1)
+	ADDQ        $+64, BX
+
+test12:
+	CMPQ BX, CX
+	JLT  loop11
+
+else9:
+end6:
 	VZEROUPPER
 	RET
 
@@ -744,9 +892,9 @@ TEXT ·accumulateNarrow(SB), NOSPLIT, $0-80
 
 loop1:
 	IMUL3Q  $0x00000040, BX, SI
-	VMOVUPD (CX)(SI*1), Y0
-	VMOVUPD 64(CX)(SI*1), Y1
-	VMOVUPD 128(CX)(SI*1), Y2
+	VMOVUPD (CX)(SI*1), X0
+	VMOVUPD 64(CX)(SI*1), X1
+	VMOVUPD 128(CX)(SI*1), X2
 	IMUL3Q  $0x00000018, BX, SI
 	MOVQ    (DX)(SI*1), DI
 	MOVQ    24(DX)(SI*1), R8
@@ -757,11 +905,11 @@ loop1:
 	JMP     test4
 
 loop3:
-	VMOVUPD     (AX)(R10*1), Y3
-	VFMADD231PD (DI)(R10*1), Y0, Y3
-	VFMADD231PD (R8)(R10*1), Y1, Y3
-	VFMADD231PD (SI)(R10*1), Y2, Y3
-	VMOVUPD     Y3, (AX)(R10*1)
+	VMOVUPD     (AX)(R10*1), X3
+	VFMADD231PD (DI)(R10*1), X0, X3
+	VFMADD231PD (R8)(R10*1), X1, X3
+	VFMADD231PD (SI)(R10*1), X2, X3
+	VMOVUPD     X3, (AX)(R10*1)
 	ADDQ        $+64, R10
 
 test4:
@@ -770,37 +918,62 @@ test4:
 	LEAQ 3(BX), BX
 
 test2:
-	MOVQ weights_len+40(FP), SI
-	LEAQ 2(BX), DI
-	CMPQ DI, SI
-	JLT  loop1
-	JMP  test6
-
-loop5:
+	MOVQ    weights_len+40(FP), SI
+	LEAQ    2(BX), DI
+	CMPQ    DI, SI
+	JLT     loop1
+	MOVQ    weights_len+40(FP), SI
+	LEAQ    1(BX), DI
+	CMPQ    DI, SI
+	JGE     else5
 	IMUL3Q  $0x00000040, BX, SI
-	IMUL3Q  $0x00000018, BX, DI
-	MOVQ    (DX)(DI*1), DI
-	VMOVUPD (CX)(SI*1), Y0
-	MOVQ    dst_len+16(FP), SI
-	MOVQ    $+0, R8
-	IMUL3Q  $0x00000040, SI, SI
+	IMUL3Q  $0x00000018, BX, BX
+	MOVQ    (DX)(BX*1), DI
+	MOVQ    24(DX)(BX*1), DX
+	VMOVUPD (CX)(SI*1), X0
+	VMOVUPD 64(CX)(SI*1), X1
+	MOVQ    dst_len+16(FP), CX
+	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, CX, CX
 	JMP     test8
 
 loop7:
-	VMOVUPD     (AX)(R8*1), Y1
-	VFMADD231PD (DI)(R8*1), Y0, Y1
-	VMOVUPD     Y1, (AX)(R8*1)
-	ADDQ        $+64, R8
+	VMOVUPD     (AX)(BX*1), X2
+	VFMADD231PD (DI)(BX*1), X0, X2
+	VFMADD231PD (DX)(BX*1), X1, X2
+	VMOVUPD     X2, (AX)(BX*1)
+	ADDQ        $+64, BX
 
 test8:
-	CMPQ R8, SI
+	CMPQ BX, CX
 	JLT  loop7
-	ADDQ $+1, BX
+	JMP  end6
 
-test6:
-	MOVQ weights_len+40(FP), SI
-	CMPQ BX, SI
-	JLT  loop5
+else5:
+	MOVQ    weights_len+40(FP), SI
+	CMPQ    BX, SI
+	JGE     else9
+	IMUL3Q  $0x00000040, BX, SI
+	IMUL3Q  $0x00000018, BX, BX
+	MOVQ    (DX)(BX*1), DX
+	VMOVUPD (CX)(SI*1), X0
+	MOVQ    dst_len+16(FP), CX
+	MOVQ    $+0, BX
+	IMUL3Q  $0x00000040, CX, CX
+	JMP     test12
+
+loop11:
+	VMOVUPD     (AX)(BX*1), X1
+	VFMADD231PD (DX)(BX*1), X0, X1
+	VMOVUPD     X1, (AX)(BX*1)
+	ADDQ        $+64, BX
+
+test12:
+	CMPQ BX, CX
+	JLT  loop11
+
+else9:
+end6:
 	VZEROUPPER
 	RET
 
@@ -814,7 +987,7 @@ TEXT ·applyAVX2(SB), NOSPLIT, $0-64
 	MOVQ   24(AX), SI
 	MOVQ   8(AX), AX
 	MOVQ   $+0, DI
-	IMUL3Q $0x00000018, AX, AX
+	IMUL3Q $0x0000001c, AX, AX
 	JMP    test2
 
 loop1:
@@ -857,6 +1030,17 @@ loop3:
 test4:
 	CMPQ    R10, R9
 	JLT     loop3
+	MOVBQZX 24(BX)(DI*1), R8
+	CMPQ    R8, $+0
+	JEQ     else5
+	VADDPD  Y0, Y2, Y8
+	VADDPD  Y1, Y3, Y9
+	VADDPD  Y8, Y4, Y8
+	VADDPD  Y9, Y5, Y9
+	VADDPD  Y8, Y6, Y6
+	VADDPD  Y9, Y7, Y7
+
+else5:
 	MOVLQSX (BX)(DI*1), R8
 	VMOVUPD Y0, (CX)(R8*8)
 	VMOVUPD Y1, 32(CX)(R8*8)
@@ -869,7 +1053,7 @@ test4:
 	MOVLQSX 12(BX)(DI*1), R8
 	VMOVUPD Y6, (CX)(R8*8)
 	VMOVUPD Y7, 32(CX)(R8*8)
-	ADDQ    $+24, DI
+	ADDQ    $+28, DI
 
 test2:
 	CMPQ DI, AX
@@ -887,7 +1071,7 @@ TEXT ·applyAVX512(SB), NOSPLIT, $0-64
 	MOVQ   24(AX), SI
 	MOVQ   8(AX), AX
 	MOVQ   $+0, DI
-	IMUL3Q $0x00000018, AX, AX
+	IMUL3Q $0x0000001c, AX, AX
 	JMP    test2
 
 loop1:
@@ -922,6 +1106,14 @@ loop3:
 test4:
 	CMPQ    R10, R9
 	JLT     loop3
+	MOVBQZX 24(BX)(DI*1), R8
+	CMPQ    R8, $+0
+	JEQ     else5
+	VADDPD  Z0, Z1, Z4
+	VADDPD  Z4, Z2, Z4
+	VADDPD  Z4, Z3, Z3
+
+else5:
 	MOVLQSX (BX)(DI*1), R8
 	VMOVUPD Z0, (CX)(R8*8)
 	MOVLQSX 4(BX)(DI*1), R8
@@ -930,7 +1122,7 @@ test4:
 	VMOVUPD Z2, (CX)(R8*8)
 	MOVLQSX 12(BX)(DI*1), R8
 	VMOVUPD Z3, (CX)(R8*8)
-	ADDQ    $+24, DI
+	ADDQ    $+28, DI
 
 test2:
 	CMPQ DI, AX
@@ -948,14 +1140,14 @@ TEXT ·applyNarrow(SB), NOSPLIT, $0-64
 	MOVQ   24(AX), SI
 	MOVQ   8(AX), AX
 	MOVQ   $+0, DI
-	IMUL3Q $0x00000018, AX, AX
+	IMUL3Q $0x0000001c, AX, AX
 	JMP    test2
 
 loop1:
-	VMOVUPD x0000000000000000<>+0(SB), Y0
-	VMOVUPD x0000000000000000<>+0(SB), Y1
-	VMOVUPD x0000000000000000<>+0(SB), Y2
-	VMOVUPD x0000000000000000<>+0(SB), Y3
+	VMOVUPD x0000000000000000<>+0(SB), X0
+	VMOVUPD x0000000000000000<>+0(SB), X1
+	VMOVUPD x0000000000000000<>+0(SB), X2
+	VMOVUPD x0000000000000000<>+0(SB), X3
 	MOVLQSX 16(BX)(DI*1), R8
 	MOVLQSX 20(BX)(DI*1), R9
 	SUBQ    R8, R9
@@ -966,32 +1158,262 @@ loop1:
 	JMP     test4
 
 loop3:
-	VBROADCASTSD (R8)(R10*1), Y4
+	VMOVDDUP    (R8)(R10*1), X4
+	MOVLQSX     32(R8)(R10*1), R11
+	VFMADD231PD (DX)(R11*8), X4, X0
+	VMOVDDUP    8(R8)(R10*1), X4
+	MOVLQSX     36(R8)(R10*1), R11
+	VFMADD231PD (DX)(R11*8), X4, X1
+	VMOVDDUP    16(R8)(R10*1), X4
+	MOVLQSX     40(R8)(R10*1), R11
+	VFMADD231PD (DX)(R11*8), X4, X2
+	VMOVDDUP    24(R8)(R10*1), X4
+	MOVLQSX     44(R8)(R10*1), R11
+	VFMADD231PD (DX)(R11*8), X4, X3
+	ADDQ        $+48, R10
+
+test4:
+	CMPQ    R10, R9
+	JLT     loop3
+	MOVBQZX 24(BX)(DI*1), R8
+	CMPQ    R8, $+0
+	JEQ     else5
+	VADDPD  X0, X1, X4
+	VADDPD  X4, X2, X4
+	VADDPD  X4, X3, X3
+
+else5:
+	MOVLQSX (BX)(DI*1), R8
+	VMOVUPD X0, (CX)(R8*8)
+	MOVLQSX 4(BX)(DI*1), R8
+	VMOVUPD X1, (CX)(R8*8)
+	MOVLQSX 8(BX)(DI*1), R8
+	VMOVUPD X2, (CX)(R8*8)
+	MOVLQSX 12(BX)(DI*1), R8
+	VMOVUPD X3, (CX)(R8*8)
+	ADDQ    $+28, DI
+
+test2:
+	CMPQ DI, AX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func applyPackedAVX2(unit *Unit, s *Sums, dst Packed, x []Vec)
+// Requires: AVX, FMA3
+TEXT ·applyPackedAVX2(SB), NOSPLIT, $0-64
+	MOVQ   s+8(FP), AX
+	MOVQ   dst_base+16(FP), CX
+	MOVQ   x_base+40(FP), DX
+	MOVQ   (AX), BX
+	MOVQ   24(AX), SI
+	MOVQ   8(AX), AX
+	MOVQ   $+0, DI
+	IMUL3Q $0x0000001c, AX, AX
+	JMP    test2
+
+loop1:
+	VMOVUPD x0000000000000000<>+0(SB), Y0
+	VMOVUPD x0000000000000000<>+0(SB), Y1
+	VMOVUPD x0000000000000000<>+0(SB), Y2
+	VMOVUPD x0000000000000000<>+0(SB), Y3
+	VMOVUPD x0000000000000000<>+0(SB), Y4
+	VMOVUPD x0000000000000000<>+0(SB), Y5
+	VMOVUPD x0000000000000000<>+0(SB), Y6
+	VMOVUPD x0000000000000000<>+0(SB), Y7
+	MOVLQSX 16(BX)(DI*1), R8
+	MOVLQSX 20(BX)(DI*1), R9
+	SUBQ    R8, R9
+	IMUL3Q  $0x00000030, R8, R8
+	LEAQ    (SI)(R8*1), R8
+	MOVQ    $+0, R10
+	IMUL3Q  $0x00000030, R9, R9
+	JMP     test4
+
+loop3:
+	VBROADCASTSD (R8)(R10*1), Y8
 	MOVLQSX      32(R8)(R10*1), R11
-	VFMADD231PD  (DX)(R11*8), Y4, Y0
-	VBROADCASTSD 8(R8)(R10*1), Y4
+	VFMADD231PD  (DX)(R11*8), Y8, Y0
+	VFMADD231PD  32(DX)(R11*8), Y8, Y1
+	VBROADCASTSD 8(R8)(R10*1), Y8
 	MOVLQSX      36(R8)(R10*1), R11
-	VFMADD231PD  (DX)(R11*8), Y4, Y1
-	VBROADCASTSD 16(R8)(R10*1), Y4
+	VFMADD231PD  (DX)(R11*8), Y8, Y2
+	VFMADD231PD  32(DX)(R11*8), Y8, Y3
+	VBROADCASTSD 16(R8)(R10*1), Y8
 	MOVLQSX      40(R8)(R10*1), R11
-	VFMADD231PD  (DX)(R11*8), Y4, Y2
-	VBROADCASTSD 24(R8)(R10*1), Y4
+	VFMADD231PD  (DX)(R11*8), Y8, Y4
+	VFMADD231PD  32(DX)(R11*8), Y8, Y5
+	VBROADCASTSD 24(R8)(R10*1), Y8
 	MOVLQSX      44(R8)(R10*1), R11
-	VFMADD231PD  (DX)(R11*8), Y4, Y3
+	VFMADD231PD  (DX)(R11*8), Y8, Y6
+	VFMADD231PD  32(DX)(R11*8), Y8, Y7
 	ADDQ         $+48, R10
 
 test4:
 	CMPQ    R10, R9
 	JLT     loop3
+	MOVBQZX 24(BX)(DI*1), R8
+	CMPQ    R8, $+0
+	JEQ     else5
+	VADDPD  Y0, Y2, Y8
+	VADDPD  Y1, Y3, Y9
+	VADDPD  Y8, Y4, Y8
+	VADDPD  Y9, Y5, Y9
+	VADDPD  Y8, Y6, Y6
+	VADDPD  Y9, Y7, Y7
+
+else5:
 	MOVLQSX (BX)(DI*1), R8
 	VMOVUPD Y0, (CX)(R8*8)
+	VMOVUPD Y1, 32(CX)(R8*8)
 	MOVLQSX 4(BX)(DI*1), R8
-	VMOVUPD Y1, (CX)(R8*8)
-	MOVLQSX 8(BX)(DI*1), R8
 	VMOVUPD Y2, (CX)(R8*8)
+	VMOVUPD Y3, 32(CX)(R8*8)
+	MOVLQSX 8(BX)(DI*1), R8
+	VMOVUPD Y4, (CX)(R8*8)
+	VMOVUPD Y5, 32(CX)(R8*8)
 	MOVLQSX 12(BX)(DI*1), R8
-	VMOVUPD Y3, (CX)(R8*8)
-	ADDQ    $+24, DI
+	VMOVUPD Y6, (CX)(R8*8)
+	VMOVUPD Y7, 32(CX)(R8*8)
+	ADDQ    $+28, DI
+
+test2:
+	CMPQ DI, AX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func applyPackedAVX512(unit *Unit, s *Sums, dst Packed, x []Vec)
+// Requires: AVX, AVX512F
+TEXT ·applyPackedAVX512(SB), NOSPLIT, $0-64
+	MOVQ   s+8(FP), AX
+	MOVQ   dst_base+16(FP), CX
+	MOVQ   x_base+40(FP), DX
+	MOVQ   (AX), BX
+	MOVQ   24(AX), SI
+	MOVQ   8(AX), AX
+	MOVQ   $+0, DI
+	IMUL3Q $0x0000001c, AX, AX
+	JMP    test2
+
+loop1:
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD x0000000000000000<>+0(SB), Z1
+	VBROADCASTSD x0000000000000000<>+0(SB), Z2
+	VBROADCASTSD x0000000000000000<>+0(SB), Z3
+	MOVLQSX      16(BX)(DI*1), R8
+	MOVLQSX      20(BX)(DI*1), R9
+	SUBQ         R8, R9
+	IMUL3Q       $0x00000030, R8, R8
+	LEAQ         (SI)(R8*1), R8
+	MOVQ         $+0, R10
+	IMUL3Q       $0x00000030, R9, R9
+	JMP          test4
+
+loop3:
+	VBROADCASTSD (R8)(R10*1), Z4
+	MOVLQSX      32(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Z4, Z0
+	VBROADCASTSD 8(R8)(R10*1), Z4
+	MOVLQSX      36(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Z4, Z1
+	VBROADCASTSD 16(R8)(R10*1), Z4
+	MOVLQSX      40(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Z4, Z2
+	VBROADCASTSD 24(R8)(R10*1), Z4
+	MOVLQSX      44(R8)(R10*1), R11
+	VFMADD231PD  (DX)(R11*8), Z4, Z3
+	ADDQ         $+48, R10
+
+test4:
+	CMPQ    R10, R9
+	JLT     loop3
+	MOVBQZX 24(BX)(DI*1), R8
+	CMPQ    R8, $+0
+	JEQ     else5
+	VADDPD  Z0, Z1, Z4
+	VADDPD  Z4, Z2, Z4
+	VADDPD  Z4, Z3, Z3
+
+else5:
+	MOVLQSX (BX)(DI*1), R8
+	VMOVUPD Z0, (CX)(R8*8)
+	MOVLQSX 4(BX)(DI*1), R8
+	VMOVUPD Z1, (CX)(R8*8)
+	MOVLQSX 8(BX)(DI*1), R8
+	VMOVUPD Z2, (CX)(R8*8)
+	MOVLQSX 12(BX)(DI*1), R8
+	VMOVUPD Z3, (CX)(R8*8)
+	ADDQ    $+28, DI
+
+test2:
+	CMPQ DI, AX
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func applyPackedNarrow(unit *Unit, s *Sums, dst Packed, x []Vec)
+// Requires: AVX, FMA3
+TEXT ·applyPackedNarrow(SB), NOSPLIT, $0-64
+	MOVQ   s+8(FP), AX
+	MOVQ   dst_base+16(FP), CX
+	MOVQ   x_base+40(FP), DX
+	MOVQ   (AX), BX
+	MOVQ   24(AX), SI
+	MOVQ   8(AX), AX
+	MOVQ   $+0, DI
+	IMUL3Q $0x0000001c, AX, AX
+	JMP    test2
+
+loop1:
+	VMOVUPD x0000000000000000<>+0(SB), X0
+	VMOVUPD x0000000000000000<>+0(SB), X1
+	VMOVUPD x0000000000000000<>+0(SB), X2
+	VMOVUPD x0000000000000000<>+0(SB), X3
+	MOVLQSX 16(BX)(DI*1), R8
+	MOVLQSX 20(BX)(DI*1), R9
+	SUBQ    R8, R9
+	IMUL3Q  $0x00000030, R8, R8
+	LEAQ    (SI)(R8*1), R8
+	MOVQ    $+0, R10
+	IMUL3Q  $0x00000030, R9, R9
+	JMP     test4
+
+loop3:
+	VMOVDDUP    (R8)(R10*1), X4
+	MOVLQSX     32(R8)(R10*1), R11
+	VFMADD231PD (DX)(R11*8), X4, X0
+	VMOVDDUP    8(R8)(R10*1), X4
+	MOVLQSX     36(R8)(R10*1), R11
+	VFMADD231PD (DX)(R11*8), X4, X1
+	VMOVDDUP    16(R8)(R10*1), X4
+	MOVLQSX     40(R8)(R10*1), R11
+	VFMADD231PD (DX)(R11*8), X4, X2
+	VMOVDDUP    24(R8)(R10*1), X4
+	MOVLQSX     44(R8)(R10*1), R11
+	VFMADD231PD (DX)(R11*8), X4, X3
+	ADDQ        $+48, R10
+
+test4:
+	CMPQ    R10, R9
+	JLT     loop3
+	MOVBQZX 24(BX)(DI*1), R8
+	CMPQ    R8, $+0
+	JEQ     else5
+	VADDPD  X0, X1, X4
+	VADDPD  X4, X2, X4
+	VADDPD  X4, X3, X3
+
+else5:
+	MOVLQSX (BX)(DI*1), R8
+	VMOVUPD X0, (CX)(R8*2)
+	MOVLQSX 4(BX)(DI*1), R8
+	VMOVUPD X1, (CX)(R8*2)
+	MOVLQSX 8(BX)(DI*1), R8
+	VMOVUPD X2, (CX)(R8*2)
+	MOVLQSX 12(BX)(DI*1), R8
+	VMOVUPD X3, (CX)(R8*2)
+	ADDQ    $+28, DI
 
 test2:
 	CMPQ DI, AX

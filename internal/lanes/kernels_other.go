@@ -34,7 +34,7 @@ func (unit *Unit) CopyWhere(dst []Vec, chosen Vec, x []Vec) {
 	unit.copyWhere(dst, chosen, x)
 }
 
-// Combine sets dst = Σ weights[j]·vectors[j].
+// Combine sets dst = Σ weights[j]·vectors[j], for at least one j. Only the first vector may be dst.
 func (unit *Unit) Combine(dst []Vec, weights []float64, vectors ...[]Vec) {
 	unit.combine(dst, weights, vectors...)
 }
@@ -47,4 +47,9 @@ func (unit *Unit) Accumulate(dst []Vec, weights []Vec, vectors [][]Vec) {
 // Apply sets each entry of dst to its sum over x. An infinite term may make that NaN.
 func (unit *Unit) Apply(s *Sums, dst []Vec, x []Vec) {
 	unit.apply(s, dst, x)
+}
+
+// ApplyPacked is Apply for a Packed dst.
+func (unit *Unit) ApplyPacked(s *Sums, dst Packed, x []Vec) {
+	unit.applyPacked(s, dst, x)
 }

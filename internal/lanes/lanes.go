@@ -14,6 +14,10 @@ const Width = 8
 // Vec is one value per lane.
 type Vec = [Width]float64
 
+// Packed is a vector that only kernels read and write. Narrow ones leave no room in it for
+// the lanes that they skip, so that it stays in the cache.
+type Packed []Vec
+
 // Place is an index in the form that costs an instruction least: the offset in floats.
 type Place int32
 
@@ -25,6 +29,10 @@ func (p Place) Index() int { return int(uint32(p) / Width) }
 
 // In is the entry of x at that place.
 func (p Place) In(x []Vec) *Vec { return &x[p.Index()] }
+
+// Independent is n. A kernel that ranges over it promises that no turn of the loop
+// depends on another, so that two may overlap.
+func Independent(n int) int { return n }
 
 // Splat puts x in every lane.
 func Splat(x float64) Vec { return Vec{x, x, x, x, x, x, x, x} }
@@ -41,6 +49,15 @@ func Insert(x []Vec, lane int, src []float64) {
 	for i := range x {
 		x[i][lane] = src[i]
 	}
+}
+
+// SubtractProduct takes a·x from each lane. It is the inner loop of the LU, and is spelled
+// out because Go unrolls no loop. The assembly has its namesake in generate/elementary.
+func SubtractProduct(from, a, x *Vec) {
+	from[0], from[1] = from[0]-a[0]*x[0], from[1]-a[1]*x[1]
+	from[2], from[3] = from[2]-a[2]*x[2], from[3]-a[3]*x[3]
+	from[4], from[5] = from[4]-a[4]*x[4], from[5]-a[5]*x[5]
+	from[6], from[7] = from[6]-a[6]*x[6], from[7]-a[7]*x[7]
 }
 
 // Sum is Unit.Sum in all lanes.
@@ -127,19 +144,30 @@ func (unit *Unit) copyWhere(dst []Vec, chosen Vec, x []Vec) {
 	}
 }
 
-// combine sets dst = Σ weights[j]·vectors[j].
+// combine sets dst = Σ weights[j]·vectors[j], for at least one j. Only the first vector may be dst.
 //
 //lanes:kernel Combine
 func (unit *Unit) combine(dst []Vec, weights []float64, vectors ...[]Vec) {
+	j := 2 - len(weights)&1
+	a, b, u, v := weights[0], weights[j-1], vectors[0], vectors[j-1]
 	for i := range dst {
-		var total Vec
-		for j, weight := range weights {
-			x := &vectors[j][i]
+		to, x, y := &dst[i], &u[i], &v[i]
+		for l := range Width {
+			total := a * x[l]
+			if j == 2 {
+				total += b * y[l]
+			}
+			to[l] = total
+		}
+	}
+	for ; j < len(weights); j += 2 {
+		a, b, u, v := weights[j], weights[j+1], vectors[j], vectors[j+1]
+		for i := range dst {
+			to, x, y := &dst[i], &u[i], &v[i]
 			for l := range Width {
-				total[l] += weight * x[l]
+				to[l] = to[l] + a*x[l] + b*y[l]
 			}
 		}
-		dst[i] = total
 	}
 }
 
@@ -158,7 +186,15 @@ func (unit *Unit) accumulate(dst, weights []Vec, vectors [][]Vec) {
 			}
 		}
 	}
-	for ; j < len(weights); j++ {
+	if j+1 < len(weights) {
+		a, b, u, v := weights[j], weights[j+1], vectors[j], vectors[j+1]
+		for i := range dst {
+			to, x, y := &dst[i], &u[i], &v[i]
+			for l := range Width {
+				to[l] = to[l] + a[l]*x[l] + b[l]*y[l]
+			}
+		}
+	} else if j < len(weights) {
 		unit.axpyTo(dst, weights[j], vectors[j], dst)
 	}
 }

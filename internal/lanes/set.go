@@ -22,8 +22,8 @@ const (
 	Narrow
 )
 
-// NarrowWidth is the number of lanes in one register of AVX2.
-const NarrowWidth = 4
+// NarrowWidth is the number of lanes in the shortest vector register.
+const NarrowWidth = 2
 
 // Unit runs the kernels of one worker. Each kernel is a method of a type that embeds one.
 type Unit struct {

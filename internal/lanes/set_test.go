@@ -19,7 +19,7 @@ func TestChoiceOfSet(t *testing.T) {
 func TestNarrowUnitLeavesTheOtherLanes(t *testing.T) {
 	unit, x := Unit{Narrow: true}, []Vec{Splat(3)}
 	unit.ScaleTo(x, Splat(2), x)
-	want := Vec{6, 6, 6, 6, 3, 3, 3, 3}
+	want := Vec{6, 6, 3, 3, 3, 3, 3, 3}
 	if Active == Go {
 		want = Splat(6)
 	}

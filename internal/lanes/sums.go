@@ -24,6 +24,7 @@ type Term struct {
 type team struct {
 	targets    [abreast]Place
 	first, end int32 // of the rounds
+	shared     bool  // they are parts of one long sum
 }
 
 // round has a term for each sum of a team.
@@ -53,28 +54,49 @@ func NewSumsInOrder(lists [][]Term, order []int) *Sums {
 		}
 	}
 	// Sorting only among neighbours keeps the memory that they touch in the cache.
-	const neighbours = 128
+	const neighbours = 512
 	for chunk := range slices.Chunk(others, neighbours) {
 		slices.SortStableFunc(chunk, func(a, b int) int { return cmp.Compare(len(lists[b]), len(lists[a])) })
 	}
-	for _, targets := range [][]int{empty, others} {
-		for members := range slices.Chunk(targets, abreast) {
-			s.addTeam(lists, members)
-		}
+	for members := range slices.Chunk(empty, abreast) {
+		s.addTeam(members, [abreast][]Term{}, false)
+	}
+	for len(others) > 0 {
+		others = others[s.addNext(lists, others[:min(abreast, len(others))]):]
 	}
 	return s
 }
 
-// addTeam takes the longest sum first, and repeats the last of too few.
-func (s *Sums) addTeam(lists [][]Term, members []int) {
-	rounds := make([]round, len(lists[members[0]]))
-	t := team{first: int32(len(s.rounds)), end: int32(len(s.rounds) + len(rounds))}
-	for k := range abreast {
-		target := members[min(k, len(members)-1)]
-		t.targets[k] = PlaceOf(target)
+// addNext makes a team of some sums, or of the first alone if it is much the longest.
+// It returns the number taken.
+func (s *Sums) addNext(lists [][]Term, members []int) int {
+	var parts [abreast][]Term
+	first, waste := lists[members[0]], 0
+	for k := range parts {
+		parts[k] = lists[members[min(k, len(members)-1)]]
+		waste += len(first) - len(parts[k])
+	}
+	const mostWaste = 12
+	if waste <= mostWaste || len(first) < abreast {
+		s.addTeam(members, parts, false)
+		return len(members)
+	}
+	for k := range parts {
+		parts[k] = first[k*len(first)/abreast : (k+1)*len(first)/abreast]
+	}
+	s.addTeam(members[:1], parts, true)
+	return 1
+}
+
+// addTeam repeats the last of too few targets.
+func (s *Sums) addTeam(targets []int, parts [abreast][]Term, shared bool) {
+	rounds := make([]round, len(slices.MaxFunc(parts[:], func(a, b []Term) int { return len(a) - len(b) })))
+	t := team{first: int32(len(s.rounds)), end: int32(len(s.rounds) + len(rounds)), shared: shared}
+	for k, part := range parts {
+		t.targets[k] = PlaceOf(targets[min(k, len(targets)-1)])
 		for j := range rounds {
-			term := lists[target][min(j, len(lists[target])-1)]
-			if rounds[j].places[k] = PlaceOf(term.Index); j < len(lists[target]) {
+			term := part[min(j, len(part)-1)]
+			if rounds[j].places[k] = PlaceOf(term.Index); j < len(part) {
 				rounds[j].weights[k] = term.Weight
 			}
 		}
@@ -103,8 +125,18 @@ func (unit *Unit) apply(s *Sums, dst, x []Vec) {
 				}
 			}
 		}
+		if t.shared { // the last store is the one that counts
+			for l := range Width {
+				totals[3][l] += totals[2][l] + (totals[1][l] + totals[0][l])
+			}
+		}
 		for k := range abreast {
 			*t.targets[k].In(dst) = totals[k]
 		}
 	}
 }
+
+// applyPacked is Apply for a Packed dst.
+//
+//lanes:kernel ApplyPacked
+func (unit *Unit) applyPacked(s *Sums, dst Packed, x []Vec) { unit.apply(s, dst, x) }

@@ -1,195 +1,92 @@
 package sparse
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/exp4/exp4/internal/lanes"
 )
 
-const (
-	// band is the number of rows that are spread out in work together. They take each
-	// earlier row of U in turns, while it is in the cache, and need not wait for each other.
-	band = 4
-	// panel is the number of rows of U that one update takes, where each has the
-	// columns of the last without its pivot.
-	panel = 4
-)
-
-// update turns entries of L into multipliers, and takes those multiples of U from their row.
-type update struct {
-	work  lanes.Place // where the row is spread out
-	entry lanes.Place // the first of rows
-	rows  int32       // 1, 2 or panel
-	// The first row of U has length entries, from pivot on.
-	pivot, length int32
+// sum takes from a column of a band its products of L and U. In L, pivot then divides it.
+type sum struct {
+	column, pivot lanes.Place
+	pairs         span
 }
 
-// turn spreads out the rows of some turns, does some updates, and finishes one row.
-type turn struct {
-	row        Row
-	work       lanes.Place
-	spread     int32 // the number of turns, from this one on
-	first, end int32 // of the updates
-}
-
-// scheduleFactor takes, for each row, the columns of L that are not there only for a band.
-func (lu *LU) scheduleFactor(needed [][]int) {
-	runs, n := lu.runs(), len(lu.Rows)
-	for first := 0; first < n; first += band {
-		var shared []update
-		own := make([][]update, min(band, n-first))
-		for i := range own {
-			for _, u := range lu.updatesOf(lu.Rows[first+i], needed[first+i], runs) {
-				if u.work = lanes.PlaceOf(i * n); lu.columns[u.pivot].Index()+int(u.rows) <= first {
-					shared = append(shared, u)
-				} else {
-					own[i] = append(own[i], u)
-				}
+// scheduleFactor takes the columns of each row's entries, and their places.
+func (lu *LU) scheduleFactor(outlines []outline, rows [][]int, places [][]lanes.Place) {
+	pivots, products := make([]int, len(rows)), make([][]pair, len(rows))
+	for row, columns := range rows {
+		pivots[row], _ = slices.BinarySearch(columns, row)
+	}
+	for i, o := range outlines {
+		for _, k := range o.lower {
+			left := o.places[k]
+			for j := pivots[k] + 1; j < len(rows[k]); j++ {
+				products[rows[k][j]] = append(products[rows[k][j]], pair{left, places[k][j]})
 			}
 		}
-		slices.SortStableFunc(shared, func(a, b update) int { return cmp.Compare(a.pivot, b.pivot) })
-		own[0] = append(shared, own[0]...)
-		for i, updates := range own {
-			t := turn{row: lu.Rows[first+i], work: lanes.PlaceOf(i * n), first: int32(len(lu.updates))}
-			if i == 0 {
-				t.spread = int32(len(own))
+		schedule := func(columns []int) span {
+			for _, c := range columns {
+				lu.sums = append(lu.sums, sum{o.places[c], places[c][pivots[c]], span{len(lu.pairs), len(lu.pairs) + len(products[c])}})
+				lu.pairs, products[c] = append(lu.pairs, products[c]...), products[c][:0]
 			}
-			lu.updates = append(lu.updates, updates...)
-			t.end = int32(len(lu.updates))
-			lu.turns = append(lu.turns, t)
+			return span{len(lu.sums) - len(columns), len(lu.sums)}
 		}
+		lu.bands[i].lowerSums = schedule(o.lower)
+		schedule(o.own)
+		lu.bands[i].upperSums = schedule(o.upper)
 	}
-}
-
-func (lu *LU) updatesOf(row Row, needed, runs []int) (updates []update) {
-	for len(needed) > 0 {
-		k, rows := needed[0], 1
-		for rows < min(runs[k], len(needed), panel) && needed[rows] == k+rows {
-			rows++
-		}
-		if rows > 2 && rows < panel {
-			rows = 2
-		}
-		i, _ := slices.BinarySearch(lu.columns[row.Lower:row.LowerEnd], lanes.PlaceOf(k))
-		u := lu.Rows[k]
-		updates = append(updates, update{entry: lanes.PlaceOf(row.Lower + int32(i)), rows: int32(rows), pivot: u.Pivot, length: u.End - u.Pivot})
-		needed = needed[rows:]
-	}
-	return updates
-}
-
-// runs counts, for each row of U, the rows from it on that could share an update.
-func (lu *LU) runs() []int {
-	runs := make([]int, len(lu.Rows))
-	next, run := Row{}, 0
-	for i, row := range slices.Backward(lu.Rows) {
-		if !slices.Equal(lu.columns[row.Pivot+1:row.End], lu.columns[next.Pivot:next.End]) {
-			run = 0
-		}
-		next, run = row, run+1
-		runs[i] = run
-	}
-	return runs
 }
 
 // factor overwrites the values with L below the diagonal, U above it and the reciprocal
-// pivots on it. A zero pivot leaves Inf or NaN in its lane.
+// pivots on it, by Doolittle's method. A zero pivot leaves Inf or NaN in its lane.
 //
 //lanes:kernel Factor
 func (m *Matrix) factor() {
-	for i := 0; i < len(m.turns); i++ {
-		for j := i; j < i+int(m.turns[i].spread); j++ {
-			m.spread(&m.turns[j])
+	for i := 0; i < len(m.bands); i++ {
+		switch b := &m.bands[i]; b.height {
+		case 1:
+			m.factorBand(b, 1)
+		case 2:
+			m.factorBand(b, 2)
+		case 4:
+			m.factorBand(b, 4)
+		default:
+			m.factorBand(b, tallest)
 		}
-		for j := m.turns[i].first; j < m.turns[i].end; j++ {
-			m.eliminate(&m.updates[j])
+	}
+}
+
+func (m *Matrix) factorBand(b *band, height int) {
+	var rest column
+	values := m.Values
+	for j := b.lowerSums.first; j < b.lowerSums.end; j++ {
+		s := &m.sums[j]
+		own := values[s.column.Index():]
+		m.reduce(&rest, height, own, &s.pairs, values)
+		pivot := *s.pivot.In(values)
+		for k := range height {
+			multiply(&rest[k], &pivot)
 		}
-		m.finish(&m.turns[i])
+		store(own, height, &rest)
 	}
-}
-
-// spread copies a row to work, each entry to the place of its column.
-func (m *Matrix) spread(t *turn) {
-	row, to := &t.row, m.work[t.work.Index():]
-	scatter(to, m.columns[row.Lower:row.LowerEnd], m.Values[row.Lower:])
-	scatter(to, m.columns[row.Pivot:row.End], m.Values[row.Pivot:])
-}
-
-func scatter(dst []lanes.Vec, columns []lanes.Place, values []lanes.Vec) {
-	for i, column := range columns {
-		*column.In(dst) = values[i]
-	}
-}
-
-// finish stores a row of U.
-func (m *Matrix) finish(t *turn) {
-	u, work := m.Values[t.row.Pivot:], m.work[t.work.Index():]
-	for i, column := range m.columns[t.row.Pivot:t.row.End] {
-		u[i] = *column.In(work)
-	}
-	for l := range lanes.Width {
-		u[0][l] = 1 / u[0][l]
-	}
-}
-
-func (m *Matrix) eliminate(u *update) {
-	row, multipliers := m.work[u.work.Index():], m.Values[u.entry.Index():]
-	upper, columns := m.Values[u.pivot:], m.columns[u.pivot:][:u.length]
-	switch u.rows {
-	case 1:
-		subtractRow(row, multipliers, upper, columns)
-	case 2:
-		subtractPair(row, multipliers, upper, columns)
-	default:
-		subtractPanel(row, multipliers, upper, columns)
-	}
-}
-
-func subtractRow(work, multipliers, u []lanes.Vec, columns []lanes.Place) {
-	m := *columns[0].In(work)
-	for l := range lanes.Width {
-		m[l] *= u[0][l]
-	}
-	multipliers[0] = m
-	for i := 1; i < len(columns); i++ {
-		subtract(columns[i].In(work), &m, &u[i])
-	}
-}
-
-// subtractPair finds the second row of U after the first. Each starts at its pivot.
-func subtractPair(work, multipliers, u0 []lanes.Vec, columns []lanes.Place) {
-	m0, m1, u1 := *columns[0].In(work), *columns[1].In(work), u0[len(columns):]
-	for l := range lanes.Width {
-		m0[l] *= u0[0][l]
-		m1[l] = (m1[l] - m0[l]*u0[1][l]) * u1[0][l]
-	}
-	multipliers[0], multipliers[1] = m0, m1
-	for i := 2; i < len(columns); i++ {
-		to, x, y := columns[i].In(work), &u0[i], &u1[i-1]
+	block := values[b.diagonal.Index():]
+	for j := range height {
+		m.reduce(&rest, height, block[j*height:], &m.sums[b.lowerSums.end+j].pairs, values)
+		belowDiagonal(&rest, height, j, block)
 		for l := range lanes.Width {
-			to[l] = to[l] - m0[l]*x[l] - m1[l]*y[l]
+			rest[j][l] = 1 / rest[j][l]
 		}
-	}
-}
-
-func subtractPanel(work, multipliers, u0 []lanes.Vec, columns []lanes.Place) {
-	own := work[columns[0].Index():]
-	m0, m1, m2, m3 := own[0], own[1], own[2], own[3]
-	u1 := u0[len(columns):]
-	u2 := u1[len(columns)-1:]
-	u3 := u2[len(columns)-2:]
-	for l := range lanes.Width {
-		m0[l] *= u0[0][l]
-		m1[l] = (m1[l] - m0[l]*u0[1][l]) * u1[0][l]
-		m2[l] = (m2[l] - m0[l]*u0[2][l] - m1[l]*u1[1][l]) * u2[0][l]
-		m3[l] = (m3[l] - m0[l]*u0[3][l] - m1[l]*u1[2][l] - m2[l]*u2[1][l]) * u3[0][l]
-	}
-	multipliers[0], multipliers[1], multipliers[2], multipliers[3] = m0, m1, m2, m3
-	for i := panel; i < len(columns); i++ {
-		to, w, x, y, z := columns[i].In(work), &u0[i], &u1[i-1], &u2[i-2], &u3[i-3]
-		for l := range lanes.Width {
-			to[l] = to[l] - m0[l]*w[l] - m1[l]*x[l] - m2[l]*y[l] - m3[l]*z[l]
+		for below := range height - 1 - j {
+			multiply(&rest[j+1+below], &rest[j])
 		}
+		store(block[j*height:], height, &rest)
+	}
+	for j := b.upperSums.first; j < b.upperSums.end; j++ {
+		s := &m.sums[j]
+		own := values[s.column.Index():]
+		m.reduce(&rest, height, own, &s.pairs, values)
+		belowDiagonal(&rest, height, height, block)
+		store(own, height, &rest)
 	}
 }

@@ -6,7 +6,7 @@ import "unsafe"
 import "github.com/exp4/exp4/internal/lanes"
 
 // Factor overwrites the values with L below the diagonal, U above it and the reciprocal
-// pivots on it. A zero pivot leaves Inf or NaN in its lane.
+// pivots on it, by Doolittle's method. A zero pivot leaves Inf or NaN in its lane.
 func (m *Matrix) Factor() {
 	switch m.Version() {
 	case lanes.AVX2:
@@ -31,62 +31,54 @@ func factorAVX512(m *Matrix)
 //go:noescape
 func factorNarrow(m *Matrix)
 
-// substitute goes forward through L and backward through U.
-func (m *Matrix) substitute(x []lanes.Vec) {
+// Solve overwrites x with the solution of L U x = x, from the result of Factor.
+func (m *Matrix) Solve(x []lanes.Vec) {
 	switch m.Version() {
 	case lanes.AVX2:
-		substituteAVX2(m, x)
+		solveAVX2(m, x)
 		return
 	case lanes.AVX512:
-		substituteAVX512(m, x)
+		solveAVX512(m, x)
 		return
 	case lanes.Narrow:
-		substituteNarrow(m, x)
+		solveNarrow(m, x)
 		return
 	}
-	m.substituteGo(x)
+	m.solve(x)
 }
 
 //go:noescape
-func substituteAVX2(m *Matrix, x []lanes.Vec)
+func solveAVX2(m *Matrix, x []lanes.Vec)
 
 //go:noescape
-func substituteAVX512(m *Matrix, x []lanes.Vec)
+func solveAVX512(m *Matrix, x []lanes.Vec)
 
 //go:noescape
-func substituteNarrow(m *Matrix, x []lanes.Vec)
+func solveNarrow(m *Matrix, x []lanes.Vec)
 
 // An error here means that a type has changed: run go generate ./internal/lanes.
 func _() {
 	var x [1]struct{}
-	_ = x[unsafe.Offsetof(LU{}.backward)-96]
-	_ = x[unsafe.Offsetof(LU{}.columns)-48]
-	_ = x[unsafe.Offsetof(LU{}.forward)-72]
-	_ = x[unsafe.Offsetof(LU{}.turns)-144]
-	_ = x[unsafe.Offsetof(LU{}.updates)-120]
+	_ = x[unsafe.Offsetof(LU{}.bands)-32]
+	_ = x[unsafe.Offsetof(LU{}.pairs)-56]
+	_ = x[unsafe.Offsetof(LU{}.sums)-80]
 	_ = x[unsafe.Offsetof(Matrix{}.LU)-8]
-	_ = x[unsafe.Offsetof(Matrix{}.Values)-176]
-	_ = x[unsafe.Offsetof(Matrix{}.work)-200]
-	_ = x[unsafe.Offsetof(Row{}.End)-12]
-	_ = x[unsafe.Offsetof(Row{}.Lower)-0]
-	_ = x[unsafe.Offsetof(Row{}.LowerEnd)-4]
-	_ = x[unsafe.Offsetof(Row{}.Pivot)-8]
-	_ = x[unsafe.Offsetof(stride{}.count)-8]
-	_ = x[unsafe.Offsetof(stride{}.joined)-4]
-	_ = x[unsafe.Offsetof(stride{}.row)-0]
-	_ = x[unsafe.Offsetof(stride{}.starts)-12]
-	_ = x[unsafe.Offsetof(turn{}.end)-28]
-	_ = x[unsafe.Offsetof(turn{}.first)-24]
-	_ = x[unsafe.Offsetof(turn{}.row)-0]
-	_ = x[unsafe.Offsetof(turn{}.spread)-20]
-	_ = x[unsafe.Offsetof(turn{}.work)-16]
-	_ = x[unsafe.Offsetof(update{}.entry)-4]
-	_ = x[unsafe.Offsetof(update{}.length)-16]
-	_ = x[unsafe.Offsetof(update{}.pivot)-12]
-	_ = x[unsafe.Offsetof(update{}.rows)-8]
-	_ = x[unsafe.Offsetof(update{}.work)-0]
-	_ = x[unsafe.Sizeof(*new(lanes.Place))-4]
-	_ = x[unsafe.Sizeof(*new(stride))-28]
-	_ = x[unsafe.Sizeof(*new(turn))-32]
-	_ = x[unsafe.Sizeof(*new(update))-20]
+	_ = x[unsafe.Offsetof(Matrix{}.Values)-112]
+	_ = x[unsafe.Offsetof(band{}.diagonal)-12]
+	_ = x[unsafe.Offsetof(band{}.height)-0]
+	_ = x[unsafe.Offsetof(band{}.lower)-16]
+	_ = x[unsafe.Offsetof(band{}.lowerSums)-48]
+	_ = x[unsafe.Offsetof(band{}.row)-8]
+	_ = x[unsafe.Offsetof(band{}.upper)-32]
+	_ = x[unsafe.Offsetof(band{}.upperSums)-64]
+	_ = x[unsafe.Offsetof(pair{}.left)-0]
+	_ = x[unsafe.Offsetof(pair{}.right)-4]
+	_ = x[unsafe.Offsetof(span{}.end)-8]
+	_ = x[unsafe.Offsetof(span{}.first)-0]
+	_ = x[unsafe.Offsetof(sum{}.column)-0]
+	_ = x[unsafe.Offsetof(sum{}.pairs)-8]
+	_ = x[unsafe.Offsetof(sum{}.pivot)-4]
+	_ = x[unsafe.Sizeof(*new(band))-80]
+	_ = x[unsafe.Sizeof(*new(pair))-8]
+	_ = x[unsafe.Sizeof(*new(sum))-24]
 }

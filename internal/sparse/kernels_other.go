@@ -7,12 +7,12 @@ package sparse
 import "github.com/exp4/exp4/internal/lanes"
 
 // Factor overwrites the values with L below the diagonal, U above it and the reciprocal
-// pivots on it. A zero pivot leaves Inf or NaN in its lane.
+// pivots on it, by Doolittle's method. A zero pivot leaves Inf or NaN in its lane.
 func (m *Matrix) Factor() {
 	m.factor()
 }
 
-// substitute goes forward through L and backward through U.
-func (m *Matrix) substitute(x []lanes.Vec) {
-	m.substituteGo(x)
+// Solve overwrites x with the solution of L U x = x, from the result of Factor.
+func (m *Matrix) Solve(x []lanes.Vec) {
+	m.solve(x)
 }

@@ -20,16 +20,16 @@ func TestKernelsMatchGo(t *testing.T) {
 			}
 			p := graph.Eliminate(s.IntN(4))
 			m := NewLU(p, p.Order).NewMatrix(new(lanes.Unit))
-			values, x := lanestest.Moderate(s.Vecs(m.Len())), s.Vecs(len(m.Rows))
+			values, x := lanestest.Moderate(s.Vecs(m.Len)), s.Vecs(len(p.Order))
 			for _, entry := range m.Entries {
-				m.Values[entry] = values[entry]
+				*entry.In(m.Values) = *entry.In(values)
 			}
-			for _, row := range m.Rows {
+			for _, slot := range p.Diagonal {
 				for l := range lanes.Width {
-					m.Values[row.Pivot][l] += 100
+					m.Entries[slot].In(m.Values)[l] += 100
 				}
 			}
-			return func() { call(&m, x) }, lanestest.Addresses(m.Values, x)
+			return func() { lanestest.Pack(m.Values, func() { call(&m, x) }) }, lanestest.Addresses(m.Values, x)
 		})
 	}
 }

@@ -10,124 +10,155 @@ import (
 const Omitted = -1
 
 // LU is how a matrix and its factors are stored. Its unknowns are numbered in the order of
-// elimination. All of L comes before all of U, so that a solve reads memory without a gap.
+// elimination. The values are in the order in which a solve reads them.
 type LU struct {
 	// Entries gives the place of each slot of the Pattern among a matrix's values.
 	// Any other of the Len values must be zero.
-	Entries []int32
-	Rows    []Row
+	Entries []lanes.Place
+	Len     int
 
-	columns           []lanes.Place // by entry
-	forward, backward []stride
-	updates           []update
-	turns             []turn
+	bands []band
+	// A solve takes a pair for each column of a band, and Factor a sum of pairs.
+	pairs []pair
+	sums  []sum
 }
 
-// Row has the entries from Lower up to LowerEnd, and from Pivot up to End.
-type Row struct {
-	Lower, LowerEnd, Pivot, End int32
-}
+// pair is the product of a column of a band, at left, with one number.
+type pair struct{ left, right lanes.Place }
 
-// Len is the number of values in a matrix.
-func (lu *LU) Len() int { return len(lu.columns) }
+// span is a run of pairs or sums.
+type span struct{ first, end int }
 
-// NewLU arranges a Pattern for some unknowns, in its order. The row of any other must
+// NewLU arranges a Pattern for some unknowns, in its order or that of Regroup. The row of any other must
 // have only its diagonal.
 func NewLU(p *Pattern, unknowns []int32) *LU {
-	n := len(unknowns)
-	lu := &LU{Entries: slices.Repeat([]int32{Omitted}, len(p.Columns)), Rows: make([]Row, n)}
-	lower, upper := make([][]int, n), make([][]int, n)
-	p.eachSlotAmong(unknowns, func(_ int32, row, column int) {
-		if column < row {
-			lower[row] = append(lower[row], column)
-		} else {
-			upper[row] = append(upper[row], column)
-		}
-	})
-	needed := slices.Clone(lower)
-	joinedLower, joinedUpper := joinBands(lower, false), joinBands(upper, true)
-	for i := range n {
-		lu.Rows[i].Lower, lu.Rows[i].LowerEnd = lu.place(lower[i])
+	rows, slots := p.among(unknowns)
+	lu, outlines := &LU{Entries: slices.Repeat([]lanes.Place{Omitted}, len(p.Columns))}, chooseBands(rows)
+	for i := range outlines {
+		o := &outlines[i]
+		b := band{row: lanes.PlaceOf(o.first), height: o.height}
+		b.lower = lu.place(o, o.lower)
+		b.diagonal = lanes.PlaceOf(lu.Len)
+		lu.place(o, o.own)
+		lu.bands = append(lu.bands, b)
 	}
-	for i := range n {
-		lu.Rows[i].Pivot, lu.Rows[i].End = lu.place(upper[i])
+	for i := range slices.Backward(outlines) {
+		lu.bands[i].upper = lu.place(&outlines[i], outlines[i].upper)
 	}
-	p.eachSlotAmong(unknowns, func(slot int32, row, column int) {
-		first, columns := lu.Rows[row].Pivot, upper[row]
-		if column < row {
-			first, columns = lu.Rows[row].Lower, lower[row]
+	places := make([][]lanes.Place, len(rows))
+	for _, o := range outlines {
+		for row := o.first; row < o.first+o.height; row++ {
+			for j, column := range rows[row] {
+				place := o.places[column] + lanes.PlaceOf(row-o.first)
+				lu.Entries[slots[row][j]], places[row] = place, append(places[row], place)
+			}
 		}
-		i, _ := slices.BinarySearch(columns, column)
-		lu.Entries[slot] = first + int32(i)
-	})
-	lu.scheduleSolve(joinedLower, joinedUpper)
-	lu.scheduleFactor(needed)
+	}
+	lu.scheduleFactor(outlines, rows, places)
 	return lu
 }
 
-// eachSlotAmong numbers the rows and columns by their place among the unknowns.
-func (p *Pattern) eachSlotAmong(unknowns []int32, visit func(slot int32, row, column int)) {
+// among gives the rows of some unknowns, with columns numbered by their place among those, and the slots.
+func (p *Pattern) among(unknowns []int32) (rows, slots [][]int) {
 	numbers := slices.Repeat([]int{Omitted}, len(p.Order))
 	for i, unknown := range unknowns {
 		numbers[unknown] = i
 	}
+	rows, slots = make([][]int, len(unknowns)), make([][]int, len(unknowns))
+	number := func(slot int) int { return numbers[p.Columns[slot]] }
 	for row, unknown := range unknowns {
-		for slot := p.Start[p.Position[unknown]]; slot < p.Start[p.Position[unknown]+1]; slot++ {
-			if column := numbers[p.Columns[slot]]; column != Omitted {
-				visit(slot, row, column)
+		for slot := int(p.Start[p.Position[unknown]]); slot < int(p.Start[p.Position[unknown]+1]); slot++ {
+			if number(slot) != Omitted {
+				slots[row] = append(slots[row], slot)
 			}
 		}
+		slices.SortFunc(slots[row], func(a, b int) int { return number(a) - number(b) })
+		for _, slot := range slots[row] {
+			rows[row] = append(rows[row], number(slot))
+		}
 	}
+	return rows, slots
 }
 
-func (lu *LU) place(columns []int) (first, end int32) {
-	first = int32(len(lu.columns))
+// place makes room for some columns of a band, and pairs each with its unknown.
+func (lu *LU) place(o *outline, columns []int) span {
+	first := len(lu.pairs)
 	for _, column := range columns {
-		lu.columns = append(lu.columns, lanes.PlaceOf(column))
+		o.places[column] = lanes.PlaceOf(lu.Len)
+		lu.pairs = append(lu.pairs, pair{lanes.PlaceOf(lu.Len), lanes.PlaceOf(column)})
+		lu.Len += o.height
 	}
-	return first, int32(len(lu.columns))
-}
-
-// joinBands gives the rows of each band of a triangle the same columns outside the band,
-// and all within it, where that takes few zeros. It marks the rows that it has joined.
-func joinBands(rows [][]int, upper bool) (joined []bool) {
-	joined = make([]bool, len(rows))
-	for first := len(rows) % band; first < len(rows); first += band {
-		union := slices.Concat(rows[first : first+band]...)
-		entries := len(union)
-		for i := range band {
-			union = append(union, first+i)
-		}
-		slices.Sort(union)
-		union = slices.Compact(union)
-		var padded [band][]int
-		size := 0
-		for i := range padded {
-			if diagonal := slices.Index(union, first+i); upper {
-				padded[i] = union[diagonal:]
-			} else {
-				padded[i] = union[:diagonal]
-			}
-			size += len(padded[i])
-		}
-		if size <= entries+entries/4+8 {
-			copy(rows[first:], padded[:])
-			copy(joined[first:], slices.Repeat([]bool{true}, band))
-		}
-	}
-	return joined
+	return span{first, len(lu.pairs)}
 }
 
 // Matrix has the values of an LU in each lane.
 type Matrix struct {
 	*lanes.Unit
 	LU
-	Values []lanes.Vec
-
-	work []lanes.Vec
+	Values lanes.Packed
 }
 
 // NewMatrix takes all the memory that a Matrix will need.
 func (lu *LU) NewMatrix(unit *lanes.Unit) Matrix {
-	return Matrix{unit, *lu, make([]lanes.Vec, lu.Len()), make([]lanes.Vec, band*len(lu.Rows))}
+	return Matrix{unit, *lu, make(lanes.Packed, lu.Len)}
+}
+
+// column is one of a band, in registers.
+type column = [tallest]lanes.Vec
+
+// reduce sets rest to the column at from, less some pairs whose right numbers are in x.
+func (m *Matrix) reduce(rest *column, height int, from []lanes.Vec, of *span, x []lanes.Vec) {
+	for k := range height {
+		rest[k] = from[k]
+	}
+	values, pairs := m.Values, m.pairs[of.first:of.end]
+	if height > 2 {
+		for j := range pairs {
+			pairs[j].subtractFrom(rest, height, values, x)
+		}
+	} else { // a second sum hides the latency of an addition
+		var odd column
+		j := len(pairs) & 1
+		if j != 0 {
+			pairs[0].subtractFrom(rest, height, values, x)
+		}
+		for ; j < len(pairs); j += 2 {
+			pairs[j].subtractFrom(&odd, height, values, x)
+			pairs[j+1].subtractFrom(rest, height, values, x)
+		}
+		for k := range height {
+			for l := range lanes.Width {
+				rest[k][l] += odd[k][l]
+			}
+		}
+	}
+}
+
+func (p *pair) subtractFrom(rest *column, height int, values, x []lanes.Vec) {
+	left, right := values[p.left.Index():], *p.right.In(x)
+	for k := range height {
+		lanes.SubtractProduct(&rest[k], &left[k], &right)
+	}
+}
+
+// belowDiagonal applies the first count columns of L in a band's diagonal block.
+func belowDiagonal(rest *column, height, count int, block []lanes.Vec) {
+	for j := range count {
+		for below := range height - 1 - j {
+			k := j + 1 + below
+			lanes.SubtractProduct(&rest[k], &block[j*height+k], &rest[j])
+		}
+	}
+}
+
+func multiply(x, factor *lanes.Vec) {
+	for l := range lanes.Width {
+		x[l] *= factor[l]
+	}
+}
+
+func store(to []lanes.Vec, height int, from *column) {
+	for k := range height {
+		to[k] = from[k]
+	}
 }

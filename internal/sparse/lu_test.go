@@ -23,7 +23,8 @@ func init() {
 type problem struct {
 	*Pattern
 	Matrix
-	dense [lanes.Width]*mat.Dense
+	unknowns []int32
+	dense    [lanes.Width]*mat.Dense
 }
 
 // drawProblem has sizes on both sides of a bitset's word.
@@ -57,20 +58,20 @@ func (p *problem) eachSlot(visit func(slot, row, column int)) {
 	for _, row := range p.Order {
 		for _, column := range p.Order {
 			if slot := p.Slot(int(row), int(column)); slot >= 0 {
-				visit(int(p.Entries[slot]), int(row), int(column))
+				visit(p.Entries[slot].Index(), int(row), int(column))
 			}
 		}
 	}
 }
 
 func (p *problem) factor() {
-	p.Matrix = NewLU(p.Pattern, p.Order).NewMatrix(new(lanes.Unit))
+	p.unknowns = p.Regroup(p.Order)
+	p.Matrix = NewLU(p.Pattern, p.unknowns).NewMatrix(new(lanes.Unit))
 	p.eachSlot(func(slot, row, column int) {
 		for l, a := range p.dense {
 			p.Values[slot][l] = a.At(row, column)
 		}
 	})
-	p.work = slices.Repeat([]lanes.Vec{lanes.Splat(math.NaN())}, len(p.work))
 	p.Factor()
 }
 
@@ -107,13 +108,13 @@ func TestSolveUndoesAProduct(t *testing.T) {
 		x, vector := make([]lanes.Vec, size), mat.NewVecDense(size, nil)
 		for l, a := range p.dense {
 			vector.MulVec(a, want)
-			for i, unknown := range p.Order {
+			for i, unknown := range p.unknowns {
 				x[i][l] = vector.AtVec(int(unknown))
 			}
 		}
 		p.Solve(x)
 		for l := range p.dense {
-			for i, unknown := range p.Order {
+			for i, unknown := range p.unknowns {
 				vector.SetVec(int(unknown), x[i][l])
 			}
 			if !mat.EqualApprox(vector, want, 1e-13) {
@@ -139,8 +140,10 @@ func TestOrderAvoidsFill(t *testing.T) {
 
 func TestZeroPivotSpoilsOnlyItsLane(t *testing.T) {
 	m := NewLU(NewGraph(1).Eliminate(1), []int32{0, 1}).NewMatrix(new(lanes.Unit))
-	m.Values = []lanes.Vec{lanes.Splat(2), lanes.Splat(2), lanes.Splat(1), lanes.Splat(3)} // L, then U
-	m.Values[m.Rows[0].Pivot][5] = 0
+	for slot, value := range []float64{2, 1, 2, 3} {
+		*m.Entries[slot].In(m.Values) = lanes.Splat(value)
+	}
+	m.Entries[0].In(m.Values)[5] = 0
 	m.Factor()
 	x := []lanes.Vec{lanes.Splat(4), lanes.Splat(8)}
 	m.Solve(x)
@@ -148,5 +151,16 @@ func TestZeroPivotSpoilsOnlyItsLane(t *testing.T) {
 		if spoilt := math.IsNaN(first) || math.IsInf(first, 0); spoilt != (l == 5) || !spoilt && (first != 1 || x[1][l] != 2) {
 			t.Errorf("lane %d has the solution %v, %v", l, first, x[1][l])
 		}
+	}
+}
+
+func TestRegroupBringsLikeRowsTogether(t *testing.T) {
+	graph := NewGraph(6)
+	for row := range 4 {
+		graph.Add(row, 4+row%2)
+	}
+	p := graph.Eliminate(1)
+	if got, want := p.Regroup(p.Order), []int32{0, 2, 4, 1, 3, 5, 6}; !slices.Equal(got, want) {
+		t.Errorf("the order is %v, want %v", got, want)
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"maps"
@@ -80,15 +81,37 @@ func (t *translator) rangeLoop(s *ast.RangeStmt) {
 	}
 	// What the body derives from the counter is gone by the time that it changes.
 	i, stride := integer{register: t.scratchInteger(integer{})}, t.stride(s, element)
-	if t.scope[key] = i; stride > 1 {
-		t.scope[key], count = counter{i.register, stride}, t.multiply(count, stride)
-	}
-	t.loop(func(again string) { t.jump(token.LSS, i, count, again) }, func() {
+	count = t.snapshot(t.multiply(count, stride), false).(integer)
+	turn := func(at integer) {
+		if t.scope[key] = at; stride > 1 {
+			t.scope[key] = counter{at.register, stride}
+		}
 		if clear(t.scaled); s.Value != nil {
-			t.define(t.Uses[s.Value.(*ast.Ident)], t.load(location{t.element(elements.first, t.scope[key], element)}, element))
+			t.define(t.Uses[s.Value.(*ast.Ident)], t.load(location{t.element(elements, t.scope[key], element)}, element))
 		}
 		t.statement(s.Body)
+	}
+	if call, ok := s.X.(*ast.CallExpr); ok && types.ExprString(call.Fun) == "lanes.Independent" && t.parts == 1 {
+		t.inPairs(i, count, stride, turn)
+	}
+	t.loop(func(again string) { t.jump(token.LSS, i, count, again) }, func() {
+		turn(i)
 		t.ADDQ(immediate(stride), i.register)
+	})
+}
+
+// inPairs takes two turns of a loop at a time, as a run, for as long as two are left.
+func (t *translator) inPairs(i, count integer, stride int64, turn func(at integer)) {
+	next := integer{register: t.GP64()}
+	t.loop(func(again string) {
+		t.setInteger(next.register, integer{register: i.register, offset: stride})
+		t.jump(token.LSS, next, count, again)
+	}, func() {
+		first := len(t.function().Nodes)
+		turn(i)
+		turn(next)
+		t.runs = append(t.runs, run{first, len(t.function().Nodes)})
+		t.ADDQ(immediate(2*stride), i.register)
 	})
 }
 
@@ -132,6 +155,13 @@ func (t *translator) conditional(s *ast.IfStmt) {
 		t.mask = outer
 		return
 	}
+	if holds, known := t.decide(s.Cond); holds {
+		t.statement(s.Body)
+		return
+	} else if known {
+		t.statement(s.Else)
+		return
+	}
 	otherwise, end := t.newLabel("else"), t.newLabel("end")
 	t.branch(s.Cond, false, otherwise)
 	if t.statement(s.Body); s.Else == nil {
@@ -144,8 +174,20 @@ func (t *translator) conditional(s *ast.IfStmt) {
 	t.Label(end)
 }
 
+// decide knows the outcome where a variable that stands for a constant is compared with one.
+func (t *translator) decide(condition ast.Expr) (holds, known bool) {
+	if e, ok := condition.(*ast.BinaryExpr); ok && t.Types[e.Y].Value != nil {
+		name, _ := e.X.(*ast.Ident)
+		if n, ok := t.scope[t.Uses[name]].(integer); ok && n.register == nil {
+			return constant.Compare(constant.MakeInt64(n.offset), e.Op, t.Types[e.Y].Value), true
+		}
+	}
+	return false, false
+}
+
 // choice is a switch on an integer, with one value in each case and any default last.
 func (t *translator) choice(s *ast.SwitchStmt) {
+	t.statement(s.Init)
 	tag, end := t.snapshot(t.integer(s.Tag), false).(integer), t.newLabel("end")
 	for _, statement := range s.Body.List {
 		clause, next := statement.(*ast.CaseClause), t.newLabel("case")

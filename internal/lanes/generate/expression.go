@@ -115,7 +115,7 @@ func (t *translator) sequence(v value, of types.Type) (slice, types.Type) {
 	case *types.Pointer:
 		return t.sequence(location(v.(pointer)), of.Elem())
 	case *types.Array:
-		return slice{v.(location).Mem, func() integer { return integer{offset: of.Len()} }}, of.Elem()
+		return slice{first: v.(location).Mem, length: func() integer { return integer{offset: of.Len()} }}, of.Elem()
 	}
 	return v.(slice), of.Underlying().(*types.Slice).Elem()
 }
@@ -138,7 +138,7 @@ func (t *translator) indexed(e *ast.IndexExpr) value {
 	if i == (laneIndex{}) {
 		return vector{op: s.first.Offset(8 * t.lanes * t.part)}
 	}
-	return location{t.element(s.first, i, element)}
+	return location{t.element(s, i, element)}
 }
 
 func (t *translator) sliced(e *ast.SliceExpr) (part slice) {
@@ -147,14 +147,15 @@ func (t *translator) sliced(e *ast.SliceExpr) (part slice) {
 	if e.Low != nil {
 		first = t.eval(e.Low)
 	}
-	if low, counted := first.(integer); counted { // a slice from a Place on has no length
-		if low.tenure == temporary {
-			low.tenure = fixed // it is used twice
-		}
-		first, part.length = low, t.lengthFrom(low, s, e.High)
+	low, counted := first.(integer)
+	if !counted { // a slice from a Place on has no length
+		return slice{first: t.element(s, first, element), packed: s.packed}
 	}
-	part.first.Base = t.GP64()
-	t.LEAQ(t.element(s.first, first, element), part.first.Base)
+	if low.tenure == temporary {
+		low.tenure = fixed // it is used twice
+	}
+	part = slice{operand.Mem{Base: t.GP64()}, t.lengthFrom(low, s, e.High), s.packed}
+	t.LEAQ(t.element(s, low, element), part.first.Base)
 	return part
 }
 

@@ -9,6 +9,7 @@ import (
 	"log"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,12 +40,12 @@ func main() {
 	p.Types, p.Selections = map[ast.Expr]types.TypeAndValue{}, map[*ast.SelectorExpr]*types.Selection{}
 	p.Uses = map[*ast.Ident]types.Object{}
 	elementary := p.load(".", "./elementary")[0].PkgPath
-	for _, name := range []string{"Exp", "Log"} {
-		p.functions["math."+name] = p.functions[elementary+"."+name]
-	}
 	loaded, found := p.load(os.Args[1], os.Args[2:]...), map[*packages.Package][]kernel{}
 	for _, pkg := range loaded {
 		found[pkg] = p.kernels(pkg)
+	}
+	for _, name := range []string{"math.Exp2", "math.Exp", "math.Log", lanesPath + ".SubtractProduct"} {
+		p.functions[name] = p.functions[elementary+path.Ext(name)]
 	}
 	for pkg, kernels := range found {
 		if len(kernels) > 0 {

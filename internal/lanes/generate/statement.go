@@ -69,8 +69,8 @@ func (t *translator) parameter(v *types.Var) value {
 		return resolved.Addr
 	}
 	p := t.Param(v.Name())
-	if _, ok := v.Type().(*types.Slice); ok {
-		return slice{operand.Mem{Base: t.word(at(p.Base())).register}, func() integer { return t.word(at(p.Len())) }}
+	if _, ok := v.Type().Underlying().(*types.Slice); ok {
+		return slice{operand.Mem{Base: t.word(at(p.Base())).register}, func() integer { return t.word(at(p.Len())) }, isPacked(v.Type())}
 	}
 	if isVec(v.Type()) {
 		return location{operand.Mem{Base: t.word(at(p)).register}}

@@ -17,13 +17,15 @@ type target struct {
 	parts int    // the registers that a Vec takes; lanes beyond them are left alone
 }
 
-var targets = []target{{"AVX2", 4, 2}, {"AVX512", 8, 1}, {"Narrow", 4, 1}}
+var targets = []target{{"AVX2", 4, 2}, {"AVX512", 8, 1}, {"Narrow", 2, 1}}
 
 func (t target) hasOpmasks() bool { return t.lanes == 8 }
 
 func (t *translator) newVector() reg.Register {
 	if t.hasOpmasks() {
 		return t.ZMM()
+	} else if t.lanes == 2 {
+		return t.XMM()
 	}
 	return t.YMM()
 }
@@ -32,7 +34,7 @@ func (t *translator) newMask() reg.Register {
 	if t.hasOpmasks() {
 		return t.K()
 	}
-	return t.YMM()
+	return t.newVector()
 }
 
 // splat puts a constant in every lane.

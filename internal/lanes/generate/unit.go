@@ -38,7 +38,7 @@ func newUnit(p *program, pkg *types.Package) *unit {
 }
 
 // avo would take these if it ran out of the sixteen registers that AVX2 has.
-var beyondAVX2 = regexp.MustCompile(`\bY(1[6-9]|[23]\d)\b`)
+var beyondAVX2 = regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b`)
 
 func (u *unit) assemble(kernels []kernel) []byte {
 	for _, k := range kernels {

@@ -50,6 +50,7 @@ type (
 	slice    struct {
 		first  operand.Mem
 		length func() integer
+		packed bool // its Vecs take only the room of the lanes in use
 	}
 	tuple []value
 )
@@ -59,6 +60,8 @@ var sizes = types.SizesFor("gc", "amd64")
 func isVec(t types.Type) bool {
 	return types.Identical(t, types.NewArray(types.Typ[types.Float64], width))
 }
+
+func isPacked(t types.Type) bool { return t.String() == lanesPath+".Packed" }
 
 func kindOf(t types.Type) types.BasicKind {
 	if basic, ok := types.Default(t).Underlying().(*types.Basic); ok {
@@ -94,7 +97,7 @@ func (t *translator) load(v value, of types.Type) value {
 	case *types.Pointer:
 		return pointer{operand.Mem{Base: t.word(at.Mem).register}}
 	case *types.Slice:
-		return slice{operand.Mem{Base: t.word(at.Mem).register}, func() integer { return t.word(at.Offset(8)) }}
+		return slice{operand.Mem{Base: t.word(at.Mem).register}, func() integer { return t.word(at.Offset(8)) }, isPacked(of)}
 	}
 	r := t.GP64()
 	switch kindOf(of) {
@@ -114,7 +117,11 @@ func (t *translator) load(v value, of types.Type) value {
 
 func (t *translator) broadcast(from operand.Mem) vector {
 	r := t.newVector()
-	t.VBROADCASTSD(from, r)
+	if t.lanes == 2 {
+		t.VMOVDDUP(from, r)
+	} else {
+		t.VBROADCASTSD(from, r)
+	}
 	return vector{op: r, tenure: temporary}
 }
 
@@ -200,13 +207,18 @@ func (t *translator) snapshot(v value, changing bool) value {
 }
 
 // element is the address of entry i of an array. It depends on no variable.
-func (t *translator) element(first operand.Mem, index value, of types.Type) operand.Mem {
+func (t *translator) element(s slice, index value, of types.Type) operand.Mem {
 	size := t.sizeOf(of)
+	if s.packed {
+		size = int64(8 * t.lanes * t.parts)
+	}
 	i, plain := index.(integer)
-	if !plain {
+	if !plain && size%index.(counter).stride != 0 {
+		panic("a loop over Vecs cannot index Packed ones")
+	} else if !plain {
 		i, size = integer{register: index.(counter).register}, size/index.(counter).stride
 	}
-	at := first.Offset(int(i.offset * size))
+	at := s.first.Offset(int(i.offset * size))
 	if i.offset = 0; i.register == nil {
 		return at
 	}

@@ -71,6 +71,25 @@ func Addresses(vectors ...[]lanes.Vec) (all []*lanes.Vec) {
 	return all
 }
 
+// Pack lays x out as the active kernels do for the length of a call, so that Go can set and read it.
+func Pack(x lanes.Packed, call func()) {
+	if lanes.Active != lanes.Narrow {
+		call()
+		return
+	}
+	packed := func(i int) []float64 {
+		at := i * lanes.NarrowWidth
+		return x[at/lanes.Width][at%lanes.Width:][:lanes.NarrowWidth]
+	}
+	for i := range x {
+		copy(packed(i), x[i][:])
+	}
+	call()
+	for i := range slices.Backward(x) {
+		copy(x[i][:], packed(i))
+	}
+}
+
 // Trial prepares the input of a kernel, and gives the call and all that it may write.
 type Trial func(Source) (call func(), outputs []*lanes.Vec)
 

@@ -1,24 +1,36 @@
-// Package elementary is what the assembly has in place of math.Exp and math.Log.
+// Package elementary is what the assembly has in place of some functions of math and lanes.
 package elementary
 
 import "math"
 
 const bias = 1023
 
-// Exp has a relative error below (1.2 + |x|/30)·1e-15 from −708 to 709.4, which is of
-// the order of what the rounding of x causes. It reaches 0 and +Inf slightly before
-// math.Exp does.
-func Exp(x float64) float64 {
+// Width is lanes.Width.
+const Width = 8
+
+// SubtractProduct is that of package lanes as a loop.
+func SubtractProduct(from, a, x *[Width]float64) {
+	for l := range Width {
+		from[l] -= a[l] * x[l]
+	}
+}
+
+// Exp2 has a relative error below 1.2e-15 from −1022 to 1023.4. It reaches 0 and +Inf
+// slightly before math.Exp2 does.
+func Exp2(x float64) float64 {
 	const rounder = 0x1.8p52 + bias // leaves the biased exponent in the low bits
-	bounded := min(max(x, -709), 710)
-	shifted := bounded*math.Log2E + rounder
-	r := bounded - (shifted-rounder)*math.Ln2
-	// The Taylor series of (eʳ − 1)/r, economised by Chebyshev polynomials for |r| ≤ 0.3466.
+	bounded := min(max(x, -bias), bias+1)
+	shifted := bounded + rounder
+	r := bounded - (shifted - rounder)
+	// The Taylor series of (2ʳ − 1)/r, economised by Chebyshev polynomials for |r| ≤ ½.
 	s := r * r
-	even := 1.0000000000000013 + s*(0.1666666666661561+s*(0.008333333367329769+s*(0.0001984119061989548+s*2.7632653620967225e-06)))
-	odd := 0.5000000000000006 + s*(0.04166666666657308+s*(0.0013888888932511072+s*(2.4801504318888373e-05+s*2.7626368812298987e-07)))
+	even := 0.6931471805599463 + s*(0.055504108664651546+s*(0.0013333558200823658+s*(1.525267290359609e-05+s*1.0205910195101104e-07)))
+	odd := 0.24022650695910097 + s*(0.009618129107606874+s*(0.00015403530441760976+s*(1.3215442572943686e-06+s*7.0725889115071654e-09)))
 	return (1 + r*(even+r*odd)) * math.Float64frombits(math.Float64bits(shifted)<<52)
 }
+
+// Exp adds an error of the order of what the rounding of x causes.
+func Exp(x float64) float64 { return Exp2(x * math.Log2E) }
 
 // Log is within three units in the last place, and has the special cases of math.Log.
 // Like that on amd64, it gives about −709 for every subnormal number.
