@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/exp4/exp4/internal/kinetics"
@@ -65,9 +66,9 @@ type gather struct {
 
 // newGather tries several lengths at which to share a sum, and keeps the best.
 func newGather(sums []sum, team int) (best gather) {
-	for i, longest := range []int{4, 6, 8, 10, 12, 16, 20, 24, 32} {
+	for longest := 4; longest <= 32; longest += 1 + longest/10 {
 		g := gather{team: team}
-		if g.arrange(sums, longest, addend{}); i == 0 || g.cost() < best.cost() {
+		if g.arrange(sums, longest, addend{}); best.team == 0 || g.cost() < best.cost() {
 			best = g
 		}
 		if team == 1 {
@@ -83,7 +84,7 @@ func newGather(sums []sum, team int) (best gather) {
 // cost is about the number of instructions.
 func (g gather) cost() (cost int) {
 	for _, r := range g.rounds {
-		cost += 6*int(r.Depth) + 8*bits.Len(uint(r.Group))
+		cost += 6*int(r.Depth) + 8*(1+bits.Len(uint(r.Group-1)))
 	}
 	return cost
 }
@@ -98,23 +99,26 @@ func (g *gather) arrange(sums []sum, longest int, zero addend) {
 	team := g.team
 	waiting := make([]sharedSum, len(sums))
 	for i, s := range sums {
-		group := 1
-		for group < min(team, warp) && group*longest < len(s.addends) {
-			group *= 2
-		}
+		group := min(max(ceilDiv(len(s.addends), longest), 1), team, warp)
 		waiting[i] = sharedSum{s, group, ceilDiv(len(s.addends), group)}
 	}
 	if team > 1 {
-		// Falling group sizes keep every group aligned, and within a warp.
 		slices.SortStableFunc(waiting, func(a, b sharedSum) int { return cmp.Or(b.group-a.group, b.depth-a.depth) })
 	}
 	for len(waiting) > 0 {
-		count := 0
-		for lanes := 0; count < len(waiting) && lanes < team; count++ {
-			lanes += waiting[count].group
+		var taken []sharedSum
+		for lanes := 0; len(waiting) > 0 && lanes < team; {
+			// A group stays within a warp, so the largest that fits comes next.
+			room := min(team, warp) - lanes%warp
+			next := sharedSum{sum{target: noSum}, room, 0}
+			if i := sort.Search(len(waiting), func(i int) bool { return waiting[i].group <= room }); i < len(waiting) {
+				next = waiting[i]
+				copy(waiting[1:], waiting[:i])
+				waiting = waiting[1:]
+			}
+			taken, lanes = append(taken, next), lanes+next.group
 		}
-		g.addRound(waiting[:count], zero)
-		waiting = waiting[count:]
+		g.addRound(taken, zero)
 	}
 }
 
@@ -132,8 +136,8 @@ func (g *gather) addRound(sums []sharedSum, zero addend) {
 			addends[i/s.group*g.team+lane+i%s.group] = term
 		}
 		targets[lane] = uint32(s.target)
-		for range s.group {
-			targets[lane] |= uint32(s.group) << 24
+		for left := s.group; left > 0; left-- {
+			targets[lane] |= uint32(left) << 24
 			lane++
 		}
 	}

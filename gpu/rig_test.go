@@ -15,7 +15,7 @@ import (
 	"github.com/exp4/exp4/mechanism"
 )
 
-// This file alone uses names that the package does not export. The other tests
+// But for the queue's test, this file alone uses names that the package does not export. The others
 // watch and disturb a back end through its device.
 
 // squeeze lowers the limits of a launch that are not zero.

@@ -13,7 +13,7 @@ type loads struct {
 }
 
 // The relative costs of a batch of one row a lane.
-const pressureCost, colliderCost, plainCost, pairCost = 15, 7, 4, 1
+const pressureCost, colliderCost, plainCost, derivedPairCost, pairCost = 15, 7, 4, 3, 1
 
 // extraLoads counts the rows with an Extra, which go round the team.
 func extraLoads(t *kinetics.Tables, team int) loads {
@@ -46,10 +46,12 @@ func (l loads) share(first, end, cost, atOnce int) []int32 {
 
 // rowShares shares the plain rows among the warps, for evaluations with derivatives and without.
 func rowShares(t *kinetics.Tables, team int) []table {
-	with, without := extraLoads(t, team), extraLoads(t, team)
+	with := extraLoads(t, team)
+	triples := with.share(len(t.Extras), firstPair(t), plainCost, 1)
+	without := loads{slices.Clone(with.work), with.width}
 	return []table{
-		newTable("int", "first_plain_rows", with.share(len(t.Extras), len(t.Rows), plainCost, 1)).in(inConstantMemory),
-		newTable("int", "first_triples", without.share(len(t.Extras), firstPair(t), plainCost, 1)).in(inConstantMemory),
+		newTable("int", "first_triples", triples).in(inConstantMemory),
+		newTable("int", "first_derived_pairs", with.share(firstPair(t), len(t.Rows), derivedPairCost, 1)).in(inConstantMemory),
 		newTable("int", "first_pairs", without.share(firstPair(t), len(t.Rows), pairCost, pairsAtOnce)).in(inConstantMemory),
 	}
 }

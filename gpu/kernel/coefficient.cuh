@@ -68,14 +68,14 @@ INLINE void each_efficiency(int extra, int count, const Body& body) {
 }
 
 // What a row may need, at most. The rows are sorted by it, dearest first.
-enum Needs { ARRHENIUS, COLLIDER, ANYTHING };
+enum Needs { PAIR, ARRHENIUS, COLLIDER, ANYTHING };
 
 // Stores the derivatives of k·net by the row's colliders from partial on, and moves
 // partial past them.
 template <bool DERIVATIVES, Needs NEEDS>
 INLINE RowCoefficient coefficient(Workspace& ws, const Gas& gas, const Row& row, double net, int& partial) {
   const double rate = evaluate(row.rate, gas.t), slope = rate * log_slope(row.rate, gas.t);
-  if constexpr (NEEDS == ARRHENIUS) {
+  if constexpr (NEEDS <= ARRHENIUS) {
     return {rate, slope, -0.0, -0.0};
   } else {
     const Extra extra = fetch(extras, row.extra);

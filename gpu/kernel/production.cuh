@@ -49,14 +49,15 @@ constexpr int WIDTH = TEAM < WARP ? TEAM : WARP;
 INLINE Span own_rows(const int* firsts) { return {firsts[lane() / WARP] + lane() % WARP, firsts[lane() / WARP + 1]}; }
 
 // Each row is fetched while the one before is evaluated.
-template <bool DERIVATIVES>
+template <bool DERIVATIVES, Needs NEEDS>
 INLINE void evaluate_plain_rows(Workspace& ws, const Gas& gas, Span own) {
-  Row next = fetch(rows, max(min(own.first, ROWS - 1), 0));
+  if (own.first >= own.end) return;
+  Row next = fetch(rows, own.first);
 #pragma unroll 1
   for (int i = own.first; i < own.end; i += WIDTH) {
     const Row row = next;
     next = fetch(rows, min(i + WIDTH, ROWS - 1));
-    evaluate_row<DERIVATIVES, ARRHENIUS>(ws, gas, i, row);
+    evaluate_row<DERIVATIVES, NEEDS>(ws, gas, i, row);
   }
 }
 
@@ -83,13 +84,9 @@ INLINE void evaluate_rows(Workspace& ws, const Gas& gas) {
     row.extra = i;  // as it is, but known before it has arrived
     evaluate_row<DERIVATIVES, ANYTHING>(ws, gas, i, row);
   });
-  if constexpr (DERIVATIVES) {
-    evaluate_plain_rows<true>(ws, gas, own_rows(first_plain_rows));
-  } else {
-    const Span triples = own_rows(first_triples);
-    if (triples.first < triples.end) evaluate_plain_rows<false>(ws, gas, triples);
-    evaluate_pairs(ws, gas, own_rows(first_pairs));
-  }
+  evaluate_plain_rows<DERIVATIVES, ARRHENIUS>(ws, gas, own_rows(first_triples));
+  if constexpr (DERIVATIVES) evaluate_plain_rows<true, PAIR>(ws, gas, own_rows(first_derived_pairs));
+  else evaluate_pairs(ws, gas, own_rows(first_pairs));
   team_sync();
 }
 

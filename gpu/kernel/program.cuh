@@ -2,7 +2,7 @@
 #pragma once
 #include "tables.cuh"
 
-// A lane's share of a round of a gather. A target has its lane's group size in its top byte.
+// A lane's share of a round of a gather. A target's top byte counts the lanes from this one to its group's end.
 template <int CHANNELS>
 struct Share {
   double sums[CHANNELS];
@@ -17,7 +17,7 @@ struct Share {
       if (step >= largest_group) break;
 #pragma unroll
       for (int c = 0; c < CHANNELS; c++) {
-        const double other = __shfl_xor_sync(WHOLE_WARP, sums[c], step);
+        const double other = __shfl_down_sync(WHOLE_WARP, sums[c], step);
         if (step < (int)(target >> 24)) sums[c] += other;
       }
     }

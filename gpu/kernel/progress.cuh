@@ -26,14 +26,15 @@ INLINE void store_progress(Workspace& ws, const Gas& gas, int i, const RowCoeffi
   if constexpr (DERIVATIVES) {
     double by_T = k.by_T * net + k.k * drive.reverse * drive.energy * gas.t.inverse;
     double by_density = k.k * drive.by_density - q, by_moles = -0.0;
-    if (NEEDS != ARRHENIUS) by_density += k.by_density * net, by_moles = k.by_total * net * gas.density;
+    if (NEEDS > ARRHENIUS) by_density += k.by_density * net, by_moles = k.by_total * net * gas.density;
     if (DRIVEN) ws.progress[2 * ROWS + i] = -by_density * gas.expansion;
     if (!CONSTANT_VOLUME) by_T -= by_density * gas.t.inverse, by_moles -= by_density * gas.inverse_moles;
     ws.progress[ROWS + i] = by_T, ws.progress[BORDER * ROWS + i] = by_moles;
   }
 }
 
-// The molecules on one side of a row.
+// The molecules on one side of a row, which has up to MOST.
+template <int MOST>
 struct Side {
   double C[SLOTS], affinity = 1, energy = -0.0, gate;
   int molecules = 0;
@@ -42,7 +43,7 @@ struct Side {
 #pragma unroll
     for (int s = 0; s < SLOTS; s++) {
       C[s] = 1;
-      if (UNROLLED && slots[s] == SPECIES) continue;
+      if (s >= MOST || (UNROLLED && slots[s] == SPECIES)) continue;
       const Molecule molecule = table[slots[s]];
       C[s] = molecule.concentration, affinity *= molecule.affinity, energy += ws.energy[slots[s]];
       molecules += slots[s] != SPECIES;
@@ -59,7 +60,7 @@ struct Side {
 
   INLINE void differentiate(Workspace& ws, int partial, double k) const {
 #pragma unroll
-    for (int s = 0; s < SLOTS; s++) {
+    for (int s = 0; s < MOST; s++) {
       if (s < molecules) ws.partial(partial + s) = C[(s + 1) % SLOTS] * C[(s + 2) % SLOTS] * (k * gate);
     }
   }
@@ -67,7 +68,7 @@ struct Side {
 
 template <bool DERIVATIVES, Needs NEEDS>
 INLINE void mass_action(Workspace& ws, const Gas& gas, int i, const Row& row) {
-  Side reactants(ws, ws.as_reactant, row.reactants), products(ws, ws.as_product, row.products);
+  Side<NEEDS == PAIR ? 2 : SLOTS> reactants(ws, ws.as_reactant, row.reactants), products(ws, ws.as_product, row.products);
   const double inverse_Kc = row.reversible ? fourth_power(products.affinity * reactants.affinity) : 0;
   Drive drive = {reactants.collide(1), products.collide(inverse_Kc), 0, products.energy - reactants.energy};
   drive.by_density = reactants.molecules * drive.forward - products.molecules * drive.reverse;
@@ -162,7 +163,7 @@ INLINE void power_law(Workspace& ws, const Gas& gas, int i, const Row& row, cons
 
 template <bool DERIVATIVES, Needs NEEDS>
 INLINE void evaluate_row(Workspace& ws, const Gas& gas, int i, const Row& row) {
-  if constexpr (HAS_POWER_LAW && NEEDS != ARRHENIUS) {
+  if constexpr (HAS_POWER_LAW && NEEDS > ARRHENIUS) {
     const Extra extra = fetch(extras, row.extra);
     if (extra.power_law) return power_law<DERIVATIVES, NEEDS>(ws, gas, i, row, extra);
   }

@@ -100,9 +100,10 @@ INLINE constexpr int entry(int row, int column) {
 template <bool DERIVATIVES>
 INLINE Heating derive(Workspace& ws, const Gas& gas, const double* y, double* f) {
   double sums[2] = {-0.0, -0.0};
+  each<SPECIES>([&](int k) INLINED { sums[0] += y[k] * ws.capacity[k]; });
   produce<DERIVATIVES>(ws, gas, [&](int k, const double* production) INLINED {
     const double rate = f[k] = production[0] * gas.inverse_density;
-    sums[0] += y[k] * ws.capacity[k], sums[1] += rate * (ws.energy[k] + FLOW_WORK);
+    sums[1] += rate * (ws.energy[k] + FLOW_WORK);
     if constexpr (DERIVATIVES) {
 #pragma unroll
       for (int c = 0; c < BORDER; c++) ws.invA[entry(0, SPECIES + c) + k] = production[1 + c] * gas.inverse_density;

@@ -50,6 +50,12 @@ T __shfl_xor_sync(unsigned mask, T value, int lane_mask, int width = emulator::w
   return __shfl_sync(mask, value, source > (lane | (width - 1)) ? lane : source);
 }
 
+template <class T>
+T __shfl_down_sync(unsigned mask, T value, int delta) {
+  int lane = threadIdx.x % emulator::warp_size;
+  return __shfl_sync(mask, value, lane + delta < emulator::warp_size ? lane + delta : lane);
+}
+
 // Fibers change only at barriers, so plain updates are atomic.
 inline unsigned atomicAdd(unsigned *address, unsigned value) { return (*address += value) - value; }
 inline unsigned long long atomicAdd(unsigned long long *address, unsigned long long value) {
