@@ -152,7 +152,8 @@ func (h *Header) addDescribed(field any) error {
 	case !simple || len(parts) > 2:
 		return fmt.Errorf("column %.60s holds several values in each row; save a column for each, such as Y_H2 and Y_O2", name)
 	case isObject(typeText):
-		return fmt.Errorf(`column %.60s holds Python objects; convert it with astype(float) or astype("U")`, name)
+		return fmt.Errorf(`column %.60s holds Python objects; convert it with astype(float) or astype("U"), `+
+			`or in pandas with to_records(column_dtypes={%.60[1]q: "U32"})`, name)
 	case !known || t.Kind == padding && name != "":
 		return fmt.Errorf("column %.60s has the type %.20s; convert it to float64, float32, an integer, bool or a string", name, typeText)
 	case t.Kind == padding:

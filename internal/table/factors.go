@@ -1,7 +1,6 @@
 package table
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -43,22 +42,6 @@ func ReadFactors(r io.Reader, name string, factors []float64, largest float64) e
 		return s.errorAt(s.line, "the table lists no reaction")
 	}
 	return f.numbers.checkMarks(s)
-}
-
-// eachRow hands over the remaining rows, and gives an error its line.
-func (s *source) eachRow(add func(text []byte, line int) error) error {
-	for {
-		text, line, err := s.nextRow()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		if err := add(text, line); err != nil {
-			return s.errorAt(line, "%v", err)
-		}
-	}
 }
 
 func (f *factorReader) add(text []byte, line int) error {

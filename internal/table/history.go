@@ -1,7 +1,6 @@
 package table
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
@@ -38,17 +37,8 @@ func ReadVolumeHistory(r io.Reader, name string) ([]exp4.VolumePoint, error) {
 	if err != nil {
 		return nil, s.errorAt(s.line, "%v", err)
 	}
-	for {
-		text, line, err := s.nextRow()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return nil, err
-		}
-		if err := h.add(text, line); err != nil {
-			return nil, s.errorAt(line, "%v", err)
-		}
+	if err := s.eachRow(h.add); err != nil {
+		return nil, err
 	}
 	if len(h.points) < 2 {
 		return nil, s.errorAt(s.line, "a volume history needs at least two rows")

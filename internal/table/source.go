@@ -98,6 +98,22 @@ func (s *source) nextRow() ([]byte, int, error) {
 	}
 }
 
+// eachRow hands over the remaining rows, and gives an error its line.
+func (s *source) eachRow(add func(text []byte, line int) error) error {
+	for {
+		text, line, err := s.nextRow()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if err := add(text, line); err != nil {
+			return s.errorAt(line, "%v", err)
+		}
+	}
+}
+
 // joinQuoted adds lines until the quoted cell that the first one opens is closed.
 func (s *source) joinQuoted(first []byte) ([]byte, error) {
 	start := s.line
