@@ -4,7 +4,8 @@
 #   sbatch advance.sbatch gri30.yaml --states cells.npy --dt 1us
 #
 # After a time limit or a lost node, submit it again: finished parts are kept, and the
-# others go on where they stopped. Add your site's options, such as --gpus-per-node=1.
+# others go on where they stopped. Delete the parts before another job in the same folder.
+# Add your site's options, such as --gpus-per-node=1.
 #
 #SBATCH --job-name=exp4
 #SBATCH --array=0-3

@@ -10,6 +10,8 @@ import (
 )
 
 func TestExamplesParse(t *testing.T) {
+	t.Setenv("OMPI_COMM_WORLD_RANK", "0") // for --shard auto
+	t.Setenv("OMPI_COMM_WORLD_SIZE", "1")
 	for _, c := range commands {
 		for _, example := range c.examples {
 			words := strings.Fields(example)

@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,6 +17,9 @@ import (
 // neutralFlags leave a table's bytes alone, or act through the mechanism or the kind of
 // device. Every other flag is taken to matter.
 var neutralFlags = []string{"output", "shard", "resume", "plot", "log-dir", "log-systems", "thermo", "phase", "device", "threads"}
+
+// unsaidDefaults are those of flags whose variable starts empty.
+var unsaidDefaults = map[string]string{"reactor": "pressure", "oxidizer": air}
 
 // identity is where a job's stamp comes from.
 type identity struct {
@@ -40,7 +43,7 @@ func (id identity) stamp() (job stamp.Job, err error) {
 		const longestShown = 60
 		pinned := job.Command == "sensitivity" && strings.HasSuffix(flag.Name, "tol") // it tightens only those that are not given
 		switch text := flag.Value.String(); {
-		case err != nil || text == flag.DefValue && !pinned || slices.Contains(neutralFlags, flag.Name):
+		case err != nil || text == cmp.Or(unsaidDefaults[flag.Name], flag.DefValue) && !pinned || slices.Contains(neutralFlags, flag.Name):
 		case flag.Value.Type() == "FILE":
 			job.Inputs[flag.Name], err = id.files.digest(text)
 		case len(text) > longestShown:
@@ -52,15 +55,11 @@ func (id identity) stamp() (job stamp.Job, err error) {
 	return job, err
 }
 
-var cardName = regexp.MustCompile(`\([^()]*\)`)
-
 // deviceKind keeps what the rounding of results depends on: not the number of cards or threads.
 func deviceKind(description string) string {
-	switch {
-	case strings.HasPrefix(description, "gpu"):
-		cards := cardName.FindAllString(description, -1)
-		slices.Sort(cards)
-		return "gpu " + strings.Join(slices.Compact(cards), " ")
+	switch name, models, _ := strings.Cut(description, " "); {
+	case strings.HasPrefix(name, "gpu"):
+		return "gpu " + models
 	case lanes.Active == lanes.Go:
 		return "cpu (" + runtime.GOARCH + ")"
 	}

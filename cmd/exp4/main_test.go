@@ -66,9 +66,9 @@ func near(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// tidy expects no temporary file to be left.
+// tidy expects no temporary file or journal to be left.
 func tidy(ts *testscript.TestScript, _ bool, _ []string) {
-	if left := temporaryFiles(ts.MkAbs(".")); len(left) > 0 {
+	if left, _ := filepath.Glob(ts.MkAbs("*.exp4-*")); len(left) > 0 {
 		ts.Fatalf("left behind: %v", left)
 	}
 }

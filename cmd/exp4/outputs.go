@@ -92,8 +92,9 @@ func (o *outputs) placePart(files *files) error {
 	case files.inPlace:
 		return badInputf("with --shard, -o cannot be %s, which the other parts read", statesRole)
 	}
-	if o.part.auto && o.name != "-" {
+	if o.part.auto && !outfile.IsDirect(o.name) {
 		o.name = o.part.FileName(o.name)
+		say("part %s goes to %s", o.part.Shard, o.name)
 	}
 	if o.logs.folder != "" {
 		o.logs.folder = filepath.Join(o.logs.folder, o.part.Label())

@@ -3,10 +3,9 @@ package main
 import (
 	"cmp"
 	"runtime"
+	"strings"
 	"sync/atomic"
 	"time"
-
-	"github.com/exp4/exp4"
 )
 
 const (
@@ -27,14 +26,21 @@ type pace struct {
 	next               atomic.Int64
 }
 
+// batchDevice is what a pace asks of an exp4.Solver.
+type batchDevice interface {
+	Device() string
+	BatchSize() int
+}
+
 // newPace keeps to Solver.BatchSize unless it is timed.
-func newPace(solver *exp4.Solver, species, threads int, timed bool) *pace {
+func newPace(solver batchDevice, species, threads int, timed bool) *pace {
 	const lanes, teams, ampleShare = 8, 512, 32
 	p := &pace{least: lanes * cmp.Or(threads, runtime.GOMAXPROCS(0)), most: solver.BatchSize()}
 	first := p.least
-	if onGPU(solver) {
+	if name, _, _ := strings.Cut(solver.Device(), " "); strings.HasPrefix(name, "gpu") {
+		cards := 1 + strings.Count(name, ",")
 		// A second or so of ignitions, whose cost goes with about the square of the species.
-		p.least, first = teams, max(teams, 50_000_000/(species*species))
+		p.least, first = cards*teams, cards*max(teams, 50_000_000/(species*species))
 	}
 	if p.ample = ampleShare * first; !timed {
 		p.least, first = p.most, p.most

@@ -27,6 +27,22 @@ func TestBatchesAreSizedByTime(t *testing.T) {
 	}
 }
 
+type describedDevice string
+
+func (d describedDevice) Device() string { return string(d) }
+func (describedDevice) BatchSize() int   { return 1 << 30 }
+
+func TestSeveralCardsAreOneKindAndGetAShareEach(t *testing.T) {
+	const one, three = "gpu:1 (Card (rev. 2), 80 GB)", "gpu:0,2,3 (Card (rev. 2), 80 GB)"
+	if kind := deviceKind(one); kind != deviceKind(three) || kind == deviceKind("gpu:1 (Other (rev. 2), 80 GB)") {
+		t.Errorf("one card is %q, and three are %q", kind, deviceKind(three))
+	}
+	a, b := newPace(describedDevice(one), 53, 0, true), newPace(describedDevice(three), 53, 0, true)
+	if a.least != 512 || b.least != 3*a.least || b.ample != 3*a.ample || b.size() != 3*a.size() {
+		t.Errorf("one card gets %+v, and three get %+v", a, b)
+	}
+}
+
 func TestNotedSystemsAreNotSolvedAgain(t *testing.T) {
 	m := chemtest.Load(t, "h2o2.yaml", "")
 	solver, err := exp4.NewSolver(m, exp4.Options{Device: "cpu"})

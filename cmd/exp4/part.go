@@ -56,6 +56,9 @@ func (p *part) verdict(failures error) error {
 
 // seal ends the table of a part.
 func (f *flow) seal() error {
+	if f.writer.Rows == 0 {
+		say("warning: part %s is empty, since the job starts from only %s, and a part takes whole ones", f.part.Shard, plural(f.source.Expected(), "state"))
+	}
 	job, err := f.identity.stamp()
 	if err != nil {
 		return err
@@ -70,18 +73,27 @@ func (f *flow) seal() error {
 	return err
 }
 
-// adoptFinishedPart reports whether the output already is this part, so that all the
-// parts of a job can be resumed alike.
-func (j *job) adoptFinishedPart(current stamp.Job) bool {
+// adoptFinishedPart takes an output that already is this part as done, so that all the
+// parts of a job can be resumed alike. It refuses one that is another.
+func (j *job) adoptFinishedPart(current stamp.Job) (adopted bool, err error) {
 	old, err := shard.Open(j.name)
+	if errors.Is(err, stamp.ErrVersion) {
+		return false, cannotResume(err)
+	}
 	if err != nil {
-		return false
+		return false, nil
 	}
 	defer old.Close()
-	if old.Shard != j.part.Shard || old.Job.Differences(current) != "" || old.Verify() != nil {
-		return false
+	if old.Shard != j.part.Shard {
+		return false, j.changed(fmt.Sprintf("the option --shard is %s, not %s", j.part.Shard, old.Shard))
+	}
+	if why := current.Differences(old.Job); why != "" {
+		return false, j.changed(why)
+	}
+	if old.Verify() != nil {
+		return false, nil
 	}
 	say("%s is finished already", j.name)
 	j.earlier.Delivered, j.earlier.Last, j.earlier.Account = true, true, old.Account
-	return true
+	return true, nil
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+	"os"
 	"time"
 
 	"github.com/exp4/exp4/internal/journal"
@@ -19,7 +21,7 @@ func (j *job) takeUp(files *files) error {
 	var found *journal.Recovery
 	if j.resume {
 		if found, err = j.journal.Recover(); err != nil {
-			return badInputf("cannot resume: %v; run without --resume to start afresh", err)
+			return cannotResume(err)
 		}
 	}
 	if found != nil {
@@ -28,14 +30,27 @@ func (j *job) takeUp(files *files) error {
 	switch {
 	case j.resume && files.inPlace:
 		return badInputf("there is nothing to resume, and %s may hold the results already; if it does not, run without --resume", j.name)
-	case j.resume && j.part.given() && j.adoptFinishedPart(current):
-		return nil
+	case j.resume && j.part.given():
+		if adopted, err := j.adoptFinishedPart(current); adopted || err != nil {
+			return err
+		}
+	}
+	if _, missing := os.Stat(j.name); j.resume && missing == nil {
+		say("there is nothing to resume, so %s is made afresh", j.name)
 	}
 	replacing, err := j.journal.Start(j.withExtras(current))
 	if replacing && !j.resume {
 		say("warning: starting afresh in the place of an interrupted job, which --resume would finish")
 	}
 	return err
+}
+
+func cannotResume(why error) error {
+	return badInputf("cannot resume: %v; run without --resume to start afresh", why)
+}
+
+func (j *job) changed(how string) error {
+	return badInputf("cannot resume %s, since the job has changed: %s; undo that, or run without --resume to start afresh", j.name, how)
 }
 
 // withExtras adds what a resumed run must share with the first, but the parts of a job need not.
@@ -54,11 +69,13 @@ func (j *job) goOn(found *journal.Recovery, current stamp.Job, inPlace bool) err
 		current.Inputs["states"] = found.Job.Inputs["states"]
 	}
 	if why := current.Differences(found.Job); why != "" {
-		return badInputf("cannot resume %s, since the job has changed: %s; undo that, or run without --resume to start afresh", j.name, why)
+		return j.changed(why)
 	}
 	warnOfRelease("the interrupted job", found.Job, current)
 	say("resuming %s after %s", j.name, plural(found.Rows, "row"))
-	j.earlier = *found
+	if j.earlier = *found; found.Job.Program != current.Program {
+		j.earlier.Notes = nil // they go by the order of a row's systems, which is each release's own
+	}
 	return j.journal.Resume(found)
 }
 
@@ -77,6 +94,19 @@ func (j *job) restore() error {
 		t.Rescaled = j.rescaled
 	}
 	return nil
+}
+
+// renewHead writes a resumed table's header again, since the checkpoints vouch only for its rows.
+func (f *flow) renewHead() error {
+	if f.earlier.Body.Bytes == 0 {
+		return nil
+	}
+	head := f.writer.Head()
+	if int64(len(head)) != f.earlier.HeadBytes {
+		return fmt.Errorf("cannot resume %s, since the release that began it wrote other columns", f.name)
+	}
+	_, err := f.out.WriteAt(head, 0)
+	return err
 }
 
 // snapshot is a checkpoint as far as the solver knows it. The writer adds the rest.

@@ -4,6 +4,8 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -17,6 +19,7 @@ import (
 	"time"
 
 	"github.com/exp4/exp4/internal/chemtest"
+	"github.com/exp4/exp4/internal/stamp"
 )
 
 // workplace is a folder in which one job is run again and again.
@@ -93,7 +96,7 @@ func (w workplace) stopAt(name string, size int, signal os.Signal, flags string)
 	}
 }
 
-var variesByRun = regexp.MustCompile(`exp4: resuming.*\n| in [\d.]+ s`)
+var variesByRun = regexp.MustCompile(`exp4: (resuming|there is nothing to resume).*\n| in [\d.]+ s`)
 
 func (w workplace) expectSame(name, wanted, messages, wantedMessages string) {
 	w.Helper()
@@ -148,6 +151,9 @@ func TestFullDisk(t *testing.T) {
 		} {
 			w.expectIn(w.run(2, flags+" --resume -o "+name), "cannot resume.*"+cause)
 		}
+		damaged := w.read(name + ".exp4-partial")
+		clear(damaged[:20]) // as a power cut may leave it
+		chemtest.Must(t, os.WriteFile(w.path(name+".exp4-partial"), damaged, 0o600))
 		messages := w.run(1, "--rtol 1e-6 --resume -o "+name)
 		w.expectIn(messages, `resuming out.... after [1-9]`)
 		w.expectSame(name, "whole-"+name, messages, whole)
@@ -199,6 +205,24 @@ func TestPicturesAndSamplesOutliveAFullDisk(t *testing.T) {
 		w.expectSame("out.csv", "whole.csv", w.run(0, "--resume"), whole)
 		if !bytes.Equal(w.read("out.svg"), picture) {
 			t.Errorf("the picture of %s differs", command)
+		}
+	}
+}
+
+func TestOnlyTheSameReleaseUsesNotes(t *testing.T) {
+	w := newWorkplace(t, "uncertainty", "-T 1200 -P 1atm --phi 1 --fuel H2 --method rodas4 --rtol 1e-4 --samples 40")
+	w.run(0, "-o whole.csv")
+	for release, trusted := range map[string]bool{"": true, "v0.0.1": false} {
+		w.runWithin(2, 1, "-o out.csv")
+		var first map[string]stamp.Job
+		chemtest.Must(t, stamp.Decode(bytes.SplitAfter(w.read("out.csv.exp4-journal"), []byte("\n"))[0], &first))
+		job := first["job"]
+		job.Program = cmp.Or(release, job.Program)
+		head, errHead := stamp.Encode(map[string]any{"job": job})
+		zeroDelays, errNote := stamp.Encode(map[string]any{"note": map[string]any{"data": make([]byte, 20*binary.Size(ignited{}))}})
+		chemtest.Must(t, cmp.Or(errHead, errNote, os.WriteFile(w.path("out.csv.exp4-journal"), append(head, zeroDelays...), 0o600)))
+		if w.run(0, "--resume -o out.csv"); bytes.Equal(w.read("out.csv"), w.read("whole.csv")) == trusted {
+			t.Errorf("the notes of release %q give %s", release, w.read("out.csv"))
 		}
 	}
 }

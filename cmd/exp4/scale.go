@@ -12,9 +12,21 @@ import (
 	"github.com/exp4/exp4/mechanism"
 )
 
+// scaleValue spells the multipliers as users do, and in one order, since a job's stamp keeps that text.
+type scaleValue struct{ value[[]exp4.Multiplier] }
+
+func (v scaleValue) String() string {
+	var items []string
+	for _, m := range *v.target {
+		items = append(items, fmt.Sprintf("%d=%g", m.Reaction+1, m.Factor))
+	}
+	slices.Sort(items)
+	return strings.Join(items, ",")
+}
+
 // defineScale adds to the multipliers each time the flag is given.
 func defineScale(flags *pflag.FlagSet, target *[]exp4.Multiplier) {
-	flags.Var(value[[]exp4.Multiplier]{target, "R=X", func(text string) ([]exp4.Multiplier, error) {
+	flags.Var(scaleValue{value[[]exp4.Multiplier]{target, "R=X", func(text string) ([]exp4.Multiplier, error) {
 		all := *target
 		for item := range strings.SplitSeq(text, ",") {
 			next, err := parseMultiplier(item)
@@ -27,7 +39,7 @@ func defineScale(flags *pflag.FlagSet, target *[]exp4.Multiplier) {
 			all = append(all, next)
 		}
 		return all, nil
-	}}, "scale", "multiply the rate of reaction R, counted from 1, by X in both directions, as in 38=2,52=0")
+	}}}, "scale", "multiply the rate of reaction R, counted from 1, by X in both directions, as in 38=2,52=0")
 }
 
 func parseMultiplier(text string) (exp4.Multiplier, error) {

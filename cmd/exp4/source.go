@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -22,7 +23,7 @@ type source interface {
 	locate(s *table.States, i int) string
 }
 
-// stateTable is a source whose errors are all bad input.
+// stateTable is a source whose errors are bad input, unless they are the disk's.
 type stateTable struct {
 	*table.StateReader
 	name string
@@ -43,8 +44,8 @@ func (f *files) openStates(name string, m *mechanism.Mechanism, o table.Options)
 
 func (t *stateTable) Read(limit int) (*table.States, error) {
 	states, err := t.StateReader.Read(limit)
-	if errors.Is(err, io.EOF) {
-		return nil, err
+	if t.in.failure != nil || errors.Is(err, io.EOF) {
+		return nil, cmp.Or(t.in.failure, err)
 	}
 	return states, badInput(err)
 }

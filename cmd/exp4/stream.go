@@ -80,7 +80,10 @@ func (j *job) newFlow(p plan, solve solving) (*flow, error) {
 	if onGPU(j.solver) {
 		debug.SetGCPercent(25) // the heap is a few large batches, which cost little to collect
 	}
-	return f, badInput(f.writer.Check())
+	if err := f.writer.Check(); err != nil {
+		return nil, badInput(err)
+	}
+	return f, f.renewHead()
 }
 
 func (f *flow) read() (*table.States, error) {

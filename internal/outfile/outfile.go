@@ -66,23 +66,37 @@ func (f *File) open() error {
 	if err != nil {
 		return err
 	}
-	// Renaming over a file that the shell has opened would cut it off from the shell.
-	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
-		if info, err := stream.Stat(); err == nil && os.SameFile(old, info) {
-			f.file, f.borrowed = stream, true
-			return nil
-		}
+	if f.file = standardStream(old); f.file != nil {
+		f.borrowed = true
+		return nil
 	}
 	// This also refuses a folder and a write-protected file.
 	if f.file, err = os.OpenFile(f.name, os.O_WRONLY|os.O_APPEND, 0); err != nil {
 		return err
 	}
-	if !old.Mode().IsRegular() || strings.HasPrefix(f.name, "/dev/fd/") || strings.HasPrefix(f.name, "/proc/self/fd/") {
+	if IsDirect(f.name) {
 		return nil
 	}
 	_ = f.file.Close()
 	f.file, f.replaces = nil, true
 	return f.aim(old.Mode().Perm())
+}
+
+// standardStream finds a file that the shell has opened. Renaming over it would cut it off from the shell.
+func standardStream(file fs.FileInfo) *os.File {
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if info, err := stream.Stat(); err == nil && os.SameFile(file, info) {
+			return stream
+		}
+	}
+	return nil
+}
+
+// IsDirect reports whether an output of this name would be written directly, without opening it.
+func IsDirect(name string) bool {
+	info, err := os.Stat(name)
+	return name == "-" || err == nil && (!info.Mode().IsRegular() || standardStream(info) != nil ||
+		strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/self/fd/"))
 }
 
 func (f *File) aim(mode fs.FileMode) error {

@@ -94,7 +94,9 @@ func (e *environment) arrayTask() (task Shard, found bool) {
 	id, first := e.number(0, "SLURM_ARRAY_TASK_ID"), e.number(0, "SLURM_ARRAY_TASK_MIN")
 	count, step := e.number(0, "SLURM_ARRAY_TASK_COUNT"), max(e.number(1, "SLURM_ARRAY_TASK_STEP"), 1)
 	last := first + (count-1)*step
-	if e.number(last, "SLURM_ARRAY_TASK_MAX") != last || (id-first)%step != 0 {
+	if count == 0 {
+		e.err = cmp.Or(e.err, errors.New("SLURM_ARRAY_TASK_COUNT is not set; give I/N"))
+	} else if e.number(last, "SLURM_ARRAY_TASK_MAX") != last || (id-first)%step != 0 {
 		e.err = errors.New("the array's task numbers have gaps; give the part as in --shard $SLURM_ARRAY_TASK_ID/N")
 	}
 	return Shard{(id - first) / step, count}, true

@@ -41,6 +41,7 @@ func TestDetect(t *testing.T) {
 
 		"":                                "no Slurm array, srun or mpirun",
 		script + "SLURM_NTASKS=4":         "no Slurm array, srun or mpirun",
+		"SLURM_ARRAY_TASK_ID=7":           "COUNT is not set",
 		array + "SLURM_ARRAY_TASK_MAX=20": "gaps",
 		ompi + "OMPI_COMM_WORLD_SIZE=x":   "not a count",
 		ompi + "OMPI_COMM_WORLD_SIZE=4":   "no part 4",

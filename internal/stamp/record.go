@@ -38,14 +38,17 @@ func Encode(record any) ([]byte, error) {
 	return fmt.Appendf(nil, "v%d %08x %s\n", Version, SumOf(text).CRC, text), err
 }
 
-// ErrDamaged is the error for a line that Encode did not make.
-var ErrDamaged = errors.New("its record is damaged")
+// Decode fails with one of these.
+var (
+	ErrDamaged = errors.New("its record is damaged")
+	ErrVersion = errors.New("it has format version")
+)
 
-// Decode reads a line from Encode. An error other than ErrDamaged means another Version.
+// Decode reads a line from Encode.
 func Decode(line []byte, record any) error {
 	var version int
 	if _, err := fmt.Fscanf(bytes.NewReader(line), "v%d ", &version); err == nil && version != Version {
-		return fmt.Errorf("it has format version %d, and this exp4 reads version %d", version, Version)
+		return fmt.Errorf("%w %d, and this exp4 reads version %d", ErrVersion, version, Version)
 	}
 	line, ended := bytes.CutSuffix(line, []byte("\n"))
 	words := bytes.SplitN(line, []byte(" "), 3)
