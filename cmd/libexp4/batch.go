@@ -27,6 +27,9 @@ func (b *batch) check() error {
 		return nil
 	}
 	fields := []field{b.t, b.p, b.y}
+	if b.stepSizes != nil {
+		fields = append(fields, field{"step_sizes", &b.stepSizes[0], b.count, 1, 1, 1})
+	}
 	for i, f := range fields {
 		if err := f.check(); err != nil {
 			return err

@@ -37,10 +37,10 @@ enum { EXP4_CONSTANT_PRESSURE = 0, EXP4_CONSTANT_VOLUME = 1 };
 typedef struct exp4_mechanism exp4_mechanism;
 typedef struct exp4_solver exp4_solver;
 
-/* Start both structs from zeros and set size to their sizeof. A zero is the default. */
+/* Start both structs from zeros and set size to their sizeof. An option of zero is the default. */
 typedef struct exp4_options {
 	int64_t size;
-	const char *device; /* "auto" (the default), "cpu", "gpu" or "gpu:N" */
+	const char *device; /* "auto" (the default), "cpu", "gpu" for all, "gpu:N" or a list as in "gpu:0,2" */
 	double rtol, atol;  /* 1e-6 and 1e-12 */
 	int64_t max_steps;  /* of one system in one call: 100000 */
 	int32_t threads;    /* one per core */
@@ -53,7 +53,7 @@ typedef struct exp4_options {
  * pressure P[i * P_stride] and the mass fractions Y[i * Y_stride + k * Y_species_stride]. */
 typedef struct exp4_batch {
 	int64_t size;
-	int64_t count, species;
+	int64_t count, species; /* count is below 2^31, and species is the mechanism's */
 	double *T, *P, *Y;
 	int64_t T_stride, P_stride, Y_stride, Y_species_stride; /* in doubles, and at least 1 */
 
@@ -81,7 +81,7 @@ int32_t exp4_solver_free(exp4_solver *solver);
 /* Says what the solver runs on. The text lasts as long as the solver. */
 int32_t exp4_solver_device(const exp4_solver *solver, const char **description);
 
-/* Takes every system forward by dt, in place. A system that fails keeps its state. */
+/* Takes every system forward by dt, in place. A system that fails keeps its state, and gets the step size 0. */
 int32_t exp4_advance(exp4_solver *solver, const exp4_batch *batch, double dt);
 
 /* Finds each system's ignition delay within the time until, and NaN where there is none. The states

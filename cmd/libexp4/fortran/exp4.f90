@@ -97,17 +97,17 @@ module exp4
       character(kind=c_char), intent(in) :: definition(*)
       real(c_double), value :: until
     end function
-    type(c_ptr) function c_last_error() bind(c, name="exp4_last_error")
+    pure type(c_ptr) function c_last_error() bind(c, name="exp4_last_error")
       import
     end function
-    type(c_ptr) function c_status_name(status) bind(c, name="exp4_status_name")
+    pure type(c_ptr) function c_status_name(status) bind(c, name="exp4_status_name")
       import
       integer(c_int32_t), value :: status
     end function
-    type(c_ptr) function c_version() bind(c, name="exp4_version")
+    pure type(c_ptr) function c_version() bind(c, name="exp4_version")
       import
     end function
-    integer(c_size_t) function c_strlen(text) bind(c, name="strlen")
+    pure integer(c_size_t) function c_strlen(text) bind(c, name="strlen")
       import
       type(c_ptr), value :: text
     end function
@@ -237,20 +237,21 @@ contains
     code = c_ignite(solver%handle, batch, c_definition, until, c_delays, c_first_stages)
   end function
 
+  ! These three declare their length, since gfortran keeps a deferred one in a variable that threads share.
   function exp4_last_error() result(message)
-    character(:), allocatable :: message
-    call from_c(c_last_error(), message)
+    character(c_strlen(c_last_error())) :: message
+    call copy_from_c(c_last_error(), message)
   end function
 
   function exp4_status_name(status) result(name)
     integer(c_int32_t), intent(in) :: status
-    character(:), allocatable :: name
-    call from_c(c_status_name(status), name)
+    character(c_strlen(c_status_name(status))) :: name
+    call copy_from_c(c_status_name(status), name)
   end function
 
   function exp4_version() result(version)
-    character(:), allocatable :: version
-    call from_c(c_version(), version)
+    character(c_strlen(c_version())) :: version
+    call copy_from_c(c_version(), version)
   end function
 
   subroutine describe(batch, T, P, Y, species_dim)
@@ -314,11 +315,17 @@ contains
   subroutine from_c(address, text)
     type(c_ptr), intent(in) :: address
     character(:), allocatable, intent(out) :: text
-    character(kind=c_char), pointer :: letters(:)
     text = ""
-    if (.not. c_associated(address)) return
-    call c_f_pointer(address, letters, [c_strlen(address)])
-    text = repeat(" ", size(letters))
-    if (size(letters) > 0) text = transfer(letters, text)
+    if (c_associated(address)) text = repeat(" ", c_strlen(address))
+    call copy_from_c(address, text)
+  end subroutine
+
+  subroutine copy_from_c(address, text)
+    type(c_ptr), intent(in) :: address
+    character(*), intent(out) :: text
+    character(kind=c_char), pointer :: letters(:)
+    if (len(text) == 0) return
+    call c_f_pointer(address, letters, [len(text)])
+    text = transfer(letters, text)
   end subroutine
 end module

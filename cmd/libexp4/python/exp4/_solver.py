@@ -37,11 +37,19 @@ def choose(option: str, value: str, choices: tuple[str, ...]) -> int:
     return choices.index(value)
 
 
-def narrow(option: str, value: int) -> int:
+def given_or_zero(option: str, value: float | None) -> float:
+    """The library takes a zero for the default."""
+    if value == 0:
+        raise InputError(f"{option} cannot be 0; None is the default")
+    return value or 0
+
+
+def narrow(option: str, value: int | None) -> int:
     """ctypes would wrap a large number round."""
-    if not 0 <= value < 2**31 or value != int(value):
+    number = given_or_zero(option, value)
+    if not 0 <= number < 2**31 or number != int(number):
         raise InputError(f"{option} cannot be {value}")
-    return int(value)
+    return int(number)
 
 
 def free(mechanism: c_void_p, solver: c_void_p) -> None:
@@ -73,8 +81,9 @@ class Solver:
         max_steps: int | None = None,
     ) -> None:
         options = Options(
-            ctypes.sizeof(Options), text(device), rtol or 0, atol or 0, narrow("max_steps", max_steps or 0),
-            narrow("threads", threads or 0), choose("method", method, METHODS), choose("reactor", reactor, REACTORS), bool(isothermal),
+            ctypes.sizeof(Options), text(device), given_or_zero("rtol", rtol), given_or_zero("atol", atol),
+            narrow("max_steps", max_steps), narrow("threads", threads),
+            choose("method", method, METHODS), choose("reactor", reactor, REACTORS), bool(isothermal),
         )
         self._mechanism, self._solver = c_void_p(), c_void_p()
         call("exp4_mechanism_open", text(mechanism), text(thermo), text(phase), byref(self._mechanism))

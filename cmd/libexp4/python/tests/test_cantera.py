@@ -1,10 +1,9 @@
+import cantera as ct
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import exp4
-
-ct = pytest.importorskip("cantera")
 
 
 def gas_of(h2o2, species):

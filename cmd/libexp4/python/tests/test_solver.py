@@ -99,6 +99,11 @@ def test_kept_step_sizes_save_steps(solver, cells):
     assert_allclose(kept.T, anew.T, rtol=1e-6)
 
 
+def test_step_sizes_cannot_be_a_state(solver, cells):
+    with pytest.raises(exp4.InputError, match="T and step_sizes overlap"):
+        solver.advance(cells, DT, inplace=True, step_sizes=cells[0])
+
+
 def test_failed_systems_raise_and_keep_their_states(h2o2, unburnt):
     with exp4.Solver(h2o2, device="cpu", max_steps=5) as solver, pytest.raises(exp4.SystemsFailed, match="1 of 2 systems") as caught:
         solver.advance(([300, 1500], 1e5, unburnt), 1e-4)
@@ -128,7 +133,7 @@ def test_bad_states_are_refused_and_left_alone(solver, cells):
 
 @pytest.mark.parametrize(("options", "words"), [
     ({"phase": "absent"}, "absent"), ({"rtol": 5}, "rtol 5"), ({"method": "euler"}, "euler"), ({"device": "cpu\0"}, "NUL"),
-    ({"threads": 2**32 + 1}, "threads"),
+    ({"threads": 2**32 + 1}, "threads"), ({"atol": 0}, "atol cannot be 0"), ({"max_steps": 0}, "max_steps cannot be 0"),
 ])
 def test_bad_options_are_refused(h2o2, options, words):
     with pytest.raises(ValueError, match=words):
