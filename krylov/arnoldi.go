@@ -58,7 +58,7 @@ func NewSpace(operator *phi.Operator) *Space {
 	s.metric, s.errorMetric = operator.Metric, operator.ErrorMetric
 	s.setPoles()
 	for range s.limit + 1 {
-		s.vm = append(s.vm, make([]vec, n))
+		s.vm = append(s.vm, make([]vec, n, n+1))
 	}
 	return s
 }
@@ -120,14 +120,18 @@ func (s *Space) beginGo(b []vec) {
 //lanes:kernel orthogonalise
 func (s *Space) orthogonaliseGo(m int) {
 	w := s.vm[m]
-	s.project(s.hm[m-1][:m], w)
-	s.Accumulate(w, s.coordinates[:m], s.vm)
+	column := s.hm[m-1][:m]
+	s.project(column, w)
+	s.Accumulate(w, s.coordinates[:m-1], s.vm)
+	last, product := s.vm[m-1], column[m-1]
 	var norm, weight vec
 	metric, errorMetric := s.metric, s.errorMetric
 	for i := range w {
-		x, a, b := &w[i], &metric[i], &errorMetric[i]
+		x, v, a, b := &w[i], &last[i], &metric[i], &errorMetric[i]
 		for l := range lanes.Width {
-			square := x[l] * x[l]
+			rest := x[l] - product[l]*v[l]
+			square := rest * rest
+			x[l] = rest
 			norm[l] += square * a[l]
 			weight[l] += square * b[l]
 		}

@@ -31,6 +31,7 @@ type chemistry struct {
 	densitySlopes, drives []vec
 
 	// By row: q, and its derivatives by T and, at a fixed composition, by ln ρ.
+	// The last is less 2q, which leaves nothing of it for most rows.
 	progress, byT, byDensity []vec
 	partials                 []vec // those of the Tables, and then byCollider
 	factors                  []vec // by row, or nil if no rate is scaled

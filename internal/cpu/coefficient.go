@@ -48,7 +48,7 @@ func (c *chemistry) exponentiateGo(derivatives bool) {
 			value[l] = b*logT[l] - activation*inverseT[l] - decay*t[l]
 		}
 	}
-	for i := range lanes.Independent(len(values)) {
+	for i := range values {
 		value := &values[i]
 		for l := range lanes.Width {
 			value[l] = math.Exp2(value[l])
@@ -80,7 +80,7 @@ func (c *chemistry) takeLogarithmsGo(derivatives bool) {
 			}
 		}
 	}
-	for i := range lanes.Independent(len(blended)) {
+	for i := range blended {
 		value := &blended[i]
 		for l := range lanes.Width {
 			value[l] = math.Log(max(value[l], kinetics.Tiny))
@@ -128,7 +128,7 @@ func (c *chemistry) reducePressuresGo() {
 			reduced[l] = min(f.low.scale*low[l]*m[l]/(f.high.scale*high[l]+kinetics.Tiny), 1/kinetics.Tiny)
 		}
 	}
-	for i := range lanes.Independent(len(c.falloffs)) {
+	for i := range c.falloffs {
 		d := c.falloffs[i].dependent
 		reduced, decades := &c.reduced[d], &c.coefficients[len(c.exponents)+d]
 		for l := range lanes.Width {
@@ -143,7 +143,7 @@ func (c *chemistry) reducePressuresGo() {
 //lanes:kernel fallOff
 func (c *chemistry) fallOffGo(derivatives bool) {
 	values, slopes := c.coefficients[len(c.exponents):], c.slopes[len(c.exponents):]
-	for i := range lanes.Independent(len(c.falloffs)) {
+	for i := range c.falloffs {
 		f := &c.falloffs[i]
 		d := f.dependent
 		centre, k, byCentre, byLogP := &c.blended[f.centre], &values[d], &slopes[d], &c.byCollider[d]

@@ -43,7 +43,7 @@ func (c *compiler) sortReactions() {
 			c.powerLaws = append(c.powerLaws, i)
 		case max(r.reactants.count, r.products.count) == kinetics.Slots:
 			others = append(others, r)
-		case r.reactants.count == 2 && r.products.count == 2 && r.dependent == none:
+		case r.reversible && c.isBimolecular(r.row):
 			swaps = append(swaps, r)
 		case r.reversible:
 			exchanges = append(exchanges, r)
@@ -106,7 +106,7 @@ func (c *compiler) newSide(slots [kinetics.Slots]uint16, end int32) (s side) {
 			s.count++
 		}
 	}
-	s.partial, s.order = end-s.count, float64(s.count)
+	s.partial, s.excess = end-s.count, float64(s.count-2)
 	return s
 }
 

@@ -129,12 +129,13 @@ func TestFactorsInvertTheShiftedJacobian(t *testing.T) {
 		if beyond := s.linear.factor(lanes.Splat(shift)); beyond[0] {
 			t.Errorf("%s: an eigenvalue is reported beyond the shift", reactor.Name)
 		}
+		solution := make([]vec, n, n+1)
 		for i, y := range s.y {
-			s.f0[i] = lanes.Splat(y)
+			solution[i] = lanes.Splat(y)
 		}
-		s.linear.apply(s.f0, s.f0, &one)
+		s.linear.apply(solution, solution, &one)
 		x := make([]float64, n)
-		lanes.Extract(x, s.f0, 0)
+		lanes.Extract(x, solution, 0)
 		for i, want := range s.y {
 			if got := x[i] - mat.Dot(a.RowView(i), mat.NewVecDense(n, x))/shift; !(math.Abs(got-want) <= 1e-11*want) {
 				t.Errorf("%s: row %d of (I − A/shift) x is %v, want %v", reactor.Name, i, got, want)

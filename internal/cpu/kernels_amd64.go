@@ -309,55 +309,30 @@ func parityAVX512(a *linearisation, sign *vec)
 //go:noescape
 func parityNarrow(a *linearisation, sign *vec)
 
-// pose sets work to E src, and a zero for the row of Σ z.
-func (a *linearisation) pose(src []vec) {
+// pose sets x = −shift·factor·E src, and then a zero for the row of Σ z.
+func (a *linearisation) pose(x []vec, src []vec, factor *vec) {
 	switch a.Version() {
 	case lanes.AVX2:
-		poseAVX2(a, src)
+		poseAVX2(a, x, src, factor)
 		return
 	case lanes.AVX512:
-		poseAVX512(a, src)
+		poseAVX512(a, x, src, factor)
 		return
 	case lanes.Narrow:
-		poseNarrow(a, src)
+		poseNarrow(a, x, src, factor)
 		return
 	}
-	a.poseGo(src)
+	a.poseGo(x, src, factor)
 }
 
 //go:noescape
-func poseAVX2(a *linearisation, src []vec)
+func poseAVX2(a *linearisation, x []vec, src []vec, factor *vec)
 
 //go:noescape
-func poseAVX512(a *linearisation, src []vec)
+func poseAVX512(a *linearisation, x []vec, src []vec, factor *vec)
 
 //go:noescape
-func poseNarrow(a *linearisation, src []vec)
-
-// unshift turns the work's solution with A − shift into factor times that with I − A/shift.
-func (a *linearisation) unshift(dst []vec, factor *vec) {
-	switch a.Version() {
-	case lanes.AVX2:
-		unshiftAVX2(a, dst, factor)
-		return
-	case lanes.AVX512:
-		unshiftAVX512(a, dst, factor)
-		return
-	case lanes.Narrow:
-		unshiftNarrow(a, dst, factor)
-		return
-	}
-	a.unshiftGo(dst, factor)
-}
-
-//go:noescape
-func unshiftAVX2(a *linearisation, dst []vec, factor *vec)
-
-//go:noescape
-func unshiftAVX512(a *linearisation, dst []vec, factor *vec)
-
-//go:noescape
-func unshiftNarrow(a *linearisation, dst []vec, factor *vec)
+func poseNarrow(a *linearisation, x []vec, src []vec, factor *vec)
 
 // react sets q = k·(forward − reverse) for the rows whose molecules fit their slots.
 func (c *chemistry) react(reactions []reaction, derivatives bool) {
@@ -691,13 +666,12 @@ func _() {
 	_ = x[unsafe.Offsetof(level{}.logPressure)-0]
 	_ = x[unsafe.Offsetof(level{}.perLogPressure)-8]
 	_ = x[unsafe.Offsetof(linearisation{}.Matrix)-0]
-	_ = x[unsafe.Offsetof(linearisation{}.heating)-432]
-	_ = x[unsafe.Offsetof(linearisation{}.omegaByDensity)-384]
-	_ = x[unsafe.Offsetof(linearisation{}.omegaByT)-360]
-	_ = x[unsafe.Offsetof(linearisation{}.omegaByTotal)-408]
-	_ = x[unsafe.Offsetof(linearisation{}.shift)-296]
+	_ = x[unsafe.Offsetof(linearisation{}.heating)-416]
+	_ = x[unsafe.Offsetof(linearisation{}.omegaByDensity)-368]
+	_ = x[unsafe.Offsetof(linearisation{}.omegaByT)-344]
+	_ = x[unsafe.Offsetof(linearisation{}.omegaByTotal)-392]
+	_ = x[unsafe.Offsetof(linearisation{}.shift)-280]
 	_ = x[unsafe.Offsetof(linearisation{}.structure)-136]
-	_ = x[unsafe.Offsetof(linearisation{}.work)-272]
 	_ = x[unsafe.Offsetof(plog{}.dependent)-16]
 	_ = x[unsafe.Offsetof(plog{}.end)-8]
 	_ = x[unsafe.Offsetof(plog{}.first)-0]
@@ -722,10 +696,9 @@ func _() {
 	_ = x[unsafe.Offsetof(scaled{}.index)-8]
 	_ = x[unsafe.Offsetof(scaled{}.scale)-0]
 	_ = x[unsafe.Offsetof(side{}.count)-12]
-	_ = x[unsafe.Offsetof(side{}.order)-24]
+	_ = x[unsafe.Offsetof(side{}.excess)-24]
 	_ = x[unsafe.Offsetof(side{}.partial)-16]
 	_ = x[unsafe.Offsetof(side{}.species)-0]
-	_ = x[unsafe.Offsetof(sparse.Matrix{}.Unit)-0]
 	_ = x[unsafe.Offsetof(sparse.Matrix{}.Values)-112]
 	_ = x[unsafe.Offsetof(species{}.affinity)-64]
 	_ = x[unsafe.Offsetof(species{}.capacity)-256]
@@ -733,11 +706,11 @@ func _() {
 	_ = x[unsafe.Offsetof(species{}.concentration)-0]
 	_ = x[unsafe.Offsetof(species{}.energy)-192]
 	_ = x[unsafe.Offsetof(species{}.inverseAffinity)-128]
-	_ = x[unsafe.Offsetof(stepper{}.errorMetric)-2024]
+	_ = x[unsafe.Offsetof(stepper{}.errorMetric)-2008]
 	_ = x[unsafe.Offsetof(stepper{}.linear)-1152]
-	_ = x[unsafe.Offsetof(stepper{}.metric)-2000]
-	_ = x[unsafe.Offsetof(stepper{}.units)-2072]
-	_ = x[unsafe.Offsetof(stepper{}.y0)-1608]
+	_ = x[unsafe.Offsetof(stepper{}.metric)-1984]
+	_ = x[unsafe.Offsetof(stepper{}.units)-2056]
+	_ = x[unsafe.Offsetof(stepper{}.y0)-1592]
 	_ = x[unsafe.Offsetof(structure{}.borders)-72]
 	_ = x[unsafe.Offsetof(structure{}.corner)-96]
 	_ = x[unsafe.Offsetof(structure{}.heat)-32]

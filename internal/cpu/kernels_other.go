@@ -67,14 +67,9 @@ func (a *linearisation) parity() (sign vec) {
 	return a.parityGo()
 }
 
-// pose sets work to E src, and a zero for the row of Σ z.
-func (a *linearisation) pose(src []vec) {
-	a.poseGo(src)
-}
-
-// unshift turns the work's solution with A − shift into factor times that with I − A/shift.
-func (a *linearisation) unshift(dst []vec, factor *vec) {
-	a.unshiftGo(dst, factor)
+// pose sets x = −shift·factor·E src, and then a zero for the row of Σ z.
+func (a *linearisation) pose(x []vec, src []vec, factor *vec) {
+	a.poseGo(x, src, factor)
 }
 
 // react sets q = k·(forward − reverse) for the rows whose molecules fit their slots.

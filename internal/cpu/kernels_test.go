@@ -23,7 +23,7 @@ func (s *stepper) memory() []*vec {
 	all := lanestest.Addresses(
 		s.y0, s.f0, s.y1, s.metric, s.errorMetric, vecsOf(c.gas), c.concentration, c.coefficients, c.slopes, c.blended, c.blendSlopes,
 		c.collider, c.reduced, c.densitySlopes, c.drives, c.progress, c.byT, c.byDensity, c.partials,
-		a.Values, a.work, a.omegaByT, a.omegaByDensity, a.omegaByTotal, a.heating)
+		a.Values, a.omegaByT, a.omegaByDensity, a.omegaByTotal, a.heating)
 	for k := range c.Species {
 		all = append(all, lanestest.Addresses(vecsOf(&c.species[k]))...)
 	}
@@ -73,11 +73,12 @@ func TestKernelsMatchGo(t *testing.T) {
 		"heatRow":              func(s *stepper, r *reactor, _ bool) { s.linear.heatRow(&r.chemistry, s.f0, r.settings.Driven) },
 		"sumRow":               func(s *stepper, _ *reactor, _ bool) { s.linear.sumRow() },
 		"subtract":             func(s *stepper, _ *reactor, _ bool) { s.linear.subtract(s.y0[0]) },
-		"pose":                 func(s *stepper, _ *reactor, _ bool) { s.linear.pose(s.metric) },
-		"move":                 func(s *stepper, _ *reactor, _ bool) { s.move(s.y1, s.y0, &s.metric[0], s.f0) },
-		"unshift":              func(s *stepper, _ *reactor, _ bool) { s.linear.unshift(s.f0, &s.y0[0]) },
-		"parity":               func(s *stepper, _ *reactor, _ bool) { s.y1[0] = s.linear.parity() },
-		"setMetrics":           func(s *stepper, _ *reactor, flag bool) { s.weigh(s.y1, flag) },
+		"pose": func(s *stepper, _ *reactor, _ bool) {
+			s.linear.pose(s.reactor.partials[:len(s.metric)+1], s.metric, &s.y0[0])
+		},
+		"move":       func(s *stepper, _ *reactor, _ bool) { s.move(s.y1, s.y0, &s.metric[0], s.f0) },
+		"parity":     func(s *stepper, _ *reactor, _ bool) { s.y1[0] = s.linear.parity() },
+		"setMetrics": func(s *stepper, _ *reactor, flag bool) { s.weigh(s.y1, flag) },
 	} {
 		lanestest.Compare(t, name, func(source lanestest.Source) (func(), []*vec) {
 			p, settings := programs[source.IntN(len(programs))], &reactors[source.IntN(len(reactors))].Settings
@@ -89,6 +90,7 @@ func TestKernelsMatchGo(t *testing.T) {
 				x := vecsOf(&s.reactor.species[k].inverseAffinity)
 				s.ScaleTo(x, lanes.Splat(1.01), x)
 			}
+			s.ScaleTo(s.linear.omegaByDensity, lanes.Splat(1.01), s.linear.omegaByDensity) // likewise for one of order 1
 			memory := s.memory()
 			source.Spoil(memory, 0.1)
 			return func() { lanestest.Pack(s.linear.Values, func() { call(s, &s.reactor, flag) }) }, memory

@@ -13,14 +13,13 @@ import (
 type linearisation struct {
 	sparse.Matrix
 	structure
-	work  []vec // by unknown
 	shift vec
-	// By moving species. The first three are the derivatives of ω.
+	// By moving species. The first three are the derivatives of ω, the second less 2ω.
 	omegaByT, omegaByDensity, omegaByTotal, heating []vec
 }
 
 func newLinearisation(unit *lanes.Unit, s *structure) linearisation {
-	a := linearisation{Matrix: s.lu.NewMatrix(unit), structure: *s, work: make([]vec, len(s.pivots))}
+	a := linearisation{Matrix: s.lu.NewMatrix(unit), structure: *s}
 	allocate(s.heat, &a.omegaByT, &a.omegaByDensity, &a.omegaByTotal, &a.heating)
 	return a
 }
@@ -30,7 +29,7 @@ func (a *linearisation) assemble(r *reactor, f []vec) {
 	a.ApplyPacked(a.entries, a.Values, r.partials)
 	a.sumRow()
 	a.Apply(a.production, a.omegaByT, r.byT)
-	a.Apply(a.production, a.omegaByDensity, r.byDensity)
+	a.Apply(a.byDensity, a.omegaByDensity, r.byDensity)
 	a.Apply(a.byTotal, a.omegaByTotal, r.partials)
 	a.borderColumns(r.gas, f, r.settings.Driven)
 	if !r.settings.Isothermal {
@@ -67,7 +66,7 @@ func (a *linearisation) borderColumnsGo(s *gas, f []vec, driven bool) {
 		border, byT, byTotal := &a.borders[k].columns, &a.omegaByT[k], &a.omegaByTotal[k]
 		byDensity, rate := a.omegaByDensity[k], &f[k]
 		for l := range lanes.Width {
-			byDensity[l] = byDensity[l]*s.inverseDensity[l] - rate[l]
+			byDensity[l] = byDensity[l]*s.inverseDensity[l] + rate[l]
 			border[0].In(a.Values)[l] = byT[l]*s.inverseDensity[l] - byDensity[l]*perT[l]
 			if driven {
 				border[1].In(a.Values)[l], border[2].In(a.Values)[l] = -byDensity[l]*s.expansion[l], byTotal[l]
@@ -160,40 +159,36 @@ func (a *linearisation) parityGo() (sign vec) {
 	return sign
 }
 
-// apply sets dst = factor·(I − A/shift)⁻¹ src.
+// apply sets dst = factor·(I − A/shift)⁻¹ src. dst must have the capacity for one more entry.
 func (a *linearisation) apply(dst, src []vec, factor *vec) {
-	a.pose(src)
-	a.Solve(a.work)
-	a.unshift(dst, factor)
+	dst = dst[:len(src)+1]
+	a.pose(dst, src, factor)
+	a.Solve(dst)
 }
 
-// poseGo sets work to E src, and a zero for the row of Σ z.
+// poseGo sets x = −shift·factor·E src, and then a zero for the row of Σ z.
 //
 //lanes:kernel pose
-func (a *linearisation) poseGo(src []vec) {
-	var zero, added vec
-	work, heating := a.work, a.heating
-	for k := range heating {
-		x, weight := src[k], &heating[k]
-		work[k] = x
-		for l := range lanes.Width {
-			added[l] += weight[l] * x[l]
-		}
-	}
-	work[len(src)-1], work[len(src)] = src[len(src)-1], zero
-	to, from := &work[a.heat], &src[a.heat]
-	for l := range lanes.Width {
-		to[l] = from[l] + added[l]
-	}
-}
-
-// unshiftGo turns the work's solution with A − shift into factor times that with I − A/shift.
-//
-//lanes:kernel unshift
-func (a *linearisation) unshiftGo(dst []vec, factor *vec) {
-	var scale vec
+func (a *linearisation) poseGo(x, src []vec, factor *vec) {
+	var zero, scale, added vec
 	for l := range lanes.Width {
 		scale[l] = -a.shift[l] * factor[l]
 	}
-	a.ScaleTo(dst, scale, a.work)
+	heating := a.heating
+	for k := range heating {
+		to, from, weight := &x[k], &src[k], &heating[k]
+		for l := range lanes.Width {
+			scaled := scale[l] * from[l]
+			to[l] = scaled
+			added[l] += weight[l] * scaled
+		}
+	}
+	for k := a.heat; k < len(src); k++ {
+		to, from := &x[k], &src[k]
+		for l := range lanes.Width {
+			to[l] = scale[l]*from[l] + added[l]
+		}
+		added = zero
+	}
+	x[len(src)] = zero
 }

@@ -83,8 +83,14 @@ type reaction struct {
 // side has the neutral species in its unused slots.
 type side struct {
 	species        [kinetics.Slots]int32
-	count, partial int32 // the latter is the first of count
-	order          float64
+	count, partial int32   // the latter is the first of count
+	excess         float64 // of the order over 2
+}
+
+// isBimolecular reports whether a row's q is proportional to ρ².
+func (p *program) isBimolecular(row int32) bool {
+	r := &p.reactions[row]
+	return r.dependent == none && r.reactants.count == 2 && (r.products.count == 2 || !r.reversible)
 }
 
 func (p *program) powerLawOf(row *kinetics.Row) *kinetics.Extra {

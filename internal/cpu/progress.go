@@ -82,11 +82,10 @@ func (c *chemistry) differentiateSwapsGo() {
 			to[0][l], to[1][l] = open*cb, open*ca
 			to[2][l], to[3][l] = back*cy, back*cx
 		}
-		slope, q, byT, byDensity := &c.slopes[r.rate.index], &c.progress[r.row], &c.byT[r.row], &c.byDensity[r.row]
+		slope, q, byT := &c.slopes[r.rate.index], &c.progress[r.row], &c.byT[r.row]
 		for l := range lanes.Width {
 			drive, energy := forward[l]-reverse[l], (x.energy[l]+y.energy[l])-(a.energy[l]+b.energy[l])
-			rate := k[l] * drive
-			q[l], byDensity[l] = rate, rate+rate
+			q[l] = k[l] * drive
 			byT[l] = scale*slope[l]*drive + k[l]*reverse[l]*energy*inverseT[l]
 		}
 	}
@@ -195,7 +194,7 @@ func (c *chemistry) chain(r *reaction, k, forward, reverse, energy vec) {
 	slope, byT, byDensity := &c.slopes[r.rate.index], &c.byT[r.row], &c.byDensity[r.row]
 	for l := range lanes.Width {
 		byT[l] = r.rate.scale*slope[l]*(forward[l]-reverse[l]) + k[l]*reverse[l]*energy[l]*c.inverseT[l]
-		byDensity[l] = k[l] * (r.reactants.order*forward[l] - r.products.order*reverse[l])
+		byDensity[l] = k[l] * (r.reactants.excess*forward[l] - r.products.excess*reverse[l])
 	}
 	if r.dependent != none {
 		drive := &c.drives[r.dependent]

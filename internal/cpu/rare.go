@@ -100,7 +100,7 @@ func (c *chemistry) powerLaw(r *reaction, derivatives bool) {
 		c.progress[r.row][l] = k[l] * (forward[l] - reverse[l])
 		if derivatives {
 			byDensity[l] = c.differentiatePowers(partials, reactants, k[l], 1, l) +
-				c.differentiatePowers(partials[len(reactants):], products, -k[l], inverseKc[l], l)
+				c.differentiatePowers(partials[len(reactants):], products, -k[l], inverseKc[l], l) - 2*c.progress[r.row][l]
 		}
 	}
 	if derivatives {

@@ -18,7 +18,7 @@ func newRodas4(s *stepper) *rodas4 {
 	r := &rodas4{stepper: s}
 	allocate(len(s.f0), &r.d, &r.carried)
 	for i := range r.k {
-		allocate(len(s.f0), &r.k[i])
+		r.k[i] = make([]vec, len(s.f0), len(s.f0)+1)
 	}
 	return r
 }

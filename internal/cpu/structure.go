@@ -22,9 +22,9 @@ type structure struct {
 	pivots  []lanes.Place  // by unknown
 	borders []border       // by moving species
 	corner  [3]lanes.Place // the row of T, in the columns after the species
-	// By moving species: ω from the rates of progress, and its derivative by the total
-	// concentration from the partials. entries gives the block of species from those too.
-	production, byTotal, entries *lanes.Sums
+	// By moving species: ω from the rates of progress, the same without the bimolecular rows,
+	// and the derivative of ω by the total concentration. entries gives the block of species.
+	production, byDensity, byTotal, entries *lanes.Sums
 }
 
 // border is a species' entries outside the block of species.
@@ -41,12 +41,20 @@ func newStructure(p *program, driven bool) *structure {
 	s.lu = sparse.NewLU(j.Pattern, unknowns)
 	s.findBorders(unknowns)
 	sources, totals := partialSources(p)
-	var production, byTotal [][]lanes.Term
-	for _, k := range s.moving[:s.heat] {
-		production = append(production, convertTerms(p.Net.Of(int(k)), keep))
-		byTotal = append(byTotal, convertTerms(p.Net.Of(int(k)), substitute(totals)))
+	bySpecies := func(convert func(kinetics.Term) lanes.Term) *lanes.Sums {
+		lists := make([][]lanes.Term, s.heat)
+		for i := range lists {
+			lists[i] = convertTerms(p.Net.Of(int(s.moving[i])), convert)
+		}
+		return lanes.NewSums(lists)
 	}
-	s.production, s.byTotal, s.entries = lanes.NewSums(production), lanes.NewSums(byTotal), s.entrySums(sources)
+	s.production, s.byTotal, s.entries = bySpecies(keep), bySpecies(substitute(totals)), s.entrySums(sources)
+	s.byDensity = bySpecies(func(term kinetics.Term) lanes.Term {
+		if p.isBimolecular(term.Index) {
+			return lanes.Term{}
+		}
+		return keep(term)
+	})
 	return s
 }
 
@@ -98,7 +106,7 @@ func (s *structure) entrySums(sources []lanes.Term) *lanes.Sums {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(columns[a], columns[b]) })
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(columns[a], columns[b]), a-b) })
 	return lanes.NewSumsInOrder(lists, order)
 }
 

@@ -104,7 +104,7 @@ func (c *chemistry) addInversePowersGo(derivatives bool) {
 //lanes:kernel setAffinities
 func (c *chemistry) setAffinitiesGo() {
 	all := c.species[:len(c.species)-1]
-	for k := range lanes.Independent(len(all)) {
+	for k := range all {
 		s := &all[k]
 		for l := range lanes.Width {
 			s.affinity[l] = math.Exp2(s.affinity[l])

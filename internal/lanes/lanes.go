@@ -30,10 +30,6 @@ func (p Place) Index() int { return int(uint32(p) / Width) }
 // In is the entry of x at that place.
 func (p Place) In(x []Vec) *Vec { return &x[p.Index()] }
 
-// Independent is n. A kernel that ranges over it promises that no turn of the loop
-// depends on another, so that two may overlap.
-func Independent(n int) int { return n }
-
 // Splat puts x in every lane.
 func Splat(x float64) Vec { return Vec{x, x, x, x, x, x, x, x} }
 

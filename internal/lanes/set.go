@@ -18,7 +18,7 @@ const (
 	Go Set = iota
 	AVX2
 	AVX512
-	// Narrow is AVX2 on the first NarrowWidth lanes only. A Unit chooses it.
+	// Narrow is the instructions of AVX2 on the first NarrowWidth lanes only. A Unit chooses it.
 	Narrow
 )
 

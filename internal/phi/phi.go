@@ -87,7 +87,7 @@ func Headroom(probe int) float64 {
 // Operator is the linear part of a step, in each lane.
 type Operator struct {
 	*lanes.Unit
-	// Apply sets dst = factor·B src.
+	// Apply sets dst = factor·B src. It may use one more entry of dst, beyond its length.
 	Apply func(dst, src []lanes.Vec, factor *lanes.Vec)
 	// Metric weighs the inner product, and ErrorMetric the squared norm of an error.
 	Metric, ErrorMetric []lanes.Vec

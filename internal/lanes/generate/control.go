@@ -81,37 +81,15 @@ func (t *translator) rangeLoop(s *ast.RangeStmt) {
 	}
 	// What the body derives from the counter is gone by the time that it changes.
 	i, stride := integer{register: t.scratchInteger(integer{})}, t.stride(s, element)
-	count = t.snapshot(t.multiply(count, stride), false).(integer)
-	turn := func(at integer) {
-		if t.scope[key] = at; stride > 1 {
-			t.scope[key] = counter{at.register, stride}
-		}
+	if t.scope[key] = i; stride > 1 {
+		t.scope[key], count = counter{i.register, stride}, t.multiply(count, stride)
+	}
+	t.loop(func(again string) { t.jump(token.LSS, i, count, again) }, func() {
 		if clear(t.scaled); s.Value != nil {
 			t.define(t.Uses[s.Value.(*ast.Ident)], t.load(location{t.element(elements, t.scope[key], element)}, element))
 		}
 		t.statement(s.Body)
-	}
-	if call, ok := s.X.(*ast.CallExpr); ok && types.ExprString(call.Fun) == "lanes.Independent" && t.parts == 1 {
-		t.inPairs(i, count, stride, turn)
-	}
-	t.loop(func(again string) { t.jump(token.LSS, i, count, again) }, func() {
-		turn(i)
 		t.ADDQ(immediate(stride), i.register)
-	})
-}
-
-// inPairs takes two turns of a loop at a time, as a run, for as long as two are left.
-func (t *translator) inPairs(i, count integer, stride int64, turn func(at integer)) {
-	next := integer{register: t.GP64()}
-	t.loop(func(again string) {
-		t.setInteger(next.register, integer{register: i.register, offset: stride})
-		t.jump(token.LSS, next, count, again)
-	}, func() {
-		first := len(t.function().Nodes)
-		turn(i)
-		turn(next)
-		t.runs = append(t.runs, run{first, len(t.function().Nodes)})
-		t.ADDQ(immediate(2*stride), i.register)
 	})
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// run is some nodes of a function whose halves are alike and independent: two
-// registers' worth of a loop over the lanes, or two turns of a loop.
+// run is the nodes of a function that one loop over the lanes became, half for
+// each of two registers' worth of lanes.
 type run struct{ first, end int }
 
 func (t *translator) function() *ir.Function {
@@ -29,7 +29,7 @@ func (t *translator) schedule() {
 	f := t.function()
 	for _, r := range t.runs {
 		nodes := f.Nodes[r.first:r.end]
-		if slices.ContainsFunc(nodes, ordersFlow) {
+		if slices.ContainsFunc(nodes, func(n ir.Node) bool { _, label := n.(ir.Label); return label }) {
 			continue
 		}
 		before, half := slices.Clone(nodes), len(nodes)/2
@@ -45,12 +45,6 @@ func (t *translator) schedule() {
 	analyse(f)
 	f.Nodes = slices.DeleteFunc(f.Nodes, isDeadLoad)
 	forget(f)
-}
-
-// ordersFlow finds the labels, and the comparisons whose flags must reach the next instruction.
-func ordersFlow(node ir.Node) bool {
-	i, ok := node.(*ir.Instruction)
-	return !ok || i.Opcode == "CMPQ"
 }
 
 // shareLoads lets the second of a pair use what the first has loaded from the same
