@@ -58,7 +58,7 @@ func (b *Backend) Integrate(ctx context.Context, j *job.Job) error {
 	q := &queue{Job: j, ctx: ctx, stop: stop}
 	var group sync.WaitGroup
 	for _, worker := range b.blocks[:workers] {
-		group.Go(func() { worker.work(q) })
+		group.Go(func() { q.guard(func() { worker.work(q) }) })
 	}
 	q.await(&group)
 	if q.stopped() {
@@ -84,6 +84,13 @@ type queue struct {
 }
 
 func (q *queue) stopped() bool { return q.ctx.Err() != nil }
+
+// guard stops the job if a worker panics.
+func (q *queue) guard(work func()) {
+	if err := job.Guarded(func() error { work(); return nil }); err != nil {
+		q.stop(err)
+	}
+}
 
 func (q *queue) take() (system int, ok bool) {
 	system = int(q.next.Add(1) - 1)

@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"context"
-	"sync"
 
 	"github.com/exp4/exp4/internal/job"
 	"github.com/exp4/exp4/internal/kinetics"
@@ -16,23 +15,19 @@ func (b *Backend) ProductionRates(ctx context.Context, states job.States, rates 
 	}
 	groups := (states.Len() + lanes.Width - 1) / lanes.Width
 	workers, n := min(b.threads, groups), b.tables.Species
-	var group sync.WaitGroup
-	for worker := range workers {
-		group.Go(func() {
-			r := newProbe(b.program())
-			for g := worker; g < groups && ctx.Err() == nil; g += workers {
-				first := g * lanes.Width
-				part := states.Slice(first, min(first+lanes.Width, states.Len()))
-				r.load(part)
-				r.Apply(r.production, r.y, r.progress)
-				for l := range part.Len() {
-					lanes.Extract(rates[(first+l)*n:], r.y[:n], l)
-				}
+	return job.InParallel(workers, func(worker int) error {
+		r := newProbe(b.program())
+		for g := worker; g < groups && ctx.Err() == nil; g += workers {
+			first := g * lanes.Width
+			part := states.Slice(first, min(first+lanes.Width, states.Len()))
+			r.load(part)
+			r.Apply(r.production, r.y, r.progress)
+			for l := range part.Len() {
+				lanes.Extract(rates[(first+l)*n:], r.y[:n], l)
 			}
-		})
-	}
-	group.Wait()
-	return ctx.Err()
+		}
+		return ctx.Err()
+	})
 }
 
 // probe is a reactor that is only evaluated.
