@@ -12,8 +12,17 @@ import (
 // the steepest rise in temperature.
 type Ignition struct {
 	event ignition.Event
-	// share, if not zero, moves the delay back to this share of the event's height.
-	share float64
+	// Either of these, if not zero, moves the delay back to where the signal rose through it:
+	// a share of the event's height, or a mole fraction.
+	share, fraction float64
+}
+
+// level is zero if the delay is the event itself.
+func (d Ignition) level(height float64) float64 {
+	if d.share > 0 {
+		return d.share * height
+	}
+	return d.fraction
 }
 
 var namedKinds = map[string]ignition.Kind{
@@ -22,8 +31,8 @@ var namedKinds = map[string]ignition.Kind{
 }
 
 // ParseIgnition reads a definition: rise:KELVIN, or KIND:SIGNAL as in peak:OH. A signal is T, P or a
-// species. The kinds are max-slope, extrapolated, extrapolated-fall, peak, half-peak and min, and
-// percentages as in 90%-peak and 50%-start. docs/ignition.md gives their meanings.
+// species. The kinds are max-slope, extrapolated, extrapolated-fall, peak, half-peak and min,
+// percentages as in 90%-peak and 50%-start, and mole fractions as in 25ppm. docs/ignition.md gives their meanings.
 func ParseIgnition(m *mechanism.Mechanism, text string) (Ignition, error) {
 	name, subject, _ := strings.Cut(text, ":")
 	name, subject = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(subject)
@@ -37,7 +46,7 @@ func ParseIgnition(m *mechanism.Mechanism, text string) (Ignition, error) {
 	d := parseKind(name)
 	if d.event.Kind == ignition.None || subject == "" {
 		return Ignition{}, inputErrorf("ignition %q is none of rise:KELVIN and, with T, P or a species as in peak:OH, max-slope, "+
-			"extrapolated, extrapolated-fall, peak, half-peak, min, N%%-peak with N under 100, and N%%-start with N not 100", text)
+			"extrapolated, extrapolated-fall, peak, half-peak, min, N%%-peak with N under 100, N%%-start with N not 100, and Nppm", text)
 	}
 	var err error
 	if d.event.Signal, err = parseSignal(m, subject); err != nil {
@@ -47,6 +56,8 @@ func ParseIgnition(m *mechanism.Mechanism, text string) (Ignition, error) {
 	case !d.event.Signal.OfState():
 	case kind == ignition.FallExtrapolated:
 		return Ignition{}, inputErrorf("ignition %q needs a species, since T and P do not fall in an ignition", text)
+	case d.fraction > 0:
+		return Ignition{}, inputErrorf("ignition %q needs a species, since ppm is a mole fraction", text)
 	case kind == ignition.Peak, kind == ignition.Height: // without heat loss, they only level off
 		d.event.Kind = ignition.Crest
 	}
@@ -55,11 +66,16 @@ func ParseIgnition(m *mechanism.Mechanism, text string) (Ignition, error) {
 
 // parseKind leaves the kind None if there is no such name.
 func parseKind(name string) Ignition {
+	if number, inPPM := strings.CutSuffix(name, "ppm"); inPPM {
+		if ppm, err := strconv.ParseFloat(strings.TrimSpace(number), 64); err == nil && ppm/1e6 > 0 && ppm < 1e6 {
+			return Ignition{event: ignition.Event{Kind: ignition.Height}, fraction: ppm / 1e6}
+		}
+	}
 	number, of, _ := strings.Cut(strings.Replace(name, "half-", "50%-", 1), "%-")
 	switch percent, err := strconv.ParseFloat(number, 64); {
 	case err != nil || !positive(percent/100):
 	case of == "peak" && percent < 100:
-		return Ignition{ignition.Event{Kind: ignition.Height}, percent / 100}
+		return Ignition{event: ignition.Event{Kind: ignition.Height}, share: percent / 100}
 	case of == "start" && percent != 100:
 		return Ignition{event: ignition.Event{Kind: ignition.Change, Rise: percent/100 - 1}}
 	}

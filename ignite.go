@@ -15,7 +15,7 @@ func (s *Solver) Ignite(ctx context.Context, b Batch, definition Ignition, until
 	if err != nil {
 		return Results{}, err
 	}
-	return s.ignite(ctx, b, job.Job{Until: until, Event: definition.event}, func(int) float64 { return definition.share })
+	return s.ignite(ctx, b, job.Job{Until: until, Event: definition.event}, func(int) Ignition { return definition })
 }
 
 // IgniteEach is Ignite with a definition for each system.
@@ -31,12 +31,12 @@ func (s *Solver) IgniteEach(ctx context.Context, b Batch, definitions []Ignition
 		}
 		model.Event, model.Targets[i] = d.event, ignition.Target{Event: d.event, Until: until}
 	}
-	return s.ignite(ctx, b, model, func(i int) float64 { return definitions[i].share })
+	return s.ignite(ctx, b, model, func(i int) Ignition { return definitions[i] })
 }
 
 var noDelay = Delay{math.NaN(), math.NaN()}
 
-func (s *Solver) ignite(ctx context.Context, b Batch, model job.Job, share func(system int) float64) (results Results, err error) {
+func (s *Solver) ignite(ctx context.Context, b Batch, model job.Job, definitionOf func(system int) Ignition) (results Results, err error) {
 	err = s.inTurn(b, func() error {
 		var findings []ignition.Finding
 		if results, findings, err = s.integrate(ctx, b, model, true); err != nil {
@@ -49,10 +49,10 @@ func (s *Solver) ignite(ctx context.Context, b Batch, model job.Job, share func(
 			results.Delays[i] = Delay{found.Delay, found.FirstStage}
 			if results.Outcomes[i].Status != OK {
 				results.Delays[i] = noDelay
-			} else if share(i) > 0 {
+			} else if level := definitionOf(i).level(found.Peak); level != 0 {
 				event := ignition.Event{Kind: ignition.LastCrossing, Signal: model.Target(i).Signal}
 				systems = append(systems, i)
-				again.Targets = append(again.Targets, ignition.Target{Event: event, Level: share(i) * found.Peak, Until: found.Delay})
+				again.Targets = append(again.Targets, ignition.Target{Event: event, Level: level, Until: found.Delay})
 			}
 		}
 		return s.findCrossings(ctx, b, again, systems, results)

@@ -167,6 +167,7 @@ func TestBadDefinitionsAreRefused(t *testing.T) {
 	for text, cause := range map[string]string{
 		"rise:-4": "positive rise", "rise:NaN": "positive rise", "peak": "is none of", "summit:OH": "is none of",
 		"extrapolated-fall:T": "needs a species", "100%-peak:OH": "is none of", "100%-start:P": "is none of", "NaN%-start:P": "is none of", "peak:CH": "CH",
+		"25ppm:P": "needs a species", "0ppm:OH": "is none of", "1e6ppm:OH": "is none of",
 	} {
 		_, err := ParseIgnition(m, text)
 		expectInputError(t, err, cause)

@@ -113,6 +113,6 @@ type ignitionFlags struct {
 func (f *ignitionFlags) define(flags *pflag.FlagSet, definition string) {
 	f.definition, f.until = definition, 10
 	flags.Var(textValue(&f.definition, "DEF"), "ignition",
-		"rise:KELVIN, or max-slope, peak, half-peak, extrapolated, extrapolated-fall, min, N%-peak or N%-start of T, P or a species, as in peak:OH")
+		"rise:KELVIN, or max-slope, peak, half-peak, extrapolated, extrapolated-fall, min, N%-peak, N%-start or Nppm of T, P or a species, as in peak:OH")
 	flags.Var(timeValue(&f.until), "time", "time after which a system is no-ignition")
 }

@@ -3,9 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/pflag"
 
@@ -31,12 +33,12 @@ A sample without ignition counts as longer than --time; one that fails is left o
 		"exp4 uncertainty h2o2.yaml -T 1000 -P 1atm --phi 1 --fuel H2 --factors factors.csv --samples 1e5 --seed 7",
 	},
 	define: func(flags *pflag.FlagSet) action {
-		c := &uncertainty{samples: 1000}
+		c := &uncertainty{samples: 1000, seed: 1}
 		c.defineConditions(flags)
 		flags.Var(positiveValue(&c.factor, "F", units.Plain), "factor", "uncertainty factor of each rate that --factors does not list (default 2, or 1 with --factors)")
 		flags.Var(textValue(&c.factors, "FILE"), "factors", "table of reaction,factor, with reactions counted from 1")
 		flags.Var(countValue(&c.samples), "samples", "samples for each condition")
-		flags.Uint64Var(&c.seed, "seed", 1, "`N` picks the samples, which are the same on any device")
+		flags.Var(value[uint64]{&c.seed, "N", parseSeed}, "seed", "picks the samples, which are the same on any device")
 		c.defineRest(flags, "the bands over 1000/T")
 		return c.run
 	},
@@ -51,6 +53,15 @@ type uncertainty struct {
 
 	sampler study.Sampler
 	plotted []plot.Band
+}
+
+// parseSeed is decimal, since pflag would take the 010 of a numbered job for 8.
+func parseSeed(text string) (uint64, error) {
+	seed, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return 0, errors.New("use a whole number from 0 to 2^64 - 1")
+	}
+	return seed, nil
 }
 
 func (c *uncertainty) run(ctx context.Context, files *files, operands []string) error {

@@ -112,27 +112,54 @@ func (c *validate) run(ctx context.Context, files *files, operands []string) err
 }
 
 func (c *validate) plan(files *files, m *mechanism.Mechanism, names []string) ([]experiment.Series, error) {
-	var read []*chemked.File
-	for _, name := range names {
-		in, err := files.open(name)
-		if err != nil {
-			return nil, err
-		}
-		file, err := chemked.Read(in, in.name)
-		_ = in.Close() // a database has more files than a process may hold open
-		if err != nil {
-			return nil, badInput(err)
-		}
-		for _, used := range append(file.Included, name) {
-			files.claim(used, "an experiment")
-		}
-		read = append(read, file)
+	read, err := readExperiments(files, names)
+	if err != nil {
+		return nil, err
 	}
 	all, warnings, err := experiment.Plan(m, read, c.choices)
 	for _, warning := range warnings {
 		say("warning: %s", warning)
 	}
 	return all, badInput(err)
+}
+
+// readExperiments names every bad file at once. It passes over flames and flow reactors,
+// which share their folders with ignition delays.
+func readExperiments(files *files, names []string) (read []*chemked.File, err error) {
+	var faults, others []error
+	for _, name := range names {
+		switch file, err := readExperiment(files, name); {
+		case err != nil:
+			faults = append(faults, err)
+		case file.OtherType != "":
+			others = append(others, fmt.Errorf("%s: the experiment-type is %.60q; only ignition delay can be simulated", file.Name, file.OtherType))
+		default:
+			read = append(read, file)
+		}
+	}
+	if len(read) == 0 {
+		return nil, badInput(errors.Join(append(faults, others...)...))
+	}
+	for _, other := range others {
+		say("warning: %v, so the file is left out", other)
+	}
+	return read, badInput(errors.Join(faults...))
+}
+
+func readExperiment(files *files, name string) (*chemked.File, error) {
+	in, err := files.open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = in.Close() }() // a database has more files than a process may hold open
+	file, err := chemked.Read(in, in.name)
+	if err != nil {
+		return nil, err
+	}
+	for _, used := range append(file.Included, name) {
+		files.claim(used, "an experiment")
+	}
+	return file, nil
 }
 
 func (c *validate) simulate(ctx context.Context, m *mechanism.Mechanism, o exp4.Options, trials []*experiment.Trial) (device string, err error) {

@@ -54,22 +54,26 @@ func plotted(all []experiment.Series) (experiments []plot.Experiment) {
 	return experiments
 }
 
-// reportTrials gives each file's first failure of each kind and its score, and then the summary.
+// reportTrials gives each file's first point of each status but ok, its score, and then the summary.
 func reportTrials(all []experiment.Series, device string, elapsed time.Duration) error {
 	var trials []*experiment.Trial
 	failed, unignited := 0, 0
 	for _, s := range all {
 		named := map[string]bool{}
 		for i, t := range s.Trials {
-			switch why := describeTrial(t); {
-			case why != "":
-				if failed++; !named[t.Status()] {
-					say("%s: point %d: %s", s.File.Position(t.Line), i+1, why)
-				}
-				named[t.Status()] = true
+			why := describeTrial(t)
+			switch {
+			case why == "":
+				continue
 			case t.Outcome.Status == exp4.NoIgnition:
 				unignited++
+			default:
+				failed++
 			}
+			if !named[t.Status()] {
+				say("%s: point %d: %s", s.File.Position(t.Line), i+1, why)
+			}
+			named[t.Status()] = true
 		}
 		say("%s: %s", s.File.Name, experiment.Score(s.Trials))
 		trials = append(trials, s.Trials...)
@@ -87,13 +91,15 @@ func reportTrials(all []experiment.Series, device string, elapsed time.Duration)
 	return nil
 }
 
-// describeTrial is empty unless the trial has failed.
+// describeTrial is empty if the trial has a delay.
 func describeTrial(t *experiment.Trial) string {
 	switch status := t.Status(); {
 	case status == experiment.Unsupported:
 		return status + ": " + t.Obstacle
 	case status == experiment.InCompression:
 		return status + ": the event comes before the time from which the delay counts"
+	case t.Outcome.Status == exp4.NoIgnition:
+		return fmt.Sprintf("%s: %s was not found; the mixture is too slow (--time), or burns without such an event (--ignition)", status, t.Definition)
 	case t.Outcome.Status.Failed():
 		return describeFailure(t.Outcome)
 	}

@@ -9,7 +9,9 @@ import (
 
 // File is a series of experiments.
 type File struct {
-	Name      string
+	Name string
+	// OtherType is the experiment-type if that is not ignition delay. There are no points then.
+	OtherType string
 	ShockTube bool
 	Points    []Point
 	// Included are the files from which histories were read.
@@ -40,6 +42,8 @@ type Measure struct{ Value, Below, Above float64 }
 type Composition struct {
 	ByMass  bool
 	Species []Amount
+	// Concentration is the sum of the amounts in mol/m³, if they are concentrations.
+	Concentration float64
 }
 
 // Amount is a species as the file names it.
@@ -67,6 +71,8 @@ const (
 	maxDepth  = 32
 	maxPoints = 100_000
 	maxRows   = 1_000_000 // of a history
+
+	longestTime = 1e30 // of a history, in s
 
 	maxWarnings = 10 // later ones are dropped
 )

@@ -155,6 +155,8 @@ func (h *history) add(cells []string, file string, line int) {
 	switch n := len(h.samples); {
 	case n == maxRows:
 		h.failAt(file, line, "the history has more rows than the limit of %d", maxRows)
+	case s.Time > longestTime:
+		h.failAt(file, line, "the time is beyond the limit of %g s", longestTime)
 	case s.V <= 0:
 		h.failAt(file, line, "the volume must be above zero")
 	case n == 0 || s.Time > h.samples[n-1].Time:

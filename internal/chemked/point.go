@@ -1,6 +1,8 @@
 package chemked
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -19,7 +21,8 @@ var (
 func (r *reader) readFile(top node) {
 	file := top.mapping()
 	if kind := file.get("experiment-type"); kind.present() && kind.phrase() != "ignition delay" {
-		kind.fail("the experiment-type is %.60q; only ignition delay can be simulated", kind.text())
+		r.file.OtherType = cmp.Or(kind.text(), "none")
+		return
 	}
 	items := file.need("datapoints").list()
 	switch {
@@ -108,13 +111,17 @@ func (p point) read() Point {
 	}
 }
 
+var (
+	// wholes are what the amounts of each kind of composition add up to.
+	wholes = map[string]float64{"mole fraction": 1, "mass fraction": 1, "mole percent": 100}
+	// concentrations are the other kinds, in mol/m³.
+	concentrations = map[string]float64{"mol/cm3": 1e6, "mol/dm3": 1e3, "mol/l": 1e3, "mol/m3": 1}
+)
+
 func readComposition(m mapping) (c Composition) {
-	kind := m.need("kind").choice("mole fraction", "mass fraction", "mole percent")
+	kind := m.need("kind").choice(append(slices.Sorted(maps.Keys(wholes)), slices.Sorted(maps.Keys(concentrations))...)...)
 	c.ByMass = kind == "mass fraction"
-	sum, whole, seen := 0.0, 1.0, map[string]bool{}
-	if kind == "mole percent" {
-		whole = 100
-	}
+	sum, whole, seen := 0.0, wholes[kind], map[string]bool{}
 	for _, item := range m.need("species").list() {
 		species := item.mapping()
 		name, amount := species.need("species-name"), species.need("amount").quantity().value
@@ -130,6 +137,8 @@ func readComposition(m mapping) (c Composition) {
 	switch {
 	case sum == 0 || math.IsInf(sum, 0):
 		m.fail("the amounts add up to %g", sum)
+	case whole == 0:
+		c.Concentration = sum * concentrations[kind]
 	case math.Abs(sum/whole-1) > 1e-3:
 		m.warn("the amounts add up to %.6g, not %g, and are divided by their sum", sum, whole)
 	}

@@ -44,16 +44,39 @@ func (p *planner) drive(t *Trial) string {
 		}
 		return ""
 	}
-	switch t.volume.PressureRise = t.PressureRise; {
-	case given.T > 0 && given.P > 0:
-		t.Start, t.Compressed = given, given
-	case given != State{}:
-		return "without a volume history it needs both compressed-temperature and compressed-pressure"
+	if t.volume.PressureRise = t.PressureRise; given != (State{}) {
+		compressed, found := p.complete(given, t.Start, t.Y)
+		if !found {
+			return "no compression leads from its initial state to its compressed temperature or pressure"
+		}
+		t.Start, t.Compressed = compressed, compressed
 	}
 	if !volume.Followable(t.PressureRise, p.Until) {
 		return fmt.Sprintf("its pressure-rise of %g/s cannot last for %g s; shorten --time", t.PressureRise, p.Until)
 	}
 	return ""
+}
+
+// complete fills in the T or the P that a compressed state lacks, as an adiabatic core has it.
+func (p *planner) complete(given, from State, y []float64) (_ State, found bool) {
+	if given.T > 0 && given.P > 0 {
+		return given, true
+	}
+	known := func(s State) float64 { return s.P }
+	if given.T > 0 {
+		known = func(s State) float64 { return s.T }
+	}
+	// The logarithms of T and P are nearly in proportion to that of the ratio.
+	want, logRatio := math.Log(known(given)/known(from)), 1.0
+	for range 50 {
+		at := p.compress(from, y, math.Exp(logRatio))
+		reached := math.Log(known(at) / known(from))
+		if math.Abs(reached-want) < 1e-9 {
+			return State{cmp.Or(given.T, at.T), cmp.Or(given.P, at.P)}, want > 0 && at.T > from.T && at.P < math.MaxFloat64
+		}
+		logRatio *= want / reached
+	}
+	return State{}, false
 }
 
 // compress takes the unreacted mixture isentropically to its volume over a ratio,

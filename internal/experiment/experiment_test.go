@@ -22,7 +22,7 @@ const (
 	stroked   = "temperature: 370 K, pressure: 0.6 atm, composition: *air, " + byP + ", time-histories: *stroke"
 	mixtures  = `mixtures:
 - &argon {kind: mole percent, species: [{species-name: h2, amount: 13.33333333}, {species-name: O2, amount: 6.66666667}, {species-name: Ar, amount: 80}]}
-- &dilute {kind: mole fraction, species: [{species-name: H2, amount: 0.04}, {species-name: O2, amount: 0.02}, {species-name: Ar, amount: 0.94}, {species-name: Xe, amount: 0}]}
+- &dilute {kind: mole fraction, species: [{species-name: H2, amount: 0.04}, {species-name: O2, amount: 0.02}, {species-name: Ar, amount: 0.94}]}
 - &air {kind: mass fraction, species: [{species-name: H2, amount: 0.02852239}, {species-name: O2, amount: 0.22635401}, {species-name: N2, amount: 0.74512361}]}
 - &stroke [{type: volume, time: {units: s, column: 0}, quantity: {units: cm3, column: 1}, values: {filename: ../../testdata/ignition/machine.csv}}]
 common-properties: {ignition-delay: 1 ms}
@@ -62,6 +62,10 @@ func TestEveryKindOfPointInOneBatch(t *testing.T) {
 	by := func(target, kind string) string {
 		return inArgon + fmt.Sprintf("ignition-type: {target: %q, type: %s}", target, kind)
 	}
+	inMoles := func(h2, o2, ar string) string {
+		return fmt.Sprintf("temperature: 1100 K, pressure: 1 atm, %s, composition: {kind: mol/m3, species: "+
+			"[{species-name: H2, amount: %s}, {species-name: O2, amount: %s}, {species-name: AR, amount: %s}]}", byP, h2, o2, ar)
+	}
 	cases := []struct {
 		apparatus, point, status string
 		delay                    float64
@@ -79,7 +83,11 @@ func TestEveryKindOfPointInOneBatch(t *testing.T) {
 		{tube, by("pressure", "relative increase, amount: 0.2"), "ok", 1.764223e-4},
 		{tube, by("H2", "d/dt min extrapolated"), "ok", 1.703623e-4},
 		{tube, by("OH", "min"), "no-ignition", 0},
-		{tube, by("OH", "concentration, amount: 1e-9"), Unsupported, 0},
+		{tube, by("OH", "concentration, amount: 2.76968e-10"), "ok", 1.399233e-4}, // 25 ppm
+		{tube, by("H2", "concentration, amount: 7.38581e-7"), "ok", 1.776713e-4},  // half of it
+		{tube, by("OH", "concentration"), Unsupported, 0},
+		{tube, inMoles("1.47716", "0.73858", "8.86297"), "ok", 1.797833e-4},
+		{tube, inMoles("1.47716", "0.73858", "0"), Unsupported, 0},
 		{tube, by("[O]*[CO]", "max"), Unsupported, 0},
 		{tube, by("pressure", "d/dt min extrapolated"), Unsupported, 0},
 		{tube, inArgon, Unsupported, 0},
@@ -92,7 +100,7 @@ func TestEveryKindOfPointInOneBatch(t *testing.T) {
 		{rcm, strings.Replace(stroked, "d/dt max", "min", 1), "ok", 0.03190054 - 0.03},
 		{rcm, "temperature: 300 K, pressure: 1 kPa, composition: *argon, " + byP +
 			", compressed-temperature: 1100 K, compressed-pressure: 1 atm, compression-time: 30 ms", "ok", 1.797833e-4},
-		{rcm, inArgon + byP + ", compressed-pressure: 1 atm", Unsupported, 0},
+		{rcm, inArgon + byP + ", compressed-pressure: 0.5 atm", Unsupported, 0},
 	}
 	var files []*chemked.File
 	for _, c := range cases {
@@ -108,11 +116,25 @@ func TestEveryKindOfPointInOneBatch(t *testing.T) {
 }
 
 func TestTheCompressedStateIsIsentropic(t *testing.T) {
-	all, _, err := Plan(chemtest.Load(t, "h2o2.yaml", ""), []*chemked.File{onePoint(t, rcm, stroked)}, Options{Until: 1})
-	chemtest.Must(t, err)
-	state := all[0].Trials[0].Nominal()
-	expectNear(t, "T", state.T, 998.38144, 1e-5)
-	expectNear(t, "P", state.P, 2296627.8, 1e-5)
+	unstroked := strings.TrimSuffix(stroked, "time-histories: *stroke")
+	for _, point := range []string{stroked, unstroked + "compressed-pressure: 2296627.8 Pa", unstroked + "compressed-temperature: 998.38144 K"} {
+		all, _, err := Plan(chemtest.Load(t, "h2o2.yaml", ""), []*chemked.File{onePoint(t, rcm, point)}, Options{Until: 1})
+		chemtest.Must(t, err)
+		state := all[0].Trials[0].Nominal()
+		expectNear(t, "T", state.T, 998.38144, 1e-5)
+		expectNear(t, "P", state.P, 2296627.8, 1e-5)
+	}
+}
+
+func TestOneRunNamesEveryMissingSpecies(t *testing.T) {
+	file := onePoint(t, tube, "temperature: 1100 K, pressure: 1 atm, ignition-type: {target: CO, type: max}, composition: "+
+		"{kind: mole fraction, species: [{species-name: H2, amount: 0.5}, {species-name: Kr, amount: 0.5}, {species-name: Xe, amount: 0}]}")
+	_, _, err := Plan(chemtest.Load(t, "h2o2.yaml", ""), []*chemked.File{file}, Options{Until: 1})
+	for _, name := range []string{"CO", "Kr", "Xe"} {
+		if want := "--species " + name + "=NAME"; err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
 }
 
 func TestPublishedExperimentsAgreeWithCantera(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/exp4/exp4"
 	"github.com/exp4/exp4/internal/chemked"
+	"github.com/exp4/exp4/mechanism"
 )
 
 // The failures that are not the solver's.
@@ -38,6 +39,9 @@ type Trial struct {
 
 // State is in K and Pa.
 type State struct{ T, P float64 }
+
+// concentration is that of the whole gas, in mol/m³.
+func (s State) concentration() float64 { return 1e3 * s.P / (mechanism.GasConstant * s.T) }
 
 // Status is the solver's, or one of this package.
 func (t *Trial) Status() string {
@@ -70,7 +74,9 @@ func (s Series) IsCurve() bool {
 	first := s.Trials[0]
 	return !slices.ContainsFunc(s.Trials, func(t *Trial) bool {
 		ratio := t.Nominal().P / first.Nominal().P
-		return ratio > spread || ratio < 1/spread || t.Definition != first.Definition || !slices.Equal(t.Y, first.Y)
+		criterion := t.Criterion
+		criterion.Line = first.Criterion.Line
+		return ratio > spread || ratio < 1/spread || criterion != first.Criterion || !slices.Equal(t.Y, first.Y)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gonum.org/v1/plot/vg"
 )
@@ -45,7 +46,16 @@ func Sensitivities(w io.Writer, format Format, reactions []string, conditions []
 	}
 	bars := vg.Length(len(reactions)) * max(14, 4+3.5*vg.Length(len(conditions)))
 	legend := 14 * vg.Length(len(conditions))
-	return figure{rows: [][]panel{{p}}, rowHeight: max(bars, legend) + 2.4*vg.Centimeter}.write(w, format)
+	return figure{rows: [][]panel{{p}}, rowHeight: max(bars, legend) + 2.4*vg.Centimeter, widening: roomFor(reactions)}.write(w, format)
+}
+
+// roomFor is the width that labels need beyond what a usual equation takes.
+func roomFor(labels []string) (width vg.Length) {
+	const usual, perLetter = 40, 5.5
+	for _, label := range labels {
+		width = max(width, perLetter*vg.Length(min(utf8.RuneCountInString(label), maxCategory)-usual))
+	}
+	return width
 }
 
 func nthColour(i, of int) color.Color { return levels{values: make([]float64, of)}.colour(i) }

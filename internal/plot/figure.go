@@ -23,13 +23,14 @@ type panel struct {
 type figure struct {
 	rows      [][]panel
 	rowHeight vg.Length
+	widening  vg.Length // beyond figureWidth
 }
 
 const (
 	figureWidth = 16 * vg.Centimeter
 	pageMargin  = vg.Length(6)
-	maxName     = 24 // characters of a legend entry
-	maxCategory = 50 // characters of a name on an axis
+	maxName     = 24  // characters of a legend entry
+	maxCategory = 100 // characters of a name on an axis
 )
 
 // position turns the panel's values into positions, and returns their ranges.
@@ -64,10 +65,12 @@ func (a axis) setUp(on *plot.Axis, data span) {
 func (p panel) build(x, y span) *plot.Plot {
 	built := plot.New()
 	built.BackgroundColor = nil
-	built.Title.Text, built.Title.TextStyle.Font.Size = p.title, 11
+	if built.Title.TextStyle.Font.Size = 11; p.title != "" {
+		built.Title.Text = " " // makes room; gonum would centre the title on the labels too
+	}
 	p.x.setUp(&built.X, x)
 	p.y.setUp(&built.Y, y)
-	built.Add(frame{empty: y.low > y.high}, painter{series: p.series})
+	built.Add(frame{title: p.title, empty: y.low > y.high}, painter{series: p.series})
 	return built
 }
 
@@ -110,7 +113,7 @@ func (f figure) build() [][]*plot.Plot {
 }
 
 func (f figure) write(w io.Writer, format Format) error {
-	canvas := format.canvas(figureWidth, f.rowHeight*vg.Length(len(f.rows)))
+	canvas := format.canvas(figureWidth+f.widening, f.rowHeight*vg.Length(len(f.rows)))
 	page := draw.New(canvas)
 	page.SetColor(color.White)
 	page.Fill(page.Path())
@@ -137,7 +140,10 @@ func (f figure) write(w io.Writer, format Format) error {
 }
 
 // frame closes the axes into a box, with a faint line at each labelled tick.
-type frame struct{ empty bool }
+type frame struct {
+	title string
+	empty bool
+}
 
 // Plot implements plot.Plotter.
 func (f frame) Plot(c draw.Canvas, on *plot.Plot) {
@@ -154,6 +160,10 @@ func (f frame) Plot(c draw.Canvas, on *plot.Plot) {
 	}
 	c.SetLineStyle(on.X.Tick.LineStyle)
 	c.Stroke(c.Path())
+	if title := on.Title.TextStyle; f.title != "" {
+		title.YAlign = draw.YBottom
+		c.FillText(title, vg.Point{X: c.Center().X, Y: c.Max.Y + 2}, f.title)
+	}
 	if f.empty {
 		c.FillText(on.X.Label.TextStyle, c.Center(), "no data")
 	}

@@ -11,7 +11,7 @@ import (
 
 func barChart(conditions []Condition, values ...float64) drawing {
 	return func(w io.Writer, f Format) error {
-		reactions := []string{"R1: A^2 => B", strings.Repeat("x", 80)}
+		reactions := []string{"R1: A^2 => B", strings.Repeat("x", 2*maxCategory)}
 		return Sensitivities(w, f, reactions, conditions, slices.Repeat([][]float64{values}, len(conditions)))
 	}
 }

@@ -76,6 +76,9 @@ CASES = [
     Case("pyrolysis", "pressure", 1400, 2, "c12h26:1,o2:9,n2:90", 10, (*BY_T, "peak:OH")),
     Case("early-radicals", "pressure", 1330, 30, "CH4:5,O2:3,AR:7992", 10, ("max-slope:OH",), (0.01, 10)),
     Case("two-stage", "machine", 280, 0.4, "c12h26:1,o2:37,n2:139", 1, ("max-slope:P",), (0.0335, 0.1), True),
+    Case("after-history", "machine", 330, 0.6, AIR, 1, ("max-slope:P",), (0.3, 0.6)),
+    Case("steeper-piston", "machine", 370, 0.6, "H2:1,O2:1,N2:98", 1, ("max-slope:P",), (0.3, 1)),
+    Case("fraction", "volume", 1100, 1, "H2:2,O2:1,AR:12", 10, ("25ppm:OH", "90000ppm:OH")),
 ]
 
 
@@ -196,6 +199,8 @@ def delay(case: Case, definition: str, t: Array, signals: dict[str, Array]) -> f
         y, slope = 2 * baseline - y, -slope
     if of == "start":
         return crossing(t, y, baseline * (1 + abs(float(percent) / 100 - 1)), 0)
+    if kind.endswith("ppm"):
+        return crossing(t, y, float(kind.removesuffix("ppm")) / 1e6, 0)
     if kind == "min":
         return trough(t, y)
     if subject in ("T", "P") and kind.endswith("peak"):
