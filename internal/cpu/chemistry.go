@@ -25,10 +25,10 @@ type chemistry struct {
 	// Each exponent and then each dependent row's k, and their derivatives by T.
 	coefficients, slopes []vec
 	blended, blendSlopes []vec
-	// By dependent row: M, scratch, and the derivative of k and then q by M.
-	collider, reduced, byCollider []vec
-	// By dependent row: the derivative of k by ln ρ, and q/k.
-	densitySlopes, drives []vec
+	// Each distinct M, and the logarithm of those that falloff rows have.
+	collider, logCollider []vec
+	// By dependent row: the derivative of k and then q by M, that of k by ln ρ, and q/k.
+	byCollider, densitySlopes, drives []vec
 
 	// By row: q, and its derivatives by T and, at a fixed composition, by ln ρ.
 	// The last is less 2q, which leaves nothing of it for most rows.
@@ -66,7 +66,8 @@ func newChemistry(p *program, floor float64) chemistry {
 	allocate(p.Species+1, &c.concentration)
 	allocate(len(p.exponents)+dependents, &c.coefficients, &c.slopes)
 	allocate(p.blendCount, &c.blended, &c.blendSlopes)
-	allocate(dependents, &c.collider, &c.reduced, &c.densitySlopes, &c.drives)
+	allocate(p.colliderCount, &c.collider, &c.logCollider)
+	allocate(dependents, &c.densitySlopes, &c.drives)
 	allocate(len(p.Rows), &c.progress, &c.byT, &c.byDensity)
 	allocate(partials+dependents, &c.partials)
 	c.byCollider = c.partials[partials:]

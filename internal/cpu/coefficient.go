@@ -19,7 +19,6 @@ func (c *chemistry) setCoefficients(derivatives bool) {
 	}
 	c.takeLogarithms(derivatives)
 	c.collide()
-	c.reducePressures()
 	c.fallOff(derivatives)
 	c.interpolatePressures(derivatives)
 	for _, d := range c.rare {
@@ -95,80 +94,75 @@ func (c *chemistry) collideGo() {
 	for i := range c.threeBodies {
 		r := &c.threeBodies[i]
 		scale, value, slope := r.rate.scale, &c.coefficients[r.rate.index], &c.slopes[r.rate.index]
-		m := &c.collider[r.dependent]
+		m := &c.collider[r.collider]
 		var k, byT, byM vec
 		for l := range lanes.Width {
 			byM[l] = scale * value[l]
 			k[l], byT[l] = byM[l]*m[l], scale*slope[l]*m[l]
 		}
 		c.coefficients[len(c.exponents)+r.dependent] = k
-		c.setSlopes(r.dependent, byT, byM)
+		c.setSlopes(r.dependent, m, byT, byM)
 	}
 }
 
 // setSlopes takes the derivatives of a dependent row's k.
-func (c *chemistry) setSlopes(d int, byT, byM vec) {
+func (c *chemistry) setSlopes(d int, m *vec, byT, byM vec) {
 	c.slopes[len(c.exponents)+d], c.byCollider[d] = byT, byM
-	m, byDensity := &c.collider[d], &c.densitySlopes[d]
+	byDensity := &c.densitySlopes[d]
 	for l := range lanes.Width {
 		byDensity[l] = m[l] * byM[l]
 	}
 }
 
-// reducePressuresGo sets reduced to Pr, and k for now to log₁₀ Pr, for the falloff rows.
-// Short passes let the processor work on several rows at once.
-//
-//lanes:kernel reducePressures
-func (c *chemistry) reducePressuresGo() {
-	for i := range c.falloffs {
-		f := &c.falloffs[i]
-		low, high, m := &c.coefficients[f.low.index], &c.coefficients[f.high.index], &c.collider[f.dependent]
-		reduced := &c.reduced[f.dependent]
-		for l := range lanes.Width {
-			reduced[l] = min(f.low.scale*low[l]*m[l]/(f.high.scale*high[l]+kinetics.Tiny), 1/kinetics.Tiny)
-		}
-	}
-	for i := range c.falloffs {
-		d := c.falloffs[i].dependent
-		reduced, decades := &c.reduced[d], &c.coefficients[len(c.exponents)+d]
-		for l := range lanes.Width {
-			decades[l] = math.Log(max(reduced[l], kinetics.Tiny)) * math.Log10E
-		}
-	}
-}
-
-// fallOffGo sets k = low·M·F/(1 + Pr). Its first pass leaves ln F in k, and the
-// derivatives of that by ln Fcent and ln Pr in those of k.
+// fallOffGo sets k = low·M·F/(1 + Pr). Short passes let the processor work on several rows at once.
 //
 //lanes:kernel fallOff
 func (c *chemistry) fallOffGo(derivatives bool) {
+	for _, i := range c.falloffColliders {
+		m, logM := &c.collider[i], &c.logCollider[i]
+		for l := range lanes.Width {
+			logM[l] = math.Log(max(m[l], kinetics.Tiny))
+		}
+	}
+	c.broaden()
 	values, slopes := c.coefficients[len(c.exponents):], c.slopes[len(c.exponents):]
 	for i := range c.falloffs {
 		f := &c.falloffs[i]
 		d := f.dependent
-		centre, k, byCentre, byLogP := &c.blended[f.centre], &values[d], &slopes[d], &c.byCollider[d]
+		perM, share := c.coefficients[f.low.index], c.coefficients[f.high.index]
+		k, m := &values[d], &c.collider[f.collider]
 		for l := range lanes.Width {
-			k[l], byCentre[l], byLogP[l] = kinetics.TroeBroadening(centre[l], k[l])
-		}
-	}
-	for i := range c.falloffs {
-		f := &c.falloffs[i]
-		d := f.dependent
-		var perM, share vec
-		k, m, low, reduced := &values[d], &c.collider[d], &c.coefficients[f.low.index], &c.reduced[d]
-		for l := range lanes.Width {
-			share[l] = 1 / (1 + reduced[l])
-			perM[l] = f.low.scale * low[l] * share[l] * math.Exp(k[l])
+			perM[l], share[l] = f.low.scale*perM[l], f.high.scale*share[l]+kinetics.Tiny
+			share[l] /= share[l] + perM[l]*m[l]
+			perM[l] *= share[l] * math.Exp(k[l])
 			k[l] = perM[l] * m[l]
 		}
 		if derivatives {
 			byT, byM := slopes[d], c.byCollider[d]
 			for l := range lanes.Width {
-				byLogM, r := byM[l]-reduced[l]*share[l], c.inverseT[l]
-				byT[l] = k[l] * (f.lowExponent.logSlope(r) + byLogM*f.ratio.logSlope(r) + byT[l]*c.blendSlopes[f.centre][l])
-				byM[l] = perM[l] * (1 + byLogM)
+				order, r := byM[l]+share[l], c.inverseT[l] // the first is d ln k / d ln M
+				byT[l] = k[l] * (f.lowExponent.logSlope(r) + (order-1)*f.ratio.logSlope(r) + byT[l]*c.blendSlopes[f.centre][l])
+				byM[l] = perM[l] * order
 			}
-			c.setSlopes(d, byT, byM)
+			c.setSlopes(d, m, byT, byM)
+		}
+	}
+}
+
+// broaden leaves ln F in each falloff row's k, and its derivatives by ln Fcent and ln Pr in those of k.
+func (c *chemistry) broaden() {
+	g := c.gas
+	for i := range c.falloffs {
+		f := &c.falloffs[i]
+		var decades vec // of Pr
+		logM, b, activation := &c.logCollider[f.collider], f.ratio.b, f.ratio.activation
+		for l := range lanes.Width {
+			decades[l] = (f.logRatio + logM[l] + b*g.logT[l] - activation*g.inverseT[l]) * math.Log10E
+		}
+		index := len(c.exponents) + f.dependent
+		centre, k, byCentre, byLogP := &c.blended[f.centre], &c.coefficients[index], &c.slopes[index], &c.byCollider[f.dependent]
+		for l := range lanes.Width {
+			k[l], byCentre[l], byLogP[l] = kinetics.TroeBroadening(centre[l], decades[l])
 		}
 	}
 }
@@ -189,11 +183,12 @@ func (c *chemistry) interpolatePressuresGo(derivatives bool) {
 			byM := &c.byCollider[p.dependent]
 			*byM = byLogP
 			byT, _ := c.interpolate(levels, true)
+			m := &c.collider[p.collider]
 			for l := range lanes.Width {
 				byT[l] = k[l] * (byT[l] + byM[l]*g.inverseT[l])
-				byM[l] *= k[l] / c.collider[p.dependent][l]
+				byM[l] *= k[l] / m[l]
 			}
-			c.setSlopes(p.dependent, byT, *byM)
+			c.setSlopes(p.dependent, m, byT, *byM)
 		}
 	}
 }

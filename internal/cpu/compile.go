@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -13,11 +14,12 @@ import (
 type compiler struct {
 	*program
 	known             map[exponent]int
+	knownColliders    map[string]int
 	blends, colliders [][]lanes.Term
 }
 
 func newProgram(t *kinetics.Tables) *program {
-	c := compiler{program: &program{Tables: t, fitsPerSpecies: t.FitsPerSpecies}, known: map[exponent]int{}}
+	c := compiler{program: &program{Tables: t, fitsPerSpecies: t.FitsPerSpecies}, known: map[exponent]int{}, knownColliders: map[string]int{}}
 	for _, f := range t.Fits {
 		c.fits = append(c.fits, newFit(f))
 		c.inversePowers = c.inversePowers || f.A[0] != 0 || f.A[1] != 0
@@ -29,7 +31,9 @@ func newProgram(t *kinetics.Tables) *program {
 		c.reactions[row].rate = scaled{1, len(c.exponents) + d}
 	}
 	c.sortReactions()
-	c.blendCount = len(c.blends)
+	slices.Sort(c.falloffColliders)
+	c.falloffColliders = slices.Compact(c.falloffColliders)
+	c.blendCount, c.colliderCount = len(c.blends), len(c.colliders)
 	c.program.blends, c.program.colliders = lanes.NewSums(c.blends), lanes.NewSums(c.colliders)
 	c.production = newSums(t.Net, keep)
 	return c.program
@@ -111,11 +115,10 @@ func (c *compiler) newSide(slots [kinetics.Slots]uint16, end int32) (s side) {
 }
 
 func (c *compiler) addDependent(d int, row *kinetics.Row, extra *kinetics.Extra) {
-	total := lanes.Term{Weight: extra.DefaultEfficiency, Index: c.Species}
-	c.colliders = append(c.colliders, append(convertTerms(kinetics.Select(c.Terms, extra.Efficiencies), keep), total))
+	c.colliderOf = append(c.colliderOf, c.collider(extra))
 	switch form, plain := extra.Rate.Form, extra.Burke.Len() == 0; {
 	case form == kinetics.ThreeBody:
-		c.threeBodies = append(c.threeBodies, threeBody{c.arrhenius(row.Rate), d})
+		c.threeBodies = append(c.threeBodies, threeBody{c.arrhenius(row.Rate), d, c.colliderOf[d]})
 	case plain && form == kinetics.FalloffForm && hasTroeForm(&c.Falloffs[extra.Rate.Index]):
 		c.addFalloff(d, &c.Falloffs[extra.Rate.Index])
 	case plain && form == kinetics.PlogForm && extra.Efficiencies.Len() == 0 && extra.DefaultEfficiency == 1:
@@ -125,7 +128,21 @@ func (c *compiler) addDependent(d int, row *kinetics.Row, extra *kinetics.Extra)
 	}
 }
 
-func hasTroeForm(f *kinetics.Falloff) bool { return f.Activated == 0 && f.Broadening != kinetics.SRI }
+func (c *compiler) collider(extra *kinetics.Extra) int {
+	total := lanes.Term{Weight: extra.DefaultEfficiency, Index: c.Species}
+	sum := append(convertTerms(kinetics.Select(c.Terms, extra.Efficiencies), keep), total)
+	key := fmt.Sprint(sum)
+	if _, ok := c.knownColliders[key]; !ok {
+		c.knownColliders[key], c.colliders = len(c.colliders), append(c.colliders, sum)
+	}
+	return c.knownColliders[key]
+}
+
+// hasTroeForm also asks that the ratio of the limits has a logarithm.
+func hasTroeForm(f *kinetics.Falloff) bool {
+	ratio := f.Low.A / f.High.A
+	return f.Activated == 0 && f.Broadening != kinetics.SRI && ratio > 0 && ratio <= math.MaxFloat64
+}
 
 func (c *compiler) addFalloff(d int, f *kinetics.Falloff) {
 	var centre []lanes.Term
@@ -141,14 +158,15 @@ func (c *compiler) addFalloff(d int, f *kinetics.Falloff) {
 		centre = []lanes.Term{c.term(1, exponent{})}
 	}
 	c.falloffs = append(c.falloffs, falloff{
-		low: c.arrhenius(f.Low), high: c.arrhenius(f.High), centre: len(c.blends), dependent: d,
-		lowExponent: exponentOf(f.Low), ratio: exponent{b: f.Low.B - f.High.B, activation: f.Low.Ta - f.High.Ta},
+		low: c.arrhenius(f.Low), high: c.arrhenius(f.High), centre: len(c.blends), dependent: d, collider: c.colliderOf[d],
+		lowExponent: exponentOf(f.Low), logRatio: math.Log(f.Low.A / f.High.A),
+		ratio: exponent{b: f.Low.B - f.High.B, activation: f.Low.Ta - f.High.Ta},
 	})
-	c.blends = append(c.blends, centre)
+	c.blends, c.falloffColliders = append(c.blends, centre), append(c.falloffColliders, c.colliderOf[d])
 }
 
 func (c *compiler) addPlog(d int, levels []kinetics.PlogLevel) {
-	c.plogs = append(c.plogs, plog{len(c.levels), len(c.levels) + len(levels), d})
+	c.plogs = append(c.plogs, plog{len(c.levels), len(c.levels) + len(levels), d, c.colliderOf[d]})
 	for i, from := range levels {
 		to := level{logPressure: from.LogPressure, blend: none}
 		if i > 0 {

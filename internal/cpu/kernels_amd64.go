@@ -4,6 +4,7 @@ package cpu
 
 import "unsafe"
 import "github.com/exp4/exp4/internal/lanes"
+import "github.com/exp4/exp4/internal/rodas"
 import "github.com/exp4/exp4/internal/sparse"
 
 // setState takes z and T from y, once the density and Σ z are set.
@@ -106,34 +107,7 @@ func collideAVX512(c *chemistry)
 //go:noescape
 func collideNarrow(c *chemistry)
 
-// reducePressures sets reduced to Pr, and k for now to log₁₀ Pr, for the falloff rows.
-// Short passes let the processor work on several rows at once.
-func (c *chemistry) reducePressures() {
-	switch c.Version() {
-	case lanes.AVX2:
-		reducePressuresAVX2(c)
-		return
-	case lanes.AVX512:
-		reducePressuresAVX512(c)
-		return
-	case lanes.Narrow:
-		reducePressuresNarrow(c)
-		return
-	}
-	c.reducePressuresGo()
-}
-
-//go:noescape
-func reducePressuresAVX2(c *chemistry)
-
-//go:noescape
-func reducePressuresAVX512(c *chemistry)
-
-//go:noescape
-func reducePressuresNarrow(c *chemistry)
-
-// fallOff sets k = low·M·F/(1 + Pr). Its first pass leaves ln F in k, and the
-// derivatives of that by ln Fcent and ln Pr in those of k.
+// fallOff sets k = low·M·F/(1 + Pr). Short passes let the processor work on several rows at once.
 func (c *chemistry) fallOff(derivatives bool) {
 	switch c.Version() {
 	case lanes.AVX2:
@@ -484,6 +458,31 @@ func balanceAVX512(c *chemistry, f []vec, moving []int32)
 //go:noescape
 func balanceNarrow(c *chemistry, f []vec, moving []int32)
 
+// approach sets y1 = y0 + Σ a k and carried = Σ c k, over the earlier stages.
+func (r *rodas4) approach(earlier [][]vec, a *rodas.Row, c *rodas.Row) {
+	switch r.Version() {
+	case lanes.AVX2:
+		approachAVX2(r, earlier, a, c)
+		return
+	case lanes.AVX512:
+		approachAVX512(r, earlier, a, c)
+		return
+	case lanes.Narrow:
+		approachNarrow(r, earlier, a, c)
+		return
+	}
+	r.approachGo(earlier, a, c)
+}
+
+//go:noescape
+func approachAVX2(r *rodas4, earlier [][]vec, a *rodas.Row, c *rodas.Row)
+
+//go:noescape
+func approachAVX512(r *rodas4, earlier [][]vec, a *rodas.Row, c *rodas.Row)
+
+//go:noescape
+func approachNarrow(r *rodas4, earlier [][]vec, a *rodas.Row, c *rodas.Row)
+
 // move sets dst = from + factor·change, but for the species that do not move.
 func (s *stepper) move(dst []vec, from []vec, factor *vec, change []vec) {
 	switch s.Version() {
@@ -619,32 +618,34 @@ func _() {
 	_ = x[unsafe.Offsetof(border{}.columns)-0]
 	_ = x[unsafe.Offsetof(border{}.heatRow)-12]
 	_ = x[unsafe.Offsetof(border{}.sumRow)-16]
-	_ = x[unsafe.Offsetof(chemistry{}.blendSlopes)-488]
-	_ = x[unsafe.Offsetof(chemistry{}.blended)-464]
-	_ = x[unsafe.Offsetof(chemistry{}.byCollider)-560]
-	_ = x[unsafe.Offsetof(chemistry{}.byDensity)-680]
-	_ = x[unsafe.Offsetof(chemistry{}.byT)-656]
-	_ = x[unsafe.Offsetof(chemistry{}.coefficients)-416]
-	_ = x[unsafe.Offsetof(chemistry{}.collider)-512]
-	_ = x[unsafe.Offsetof(chemistry{}.concentration)-392]
-	_ = x[unsafe.Offsetof(chemistry{}.densitySlopes)-584]
-	_ = x[unsafe.Offsetof(chemistry{}.drives)-608]
-	_ = x[unsafe.Offsetof(chemistry{}.gas)-352]
-	_ = x[unsafe.Offsetof(chemistry{}.partials)-704]
+	_ = x[unsafe.Offsetof(chemistry{}.blendSlopes)-544]
+	_ = x[unsafe.Offsetof(chemistry{}.blended)-520]
+	_ = x[unsafe.Offsetof(chemistry{}.byCollider)-616]
+	_ = x[unsafe.Offsetof(chemistry{}.byDensity)-736]
+	_ = x[unsafe.Offsetof(chemistry{}.byT)-712]
+	_ = x[unsafe.Offsetof(chemistry{}.coefficients)-472]
+	_ = x[unsafe.Offsetof(chemistry{}.collider)-568]
+	_ = x[unsafe.Offsetof(chemistry{}.concentration)-448]
+	_ = x[unsafe.Offsetof(chemistry{}.densitySlopes)-640]
+	_ = x[unsafe.Offsetof(chemistry{}.drives)-664]
+	_ = x[unsafe.Offsetof(chemistry{}.gas)-408]
+	_ = x[unsafe.Offsetof(chemistry{}.logCollider)-592]
+	_ = x[unsafe.Offsetof(chemistry{}.partials)-760]
 	_ = x[unsafe.Offsetof(chemistry{}.program)-8]
-	_ = x[unsafe.Offsetof(chemistry{}.progress)-632]
-	_ = x[unsafe.Offsetof(chemistry{}.reduced)-536]
-	_ = x[unsafe.Offsetof(chemistry{}.slopes)-440]
-	_ = x[unsafe.Offsetof(chemistry{}.species)-368]
+	_ = x[unsafe.Offsetof(chemistry{}.progress)-688]
+	_ = x[unsafe.Offsetof(chemistry{}.slopes)-496]
+	_ = x[unsafe.Offsetof(chemistry{}.species)-424]
 	_ = x[unsafe.Offsetof(exponent{}.activation)-8]
 	_ = x[unsafe.Offsetof(exponent{}.b)-0]
 	_ = x[unsafe.Offsetof(exponent{}.decay)-16]
-	_ = x[unsafe.Offsetof(falloff{}.centre)-80]
-	_ = x[unsafe.Offsetof(falloff{}.dependent)-88]
+	_ = x[unsafe.Offsetof(falloff{}.centre)-88]
+	_ = x[unsafe.Offsetof(falloff{}.collider)-104]
+	_ = x[unsafe.Offsetof(falloff{}.dependent)-96]
 	_ = x[unsafe.Offsetof(falloff{}.high)-16]
+	_ = x[unsafe.Offsetof(falloff{}.logRatio)-32]
 	_ = x[unsafe.Offsetof(falloff{}.low)-0]
-	_ = x[unsafe.Offsetof(falloff{}.lowExponent)-56]
-	_ = x[unsafe.Offsetof(falloff{}.ratio)-32]
+	_ = x[unsafe.Offsetof(falloff{}.lowExponent)-64]
+	_ = x[unsafe.Offsetof(falloff{}.ratio)-40]
 	_ = x[unsafe.Offsetof(fit{}.A)-8]
 	_ = x[unsafe.Offsetof(fit{}.TMax)-0]
 	_ = x[unsafe.Offsetof(gas{}.basis)-640]
@@ -672,27 +673,31 @@ func _() {
 	_ = x[unsafe.Offsetof(linearisation{}.omegaByTotal)-392]
 	_ = x[unsafe.Offsetof(linearisation{}.shift)-280]
 	_ = x[unsafe.Offsetof(linearisation{}.structure)-136]
+	_ = x[unsafe.Offsetof(plog{}.collider)-24]
 	_ = x[unsafe.Offsetof(plog{}.dependent)-16]
 	_ = x[unsafe.Offsetof(plog{}.end)-8]
 	_ = x[unsafe.Offsetof(plog{}.first)-0]
 	_ = x[unsafe.Offsetof(program{}.dependents)-80]
-	_ = x[unsafe.Offsetof(program{}.exchanges)-296]
+	_ = x[unsafe.Offsetof(program{}.exchanges)-344]
 	_ = x[unsafe.Offsetof(program{}.exponents)-48]
-	_ = x[unsafe.Offsetof(program{}.falloffs)-136]
+	_ = x[unsafe.Offsetof(program{}.falloffColliders)-136]
+	_ = x[unsafe.Offsetof(program{}.falloffs)-184]
 	_ = x[unsafe.Offsetof(program{}.fits)-8]
 	_ = x[unsafe.Offsetof(program{}.fitsPerSpecies)-32]
-	_ = x[unsafe.Offsetof(program{}.levels)-184]
-	_ = x[unsafe.Offsetof(program{}.massAction)-256]
-	_ = x[unsafe.Offsetof(program{}.oneWay)-280]
-	_ = x[unsafe.Offsetof(program{}.plogs)-160]
-	_ = x[unsafe.Offsetof(program{}.swaps)-288]
-	_ = x[unsafe.Offsetof(program{}.threeBodies)-112]
+	_ = x[unsafe.Offsetof(program{}.levels)-232]
+	_ = x[unsafe.Offsetof(program{}.massAction)-304]
+	_ = x[unsafe.Offsetof(program{}.oneWay)-328]
+	_ = x[unsafe.Offsetof(program{}.plogs)-208]
+	_ = x[unsafe.Offsetof(program{}.swaps)-336]
+	_ = x[unsafe.Offsetof(program{}.threeBodies)-160]
 	_ = x[unsafe.Offsetof(reaction{}.dependent)-88]
 	_ = x[unsafe.Offsetof(reaction{}.products)-48]
 	_ = x[unsafe.Offsetof(reaction{}.rate)-0]
 	_ = x[unsafe.Offsetof(reaction{}.reactants)-16]
 	_ = x[unsafe.Offsetof(reaction{}.reversible)-80]
 	_ = x[unsafe.Offsetof(reaction{}.row)-84]
+	_ = x[unsafe.Offsetof(rodas4{}.carried)-176]
+	_ = x[unsafe.Offsetof(rodas4{}.stepper)-0]
 	_ = x[unsafe.Offsetof(scaled{}.index)-8]
 	_ = x[unsafe.Offsetof(scaled{}.scale)-0]
 	_ = x[unsafe.Offsetof(side{}.count)-12]
@@ -706,26 +711,28 @@ func _() {
 	_ = x[unsafe.Offsetof(species{}.concentration)-0]
 	_ = x[unsafe.Offsetof(species{}.energy)-192]
 	_ = x[unsafe.Offsetof(species{}.inverseAffinity)-128]
-	_ = x[unsafe.Offsetof(stepper{}.errorMetric)-2008]
-	_ = x[unsafe.Offsetof(stepper{}.linear)-1152]
-	_ = x[unsafe.Offsetof(stepper{}.metric)-1984]
-	_ = x[unsafe.Offsetof(stepper{}.units)-2056]
-	_ = x[unsafe.Offsetof(stepper{}.y0)-1592]
+	_ = x[unsafe.Offsetof(stepper{}.errorMetric)-2064]
+	_ = x[unsafe.Offsetof(stepper{}.linear)-1208]
+	_ = x[unsafe.Offsetof(stepper{}.metric)-2040]
+	_ = x[unsafe.Offsetof(stepper{}.units)-2112]
+	_ = x[unsafe.Offsetof(stepper{}.y0)-1648]
+	_ = x[unsafe.Offsetof(stepper{}.y1)-1672]
 	_ = x[unsafe.Offsetof(structure{}.borders)-72]
 	_ = x[unsafe.Offsetof(structure{}.corner)-96]
 	_ = x[unsafe.Offsetof(structure{}.heat)-32]
 	_ = x[unsafe.Offsetof(structure{}.moving)-8]
 	_ = x[unsafe.Offsetof(structure{}.pivots)-48]
+	_ = x[unsafe.Offsetof(threeBody{}.collider)-24]
 	_ = x[unsafe.Offsetof(threeBody{}.dependent)-16]
 	_ = x[unsafe.Offsetof(threeBody{}.rate)-0]
 	_ = x[unsafe.Sizeof(*new(border))-20]
 	_ = x[unsafe.Sizeof(*new(exponent))-24]
-	_ = x[unsafe.Sizeof(*new(falloff))-96]
+	_ = x[unsafe.Sizeof(*new(falloff))-112]
 	_ = x[unsafe.Sizeof(*new(fit))-80]
 	_ = x[unsafe.Sizeof(*new(lanes.Place))-4]
 	_ = x[unsafe.Sizeof(*new(level))-56]
-	_ = x[unsafe.Sizeof(*new(plog))-24]
+	_ = x[unsafe.Sizeof(*new(plog))-32]
 	_ = x[unsafe.Sizeof(*new(reaction))-96]
 	_ = x[unsafe.Sizeof(*new(species))-384]
-	_ = x[unsafe.Sizeof(*new(threeBody))-24]
+	_ = x[unsafe.Sizeof(*new(threeBody))-32]
 }

@@ -7,8 +7,8 @@
 TEXT ·setStateAVX2(SB), NOSPLIT, $0-32
 	MOVQ        c+0(FP), AX
 	MOVQ        y_base+8(FP), CX
-	MOVQ        352(AX), DX
-	MOVQ        376(AX), BX
+	MOVQ        408(AX), DX
+	MOVQ        432(AX), BX
 	IMUL3Q      $0x00000040, BX, SI
 	VMOVUPD     320(DX), Y0
 	VMULPD      192(DX), Y0, Y0
@@ -55,7 +55,7 @@ TEXT ·setStateAVX2(SB), NOSPLIT, $0-32
 	VMOVUPD     x3ff0000000000000<>+0(SB), Y1
 	VDIVPD      192(DX), Y1, Y1
 	VMOVUPD     Y1, 256(DX)
-	MOVQ        392(AX), SI
+	MOVQ        448(AX), SI
 	IMUL3Q      $0x00000040, BX, DI
 	VMOVUPD     Y0, -64(SI)(DI*1)
 	IMUL3Q      $0x00000040, BX, SI
@@ -104,14 +104,14 @@ TEXT ·setStateAVX2(SB), NOSPLIT, $0-32
 	VMOVUPD     x3ff0000000000000<>+0(SB), Y1
 	VDIVPD      224(DX), Y1, Y1
 	VMOVUPD     Y1, 288(DX)
-	MOVQ        392(AX), SI
+	MOVQ        448(AX), SI
 	IMUL3Q      $0x00000040, BX, DI
 	VMOVUPD     Y0, -32(SI)(DI*1)
-	MOVQ        176(AX), SI
+	MOVQ        224(AX), SI
 	CMPQ        SI, $+0
 	JLE         else1
-	MOVQ        392(AX), SI
-	MOVQ        392(AX), R8
+	MOVQ        448(AX), SI
+	MOVQ        448(AX), R8
 	IMUL3Q      $0x00000040, BX, DI
 	IMUL3Q      $0x00000040, BX, R9
 	VMOVUPD     x40c03d3b3712575a<>+0(SB), Y1
@@ -195,10 +195,10 @@ else1:
 	JMP    test4
 
 loop3:
-	MOVQ    368(AX), DI
+	MOVQ    424(AX), DI
 	IMUL3Q  $0x00000006, SI, R8
 	LEAQ    (DI)(R8*1), DI
-	MOVQ    392(AX), R8
+	MOVQ    448(AX), R8
 	LEAQ    (R8)(SI*1), R8
 	VMOVUPD (CX)(SI*1), Y0
 	VMOVUPD 32(CX)(SI*1), Y1
@@ -353,8 +353,8 @@ GLOBL x40c03d3b3712575a<>(SB), RODATA|NOPTR, $32
 TEXT ·setStateAVX512(SB), NOSPLIT, $0-32
 	MOVQ         c+0(FP), AX
 	MOVQ         y_base+8(FP), CX
-	MOVQ         352(AX), DX
-	MOVQ         376(AX), BX
+	MOVQ         408(AX), DX
+	MOVQ         432(AX), BX
 	IMUL3Q       $0x00000040, BX, SI
 	VMOVUPD      320(DX), Z0
 	VMULPD       192(DX), Z0, Z0
@@ -421,13 +421,13 @@ TEXT ·setStateAVX512(SB), NOSPLIT, $0-32
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
 	VDIVPD       192(DX), Z1, Z1
 	VMOVUPD      Z1, 256(DX)
-	MOVQ         392(AX), SI
+	MOVQ         448(AX), SI
 	IMUL3Q       $0x00000040, BX, DI
 	VMOVUPD      Z0, -64(SI)(DI*1)
-	MOVQ         176(AX), SI
+	MOVQ         224(AX), SI
 	CMPQ         SI, $+0
 	JLE          else1
-	MOVQ         392(AX), SI
+	MOVQ         448(AX), SI
 	IMUL3Q       $0x00000040, BX, DI
 	VBROADCASTSD x40c03d3b3712575a<>+0(SB), Z0
 	VMULPD       -64(SI)(DI*1), Z0, Z0
@@ -494,10 +494,10 @@ else1:
 	JMP    test4
 
 loop3:
-	MOVQ    368(AX), DI
+	MOVQ    424(AX), DI
 	IMUL3Q  $0x00000006, SI, R8
 	LEAQ    (DI)(R8*1), DI
-	MOVQ    392(AX), R8
+	MOVQ    448(AX), R8
 	LEAQ    (R8)(SI*1), R8
 	VMOVUPD (CX)(SI*1), Z0
 	VMULPD  192(DX), Z0, Z0
@@ -516,8 +516,8 @@ test4:
 TEXT ·setStateNarrow(SB), NOSPLIT, $0-32
 	MOVQ        c+0(FP), AX
 	MOVQ        y_base+8(FP), CX
-	MOVQ        352(AX), DX
-	MOVQ        376(AX), BX
+	MOVQ        408(AX), DX
+	MOVQ        432(AX), BX
 	IMUL3Q      $0x00000040, BX, SI
 	VMOVUPD     320(DX), X0
 	VMULPD      192(DX), X0, X0
@@ -564,13 +564,13 @@ TEXT ·setStateNarrow(SB), NOSPLIT, $0-32
 	VMOVUPD     x3ff0000000000000<>+0(SB), X1
 	VDIVPD      192(DX), X1, X1
 	VMOVUPD     X1, 256(DX)
-	MOVQ        392(AX), SI
+	MOVQ        448(AX), SI
 	IMUL3Q      $0x00000040, BX, DI
 	VMOVUPD     X0, -64(SI)(DI*1)
-	MOVQ        176(AX), SI
+	MOVQ        224(AX), SI
 	CMPQ        SI, $+0
 	JLE         else1
-	MOVQ        392(AX), SI
+	MOVQ        448(AX), SI
 	IMUL3Q      $0x00000040, BX, DI
 	VMOVUPD     x40c03d3b3712575a<>+0(SB), X0
 	VMULPD      -64(SI)(DI*1), X0, X0
@@ -617,10 +617,10 @@ else1:
 	JMP    test4
 
 loop3:
-	MOVQ    368(AX), DI
+	MOVQ    424(AX), DI
 	IMUL3Q  $0x00000006, SI, R8
 	LEAQ    (DI)(R8*1), DI
-	MOVQ    392(AX), R8
+	MOVQ    448(AX), R8
 	LEAQ    (R8)(SI*1), R8
 	VMOVUPD (CX)(SI*1), X0
 	VMULPD  192(DX), X0, X0
@@ -639,12 +639,12 @@ test4:
 TEXT ·exponentiateAVX2(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    352(AX), DX
+	MOVQ    408(AX), DX
 	MOVQ    56(AX), BX
-	MOVQ    416(AX), SI
+	MOVQ    472(AX), SI
 	MOVQ    64(AX), DI
 	LEAQ    (SI), SI
-	MOVQ    440(AX), R8
+	MOVQ    496(AX), R8
 	VMOVUPD x3ff71547652b82fe<>+0(SB), Y1
 	VMULPD  (DX), Y1, Y0
 	VMULPD  32(DX), Y1, Y1
@@ -695,41 +695,39 @@ loop3:
 	VSUBPD      x43380000000003ff<>+0(SB), Y1, Y2
 	VSUBPD      x43380000000003ff<>+0(SB), Y4, Y5
 	VSUBPD      Y2, Y0, Y0
-	VSUBPD      Y5, Y3, Y6
-	VMULPD      Y0, Y0, Y2
-	VMULPD      Y6, Y6, Y7
-	VMOVUPD     x3eeffcb766ca142e<>+0(SB), Y3
-	VMOVUPD     x3eeffcb766ca142e<>+0(SB), Y8
-	VFMADD231PD x3e7b6572b5842ee9<>+0(SB), Y2, Y3
-	VFMADD231PD x3e7b6572b5842ee9<>+0(SB), Y7, Y8
-	VFMADD213PD x3f55d87fe9092ce6<>+0(SB), Y2, Y3
-	VFMADD213PD x3f55d87fe9092ce6<>+0(SB), Y7, Y8
-	VFMADD213PD x3fac6b08d7044107<>+0(SB), Y2, Y3
-	VFMADD213PD x3fac6b08d7044107<>+0(SB), Y7, Y8
-	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), Y2, Y3
-	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), Y7, Y8
-	VMOVUPD     x3eb62bfd470b45c9<>+0(SB), Y5
-	VMOVUPD     x3eb62bfd470b45c9<>+0(SB), Y9
-	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), Y2, Y5
-	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), Y7, Y9
-	VFMADD213PD x3f2430913097218b<>+0(SB), Y2, Y5
-	VFMADD213PD x3f2430913097218b<>+0(SB), Y7, Y9
-	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), Y2, Y5
-	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), Y7, Y9
-	VFMADD213PD x3fcebfbdff82c598<>+0(SB), Y2, Y5
-	VFMADD213PD x3fcebfbdff82c598<>+0(SB), Y7, Y9
-	VMOVUPD     Y3, Y2
-	VMOVUPD     Y8, Y3
-	VFMADD231PD Y5, Y0, Y2
-	VFMADD231PD Y9, Y6, Y3
-	VFMADD213PD x3ff0000000000000<>+0(SB), Y0, Y2
-	VFMADD213PD x3ff0000000000000<>+0(SB), Y6, Y3
+	VSUBPD      Y5, Y3, Y5
+	VMOVUPD     x3e7b6572b5842ee9<>+0(SB), Y2
+	VMOVUPD     x3e7b6572b5842ee9<>+0(SB), Y6
+	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), Y0, Y2
+	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), Y5, Y6
+	VFMADD213PD x3eb62bfd470b45c9<>+0(SB), Y0, Y2
+	VFMADD213PD x3eb62bfd470b45c9<>+0(SB), Y5, Y6
+	VFMADD213PD x3eeffcb766ca142e<>+0(SB), Y0, Y2
+	VFMADD213PD x3eeffcb766ca142e<>+0(SB), Y5, Y6
+	VFMADD213PD x3f2430913097218b<>+0(SB), Y0, Y2
+	VFMADD213PD x3f2430913097218b<>+0(SB), Y5, Y6
+	VMOVUPD     x3f55d87fe9092ce6<>+0(SB), Y3
+	VMOVUPD     x3f55d87fe9092ce6<>+0(SB), Y7
+	VFMADD231PD Y2, Y0, Y3
+	VFMADD231PD Y6, Y5, Y7
+	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), Y0, Y3
+	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), Y5, Y7
+	VFMADD213PD x3fac6b08d7044107<>+0(SB), Y0, Y3
+	VFMADD213PD x3fac6b08d7044107<>+0(SB), Y5, Y7
+	VFMADD213PD x3fcebfbdff82c598<>+0(SB), Y0, Y3
+	VFMADD213PD x3fcebfbdff82c598<>+0(SB), Y5, Y7
+	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), Y0, Y3
+	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), Y5, Y7
+	VMOVUPD     x3ff0000000000000<>+0(SB), Y2
+	VMOVUPD     x3ff0000000000000<>+0(SB), Y6
+	VFMADD231PD Y3, Y0, Y2
+	VFMADD231PD Y7, Y5, Y6
 	VPSLLQ      $0x34, Y1, Y0
 	VPSLLQ      $0x34, Y4, Y1
 	VMULPD      Y0, Y2, Y2
-	VMULPD      Y1, Y3, Y3
+	VMULPD      Y1, Y6, Y6
 	VMOVUPD     Y2, (SI)(R9*1)
-	VMOVUPD     Y3, 32(SI)(R9*1)
+	VMOVUPD     Y6, 32(SI)(R9*1)
 	ADDQ        $+64, R9
 
 test4:
@@ -795,23 +793,11 @@ DATA x43380000000003ff<>+16(SB)/8, $0x43380000000003ff
 DATA x43380000000003ff<>+24(SB)/8, $0x43380000000003ff
 GLOBL x43380000000003ff<>(SB), RODATA|NOPTR, $32
 
-DATA x3fe62e42fefa39f8<>+0(SB)/8, $0x3fe62e42fefa39f8
-DATA x3fe62e42fefa39f8<>+8(SB)/8, $0x3fe62e42fefa39f8
-DATA x3fe62e42fefa39f8<>+16(SB)/8, $0x3fe62e42fefa39f8
-DATA x3fe62e42fefa39f8<>+24(SB)/8, $0x3fe62e42fefa39f8
-GLOBL x3fe62e42fefa39f8<>(SB), RODATA|NOPTR, $32
-
-DATA x3fac6b08d7044107<>+0(SB)/8, $0x3fac6b08d7044107
-DATA x3fac6b08d7044107<>+8(SB)/8, $0x3fac6b08d7044107
-DATA x3fac6b08d7044107<>+16(SB)/8, $0x3fac6b08d7044107
-DATA x3fac6b08d7044107<>+24(SB)/8, $0x3fac6b08d7044107
-GLOBL x3fac6b08d7044107<>(SB), RODATA|NOPTR, $32
-
-DATA x3f55d87fe9092ce6<>+0(SB)/8, $0x3f55d87fe9092ce6
-DATA x3f55d87fe9092ce6<>+8(SB)/8, $0x3f55d87fe9092ce6
-DATA x3f55d87fe9092ce6<>+16(SB)/8, $0x3f55d87fe9092ce6
-DATA x3f55d87fe9092ce6<>+24(SB)/8, $0x3f55d87fe9092ce6
-GLOBL x3f55d87fe9092ce6<>(SB), RODATA|NOPTR, $32
+DATA x3f2430913097218b<>+0(SB)/8, $0x3f2430913097218b
+DATA x3f2430913097218b<>+8(SB)/8, $0x3f2430913097218b
+DATA x3f2430913097218b<>+16(SB)/8, $0x3f2430913097218b
+DATA x3f2430913097218b<>+24(SB)/8, $0x3f2430913097218b
+GLOBL x3f2430913097218b<>(SB), RODATA|NOPTR, $32
 
 DATA x3eeffcb766ca142e<>+0(SB)/8, $0x3eeffcb766ca142e
 DATA x3eeffcb766ca142e<>+8(SB)/8, $0x3eeffcb766ca142e
@@ -819,35 +805,17 @@ DATA x3eeffcb766ca142e<>+16(SB)/8, $0x3eeffcb766ca142e
 DATA x3eeffcb766ca142e<>+24(SB)/8, $0x3eeffcb766ca142e
 GLOBL x3eeffcb766ca142e<>(SB), RODATA|NOPTR, $32
 
-DATA x3e7b6572b5842ee9<>+0(SB)/8, $0x3e7b6572b5842ee9
-DATA x3e7b6572b5842ee9<>+8(SB)/8, $0x3e7b6572b5842ee9
-DATA x3e7b6572b5842ee9<>+16(SB)/8, $0x3e7b6572b5842ee9
-DATA x3e7b6572b5842ee9<>+24(SB)/8, $0x3e7b6572b5842ee9
-GLOBL x3e7b6572b5842ee9<>(SB), RODATA|NOPTR, $32
-
-DATA x3fcebfbdff82c598<>+0(SB)/8, $0x3fcebfbdff82c598
-DATA x3fcebfbdff82c598<>+8(SB)/8, $0x3fcebfbdff82c598
-DATA x3fcebfbdff82c598<>+16(SB)/8, $0x3fcebfbdff82c598
-DATA x3fcebfbdff82c598<>+24(SB)/8, $0x3fcebfbdff82c598
-GLOBL x3fcebfbdff82c598<>(SB), RODATA|NOPTR, $32
-
-DATA x3f83b2ab6fba1dd2<>+0(SB)/8, $0x3f83b2ab6fba1dd2
-DATA x3f83b2ab6fba1dd2<>+8(SB)/8, $0x3f83b2ab6fba1dd2
-DATA x3f83b2ab6fba1dd2<>+16(SB)/8, $0x3f83b2ab6fba1dd2
-DATA x3f83b2ab6fba1dd2<>+24(SB)/8, $0x3f83b2ab6fba1dd2
-GLOBL x3f83b2ab6fba1dd2<>(SB), RODATA|NOPTR, $32
-
-DATA x3f2430913097218b<>+0(SB)/8, $0x3f2430913097218b
-DATA x3f2430913097218b<>+8(SB)/8, $0x3f2430913097218b
-DATA x3f2430913097218b<>+16(SB)/8, $0x3f2430913097218b
-DATA x3f2430913097218b<>+24(SB)/8, $0x3f2430913097218b
-GLOBL x3f2430913097218b<>(SB), RODATA|NOPTR, $32
-
 DATA x3eb62bfd470b45c9<>+0(SB)/8, $0x3eb62bfd470b45c9
 DATA x3eb62bfd470b45c9<>+8(SB)/8, $0x3eb62bfd470b45c9
 DATA x3eb62bfd470b45c9<>+16(SB)/8, $0x3eb62bfd470b45c9
 DATA x3eb62bfd470b45c9<>+24(SB)/8, $0x3eb62bfd470b45c9
 GLOBL x3eb62bfd470b45c9<>(SB), RODATA|NOPTR, $32
+
+DATA x3e7b6572b5842ee9<>+0(SB)/8, $0x3e7b6572b5842ee9
+DATA x3e7b6572b5842ee9<>+8(SB)/8, $0x3e7b6572b5842ee9
+DATA x3e7b6572b5842ee9<>+16(SB)/8, $0x3e7b6572b5842ee9
+DATA x3e7b6572b5842ee9<>+24(SB)/8, $0x3e7b6572b5842ee9
+GLOBL x3e7b6572b5842ee9<>(SB), RODATA|NOPTR, $32
 
 DATA x3e3e6064cc9520f2<>+0(SB)/8, $0x3e3e6064cc9520f2
 DATA x3e3e6064cc9520f2<>+8(SB)/8, $0x3e3e6064cc9520f2
@@ -855,17 +823,47 @@ DATA x3e3e6064cc9520f2<>+16(SB)/8, $0x3e3e6064cc9520f2
 DATA x3e3e6064cc9520f2<>+24(SB)/8, $0x3e3e6064cc9520f2
 GLOBL x3e3e6064cc9520f2<>(SB), RODATA|NOPTR, $32
 
+DATA x3fe62e42fefa39f8<>+0(SB)/8, $0x3fe62e42fefa39f8
+DATA x3fe62e42fefa39f8<>+8(SB)/8, $0x3fe62e42fefa39f8
+DATA x3fe62e42fefa39f8<>+16(SB)/8, $0x3fe62e42fefa39f8
+DATA x3fe62e42fefa39f8<>+24(SB)/8, $0x3fe62e42fefa39f8
+GLOBL x3fe62e42fefa39f8<>(SB), RODATA|NOPTR, $32
+
+DATA x3fcebfbdff82c598<>+0(SB)/8, $0x3fcebfbdff82c598
+DATA x3fcebfbdff82c598<>+8(SB)/8, $0x3fcebfbdff82c598
+DATA x3fcebfbdff82c598<>+16(SB)/8, $0x3fcebfbdff82c598
+DATA x3fcebfbdff82c598<>+24(SB)/8, $0x3fcebfbdff82c598
+GLOBL x3fcebfbdff82c598<>(SB), RODATA|NOPTR, $32
+
+DATA x3fac6b08d7044107<>+0(SB)/8, $0x3fac6b08d7044107
+DATA x3fac6b08d7044107<>+8(SB)/8, $0x3fac6b08d7044107
+DATA x3fac6b08d7044107<>+16(SB)/8, $0x3fac6b08d7044107
+DATA x3fac6b08d7044107<>+24(SB)/8, $0x3fac6b08d7044107
+GLOBL x3fac6b08d7044107<>(SB), RODATA|NOPTR, $32
+
+DATA x3f83b2ab6fba1dd2<>+0(SB)/8, $0x3f83b2ab6fba1dd2
+DATA x3f83b2ab6fba1dd2<>+8(SB)/8, $0x3f83b2ab6fba1dd2
+DATA x3f83b2ab6fba1dd2<>+16(SB)/8, $0x3f83b2ab6fba1dd2
+DATA x3f83b2ab6fba1dd2<>+24(SB)/8, $0x3f83b2ab6fba1dd2
+GLOBL x3f83b2ab6fba1dd2<>(SB), RODATA|NOPTR, $32
+
+DATA x3f55d87fe9092ce6<>+0(SB)/8, $0x3f55d87fe9092ce6
+DATA x3f55d87fe9092ce6<>+8(SB)/8, $0x3f55d87fe9092ce6
+DATA x3f55d87fe9092ce6<>+16(SB)/8, $0x3f55d87fe9092ce6
+DATA x3f55d87fe9092ce6<>+24(SB)/8, $0x3f55d87fe9092ce6
+GLOBL x3f55d87fe9092ce6<>(SB), RODATA|NOPTR, $32
+
 // func exponentiateAVX512(c *chemistry, derivatives bool)
 // Requires: AVX, AVX512F
 TEXT ·exponentiateAVX512(SB), NOSPLIT, $0-9
 	MOVQ         c+0(FP), AX
 	MOVBQZX      derivatives+8(FP), CX
-	MOVQ         352(AX), DX
+	MOVQ         408(AX), DX
 	MOVQ         56(AX), BX
-	MOVQ         416(AX), SI
+	MOVQ         472(AX), SI
 	MOVQ         64(AX), DI
 	LEAQ         (SI), SI
-	MOVQ         440(AX), R8
+	MOVQ         496(AX), R8
 	VBROADCASTSD x3ff71547652b82fe<>+0(SB), Z0
 	VMULPD       (DX), Z0, Z0
 	VBROADCASTSD x3ff71547652b82fe<>+0(SB), Z1
@@ -906,28 +904,27 @@ loop3:
 	VBROADCASTSD x43380000000003ff<>+0(SB), Z2
 	VSUBPD       Z2, Z1, Z2
 	VSUBPD       Z2, Z0, Z0
-	VMULPD       Z0, Z0, Z2
-	VBROADCASTSD x3fe62e42fefa39f8<>+0(SB), Z3
-	VBROADCASTSD x3fac6b08d7044107<>+0(SB), Z4
-	VBROADCASTSD x3f55d87fe9092ce6<>+0(SB), Z5
-	VBROADCASTSD x3eeffcb766ca142e<>+0(SB), Z6
-	VBROADCASTSD x3e7b6572b5842ee9<>+0(SB), Z7
-	VFMADD231PD  Z2, Z7, Z6
-	VFMADD231PD  Z2, Z6, Z5
-	VFMADD231PD  Z2, Z5, Z4
-	VFMADD231PD  Z2, Z4, Z3
-	VBROADCASTSD x3fcebfbdff82c598<>+0(SB), Z4
-	VBROADCASTSD x3f83b2ab6fba1dd2<>+0(SB), Z5
-	VBROADCASTSD x3f2430913097218b<>+0(SB), Z6
-	VBROADCASTSD x3eb62bfd470b45c9<>+0(SB), Z7
-	VBROADCASTSD x3e3e6064cc9520f2<>+0(SB), Z8
-	VFMADD231PD  Z2, Z8, Z7
-	VFMADD231PD  Z2, Z7, Z6
-	VFMADD231PD  Z2, Z6, Z5
-	VFMADD231PD  Z2, Z5, Z4
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VFMADD231PD  Z4, Z0, Z3
+	VBROADCASTSD x3f2430913097218b<>+0(SB), Z2
+	VBROADCASTSD x3eeffcb766ca142e<>+0(SB), Z3
+	VBROADCASTSD x3eb62bfd470b45c9<>+0(SB), Z4
+	VBROADCASTSD x3e7b6572b5842ee9<>+0(SB), Z5
+	VBROADCASTSD x3e3e6064cc9520f2<>+0(SB), Z6
+	VFMADD231PD  Z0, Z6, Z5
+	VFMADD231PD  Z0, Z5, Z4
+	VFMADD231PD  Z0, Z4, Z3
 	VFMADD231PD  Z0, Z3, Z2
+	VBROADCASTSD x3fe62e42fefa39f8<>+0(SB), Z3
+	VBROADCASTSD x3fcebfbdff82c598<>+0(SB), Z4
+	VBROADCASTSD x3fac6b08d7044107<>+0(SB), Z5
+	VBROADCASTSD x3f83b2ab6fba1dd2<>+0(SB), Z6
+	VBROADCASTSD x3f55d87fe9092ce6<>+0(SB), Z7
+	VFMADD231PD  Z2, Z0, Z7
+	VFMADD231PD  Z0, Z7, Z6
+	VFMADD231PD  Z0, Z6, Z5
+	VFMADD231PD  Z0, Z5, Z4
+	VFMADD231PD  Z0, Z4, Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VFMADD231PD  Z3, Z0, Z2
 	VPSLLQ       $0x34, Z1, Z0
 	VMULPD       Z0, Z2, Z2
 	VMOVUPD      Z2, (SI)(R9*1)
@@ -969,12 +966,12 @@ else5:
 TEXT ·exponentiateNarrow(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    352(AX), DX
+	MOVQ    408(AX), DX
 	MOVQ    56(AX), BX
-	MOVQ    416(AX), SI
+	MOVQ    472(AX), SI
 	MOVQ    64(AX), DI
 	LEAQ    (SI), SI
-	MOVQ    440(AX), R8
+	MOVQ    496(AX), R8
 	VMOVUPD x3ff71547652b82fe<>+0(SB), X0
 	VMULPD  (DX), X0, X0
 	VMOVUPD x3ff71547652b82fe<>+0(SB), X1
@@ -1013,20 +1010,19 @@ loop3:
 	VADDPD      x43380000000003ff<>+0(SB), X0, X1
 	VSUBPD      x43380000000003ff<>+0(SB), X1, X2
 	VSUBPD      X2, X0, X0
-	VMULPD      X0, X0, X2
-	VMOVUPD     x3eeffcb766ca142e<>+0(SB), X3
-	VFMADD231PD x3e7b6572b5842ee9<>+0(SB), X2, X3
-	VFMADD213PD x3f55d87fe9092ce6<>+0(SB), X2, X3
-	VFMADD213PD x3fac6b08d7044107<>+0(SB), X2, X3
-	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), X2, X3
-	VMOVUPD     x3eb62bfd470b45c9<>+0(SB), X4
-	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), X2, X4
-	VFMADD213PD x3f2430913097218b<>+0(SB), X2, X4
-	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), X2, X4
-	VFMADD213PD x3fcebfbdff82c598<>+0(SB), X2, X4
-	VMOVUPD     X3, X2
-	VFMADD231PD X4, X0, X2
-	VFMADD213PD x3ff0000000000000<>+0(SB), X0, X2
+	VMOVUPD     x3e7b6572b5842ee9<>+0(SB), X2
+	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), X0, X2
+	VFMADD213PD x3eb62bfd470b45c9<>+0(SB), X0, X2
+	VFMADD213PD x3eeffcb766ca142e<>+0(SB), X0, X2
+	VFMADD213PD x3f2430913097218b<>+0(SB), X0, X2
+	VMOVUPD     x3f55d87fe9092ce6<>+0(SB), X3
+	VFMADD231PD X2, X0, X3
+	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), X0, X3
+	VFMADD213PD x3fac6b08d7044107<>+0(SB), X0, X3
+	VFMADD213PD x3fcebfbdff82c598<>+0(SB), X0, X3
+	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), X0, X3
+	VMOVUPD     x3ff0000000000000<>+0(SB), X2
+	VFMADD231PD X3, X0, X2
 	VPSLLQ      $0x34, X1, X0
 	VMULPD      X0, X2, X2
 	VMOVUPD     X2, (SI)(R9*1)
@@ -1068,16 +1064,16 @@ else5:
 TEXT ·takeLogarithmsAVX2(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    464(AX), DX
+	MOVQ    520(AX), DX
 	CMPQ    CX, $+0
 	JEQ     else1
-	MOVQ    472(AX), CX
+	MOVQ    528(AX), CX
 	MOVQ    $+0, BX
 	IMUL3Q  $0x00000040, CX, CX
 	JMP     test4
 
 loop3:
-	MOVQ      488(AX), SI
+	MOVQ      544(AX), SI
 	LEAQ      (SI)(BX*1), SI
 	VMOVUPD   (SI), Y0
 	VMOVUPD   32(SI), Y1
@@ -1102,7 +1098,7 @@ test4:
 	JLT  loop3
 
 else1:
-	MOVQ   472(AX), AX
+	MOVQ   528(AX), AX
 	MOVQ   $+0, CX
 	IMUL3Q $0x00000040, AX, AX
 	JMP    test6
@@ -1198,16 +1194,16 @@ GLOBL x01a56e1fc2f8f359<>(SB), RODATA|NOPTR, $32
 TEXT ·takeLogarithmsAVX512(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    464(AX), DX
+	MOVQ    520(AX), DX
 	CMPQ    CX, $+0
 	JEQ     else1
-	MOVQ    472(AX), CX
+	MOVQ    528(AX), CX
 	MOVQ    $+0, BX
 	IMUL3Q  $0x00000040, CX, CX
 	JMP     test4
 
 loop3:
-	MOVQ         488(AX), SI
+	MOVQ         544(AX), SI
 	LEAQ         (SI)(BX*1), SI
 	VMOVUPD      (SI), Z0
 	VDIVPD       (DX)(BX*1), Z0, Z0
@@ -1226,7 +1222,7 @@ test4:
 	JLT  loop3
 
 else1:
-	MOVQ   472(AX), AX
+	MOVQ   528(AX), AX
 	MOVQ   $+0, CX
 	IMUL3Q $0x00000040, AX, AX
 	JMP    test6
@@ -1301,16 +1297,16 @@ test6:
 TEXT ·takeLogarithmsNarrow(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    464(AX), DX
+	MOVQ    520(AX), DX
 	CMPQ    CX, $+0
 	JEQ     else1
-	MOVQ    472(AX), CX
+	MOVQ    528(AX), CX
 	MOVQ    $+0, BX
 	IMUL3Q  $0x00000040, CX, CX
 	JMP     test4
 
 loop3:
-	MOVQ      488(AX), SI
+	MOVQ      544(AX), SI
 	LEAQ      (SI)(BX*1), SI
 	VMOVUPD   (SI), X0
 	VDIVPD    (DX)(BX*1), X0, X0
@@ -1327,7 +1323,7 @@ test4:
 	JLT  loop3
 
 else1:
-	MOVQ   472(AX), AX
+	MOVQ   528(AX), AX
 	MOVQ   $+0, CX
 	IMUL3Q $0x00000040, AX, AX
 	JMP    test6
@@ -1381,25 +1377,25 @@ test6:
 // Requires: AVX
 TEXT ·collideAVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   128(AX), CX
+	MOVQ   176(AX), CX
 	MOVQ   $+0, DX
-	IMUL3Q $0x00000018, CX, CX
+	IMUL3Q $0x00000020, CX, CX
 	JMP    test2
 
 loop1:
-	MOVQ         120(AX), BX
+	MOVQ         168(AX), BX
 	LEAQ         (BX)(DX*1), BX
 	VBROADCASTSD (BX), Y0
-	MOVQ         416(AX), SI
+	MOVQ         472(AX), SI
 	MOVQ         8(BX), DI
 	SHLQ         $0x06, DI
 	LEAQ         (SI)(DI*1), SI
-	MOVQ         440(AX), DI
+	MOVQ         496(AX), DI
 	MOVQ         8(BX), R8
 	SHLQ         $0x06, R8
 	LEAQ         (DI)(R8*1), DI
-	MOVQ         512(AX), R8
-	MOVQ         16(BX), R9
+	MOVQ         568(AX), R8
+	MOVQ         24(BX), R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
 	VMULPD       (SI), Y0, Y1
@@ -1410,34 +1406,32 @@ loop1:
 	VMULPD       32(DI), Y0, Y0
 	VMULPD       (R8), Y4, Y4
 	VMULPD       32(R8), Y0, Y0
-	MOVQ         416(AX), SI
+	MOVQ         472(AX), SI
 	MOVQ         64(AX), DI
-	MOVQ         16(BX), R8
-	ADDQ         R8, DI
+	MOVQ         16(BX), R9
+	ADDQ         R9, DI
 	SHLQ         $0x06, DI
 	VMOVUPD      Y3, (SI)(DI*1)
 	VMOVUPD      Y5, 32(SI)(DI*1)
 	MOVQ         16(BX), BX
-	MOVQ         440(AX), SI
+	MOVQ         496(AX), SI
 	MOVQ         64(AX), DI
 	ADDQ         BX, DI
 	SHLQ         $0x06, DI
 	VMOVUPD      Y4, (SI)(DI*1)
 	VMOVUPD      Y0, 32(SI)(DI*1)
-	MOVQ         560(AX), SI
+	MOVQ         616(AX), SI
 	IMUL3Q       $0x00000040, BX, DI
 	VMOVUPD      Y1, (SI)(DI*1)
 	VMOVUPD      Y2, 32(SI)(DI*1)
-	MOVQ         512(AX), SI
+	MOVQ         640(AX), SI
 	IMUL3Q       $0x00000040, BX, BX
-	LEAQ         (SI)(BX*1), SI
-	MOVQ         584(AX), DI
-	LEAQ         (DI)(BX*1), BX
-	VMULPD       (SI), Y1, Y0
-	VMULPD       32(SI), Y2, Y1
+	LEAQ         (SI)(BX*1), BX
+	VMULPD       (R8), Y1, Y0
+	VMULPD       32(R8), Y2, Y1
 	VMOVUPD      Y0, (BX)
 	VMOVUPD      Y1, 32(BX)
-	ADDQ         $+24, DX
+	ADDQ         $+32, DX
 
 test2:
 	CMPQ DX, CX
@@ -1449,54 +1443,52 @@ test2:
 // Requires: AVX, AVX512F
 TEXT ·collideAVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   128(AX), CX
+	MOVQ   176(AX), CX
 	MOVQ   $+0, DX
-	IMUL3Q $0x00000018, CX, CX
+	IMUL3Q $0x00000020, CX, CX
 	JMP    test2
 
 loop1:
-	MOVQ         120(AX), BX
+	MOVQ         168(AX), BX
 	LEAQ         (BX)(DX*1), BX
 	VBROADCASTSD (BX), Z0
-	MOVQ         416(AX), SI
+	MOVQ         472(AX), SI
 	MOVQ         8(BX), DI
 	SHLQ         $0x06, DI
 	LEAQ         (SI)(DI*1), SI
-	MOVQ         440(AX), DI
+	MOVQ         496(AX), DI
 	MOVQ         8(BX), R8
 	SHLQ         $0x06, R8
 	LEAQ         (DI)(R8*1), DI
-	MOVQ         512(AX), R8
-	MOVQ         16(BX), R9
+	MOVQ         568(AX), R8
+	MOVQ         24(BX), R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
 	VMULPD       (SI), Z0, Z1
 	VMULPD       (R8), Z1, Z2
 	VMULPD       (DI), Z0, Z0
 	VMULPD       (R8), Z0, Z0
-	MOVQ         416(AX), SI
+	MOVQ         472(AX), SI
 	MOVQ         64(AX), DI
-	MOVQ         16(BX), R8
-	ADDQ         R8, DI
+	MOVQ         16(BX), R9
+	ADDQ         R9, DI
 	SHLQ         $0x06, DI
 	VMOVUPD      Z2, (SI)(DI*1)
 	MOVQ         16(BX), BX
-	MOVQ         440(AX), SI
+	MOVQ         496(AX), SI
 	MOVQ         64(AX), DI
 	ADDQ         BX, DI
 	SHLQ         $0x06, DI
 	VMOVUPD      Z0, (SI)(DI*1)
-	MOVQ         560(AX), SI
+	MOVQ         616(AX), SI
 	IMUL3Q       $0x00000040, BX, DI
 	VMOVUPD      Z1, (SI)(DI*1)
-	MOVQ         512(AX), SI
+	MOVQ         640(AX), SI
 	IMUL3Q       $0x00000040, BX, BX
-	LEAQ         (SI)(BX*1), SI
-	MOVQ         584(AX), DI
-	LEAQ         (DI)(BX*1), BX
-	VMULPD       (SI), Z1, Z0
+	LEAQ         (SI)(BX*1), BX
+	VMULPD       (R8), Z1, Z0
 	VMOVUPD      Z0, (BX)
-	ADDQ         $+24, DX
+	ADDQ         $+32, DX
 
 test2:
 	CMPQ DX, CX
@@ -1508,54 +1500,52 @@ test2:
 // Requires: AVX
 TEXT ·collideNarrow(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   128(AX), CX
+	MOVQ   176(AX), CX
 	MOVQ   $+0, DX
-	IMUL3Q $0x00000018, CX, CX
+	IMUL3Q $0x00000020, CX, CX
 	JMP    test2
 
 loop1:
-	MOVQ     120(AX), BX
+	MOVQ     168(AX), BX
 	LEAQ     (BX)(DX*1), BX
 	VMOVDDUP (BX), X0
-	MOVQ     416(AX), SI
+	MOVQ     472(AX), SI
 	MOVQ     8(BX), DI
 	SHLQ     $0x06, DI
 	LEAQ     (SI)(DI*1), SI
-	MOVQ     440(AX), DI
+	MOVQ     496(AX), DI
 	MOVQ     8(BX), R8
 	SHLQ     $0x06, R8
 	LEAQ     (DI)(R8*1), DI
-	MOVQ     512(AX), R8
-	MOVQ     16(BX), R9
+	MOVQ     568(AX), R8
+	MOVQ     24(BX), R9
 	SHLQ     $0x06, R9
 	LEAQ     (R8)(R9*1), R8
 	VMULPD   (SI), X0, X1
 	VMULPD   (R8), X1, X2
 	VMULPD   (DI), X0, X0
 	VMULPD   (R8), X0, X0
-	MOVQ     416(AX), SI
+	MOVQ     472(AX), SI
 	MOVQ     64(AX), DI
-	MOVQ     16(BX), R8
-	ADDQ     R8, DI
+	MOVQ     16(BX), R9
+	ADDQ     R9, DI
 	SHLQ     $0x06, DI
 	VMOVUPD  X2, (SI)(DI*1)
 	MOVQ     16(BX), BX
-	MOVQ     440(AX), SI
+	MOVQ     496(AX), SI
 	MOVQ     64(AX), DI
 	ADDQ     BX, DI
 	SHLQ     $0x06, DI
 	VMOVUPD  X0, (SI)(DI*1)
-	MOVQ     560(AX), SI
+	MOVQ     616(AX), SI
 	IMUL3Q   $0x00000040, BX, DI
 	VMOVUPD  X1, (SI)(DI*1)
-	MOVQ     512(AX), SI
+	MOVQ     640(AX), SI
 	IMUL3Q   $0x00000040, BX, BX
-	LEAQ     (SI)(BX*1), SI
-	MOVQ     584(AX), DI
-	LEAQ     (DI)(BX*1), BX
-	VMULPD   (SI), X1, X0
+	LEAQ     (SI)(BX*1), BX
+	VMULPD   (R8), X1, X0
 	VMOVUPD  X0, (BX)
-	ADDQ     $+24, DX
+	ADDQ     $+32, DX
 
 test2:
 	CMPQ DX, CX
@@ -1563,76 +1553,27 @@ test2:
 	VZEROUPPER
 	RET
 
-// func reducePressuresAVX2(c *chemistry)
+// func fallOffAVX2(c *chemistry, derivatives bool)
 // Requires: AVX, AVX2, FMA3
-TEXT ·reducePressuresAVX2(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   152(AX), CX
-	MOVQ   $+0, DX
-	IMUL3Q $0x00000060, CX, CX
-	JMP    test2
+TEXT ·fallOffAVX2(SB), NOSPLIT, $0-9
+	MOVQ    c+0(FP), AX
+	MOVBQZX derivatives+8(FP), CX
+	MOVQ    144(AX), DX
+	MOVQ    152(AX), BX
+	MOVQ    $+0, SI
+	IMUL3Q  $0x00000008, BX, BX
+	JMP     test2
 
 loop1:
-	MOVQ         144(AX), BX
-	LEAQ         (BX)(DX*1), BX
-	MOVQ         416(AX), SI
-	MOVQ         8(BX), DI
-	SHLQ         $0x06, DI
-	LEAQ         (SI)(DI*1), SI
-	MOVQ         416(AX), DI
-	MOVQ         24(BX), R8
-	SHLQ         $0x06, R8
-	LEAQ         (DI)(R8*1), DI
-	MOVQ         512(AX), R8
-	MOVQ         88(BX), R9
-	SHLQ         $0x06, R9
-	LEAQ         (R8)(R9*1), R8
-	MOVQ         536(AX), R9
-	MOVQ         88(BX), R10
-	SHLQ         $0x06, R10
-	LEAQ         (R9)(R10*1), R9
-	VBROADCASTSD (BX), Y0
-	VBROADCASTSD (BX), Y3
-	VMULPD       (SI), Y0, Y0
-	VMULPD       32(SI), Y3, Y3
-	VMULPD       (R8), Y0, Y0
-	VMULPD       32(R8), Y3, Y3
-	VBROADCASTSD 16(BX), Y1
-	VMOVUPD      x01a56e1fc2f8f359<>+0(SB), Y2
-	VMOVUPD      x01a56e1fc2f8f359<>+0(SB), Y4
-	VFMADD231PD  (DI), Y1, Y2
-	VFMADD231PD  32(DI), Y1, Y4
-	VDIVPD       Y2, Y0, Y0
-	VDIVPD       Y4, Y3, Y3
-	VMOVUPD      x7e37e43c8800759c<>+0(SB), Y1
-	VMINPD       Y0, Y1, Y0
-	VMINPD       Y3, Y1, Y1
-	VMOVUPD      Y0, (R9)
-	VMOVUPD      Y1, 32(R9)
-	ADDQ         $+96, DX
-
-test2:
-	CMPQ   DX, CX
-	JLT    loop1
-	MOVQ   152(AX), CX
-	MOVQ   $+0, DX
-	IMUL3Q $0x00000060, CX, CX
-	JMP    test4
-
-loop3:
-	MOVQ        144(AX), BX
-	MOVQ        88(BX)(DX*1), BX
-	MOVQ        536(AX), SI
-	IMUL3Q      $0x00000040, BX, DI
-	LEAQ        (SI)(DI*1), SI
-	MOVQ        416(AX), DI
-	MOVQ        64(AX), R8
-	ADDQ        BX, R8
-	SHLQ        $0x06, R8
-	LEAQ        (DI)(R8*1), BX
+	MOVQ        (DX)(SI*1), DI
+	MOVQ        568(AX), R8
+	IMUL3Q      $0x00000040, DI, DI
+	LEAQ        (R8)(DI*1), R8
+	MOVQ        592(AX), R9
+	LEAQ        (R9)(DI*1), DI
 	VMOVUPD     x01a56e1fc2f8f359<>+0(SB), Y1
-	VMAXPD      (SI), Y1, Y0
-	VMAXPD      32(SI), Y1, Y3
+	VMAXPD      (R8), Y1, Y0
+	VMAXPD      32(R8), Y1, Y3
 	VPADDQ      x00095f619980c433<>+0(SB), Y0, Y1
 	VPADDQ      x00095f619980c433<>+0(SB), Y3, Y4
 	VPSRLQ      $0x34, Y1, Y2
@@ -1699,23 +1640,300 @@ loop3:
 	VCMPPD      $0x00, x0000000000000000<>+0(SB), Y3, Y1
 	VBLENDVPD   Y0, xfff0000000000000<>+0(SB), Y2, Y2
 	VBLENDVPD   Y1, xfff0000000000000<>+0(SB), Y6, Y6
-	VMULPD      x3fdbcb7b1526e50e<>+0(SB), Y2, Y0
-	VMULPD      x3fdbcb7b1526e50e<>+0(SB), Y6, Y1
-	VMOVUPD     Y0, (BX)
-	VMOVUPD     Y1, 32(BX)
-	ADDQ        $+96, DX
+	VMOVUPD     Y2, (DI)
+	VMOVUPD     Y6, 32(DI)
+	ADDQ        $+8, SI
+
+test2:
+	CMPQ   SI, BX
+	JLT    loop1
+	MOVQ   408(AX), DX
+	MOVQ   200(AX), BX
+	MOVQ   $+0, SI
+	IMUL3Q $0x00000070, BX, BX
+	JMP    test4
+
+loop3:
+	MOVQ         192(AX), DI
+	LEAQ         (DI)(SI*1), DI
+	MOVQ         592(AX), R8
+	MOVQ         104(DI), R9
+	SHLQ         $0x06, R9
+	LEAQ         (R8)(R9*1), R8
+	VBROADCASTSD 40(DI), Y0
+	VBROADCASTSD 48(DI), Y2
+	VBROADCASTSD 32(DI), Y3
+	VBROADCASTSD 32(DI), Y1
+	VADDPD       (R8), Y3, Y3
+	VADDPD       32(R8), Y1, Y1
+	VFMADD231PD  128(DX), Y0, Y3
+	VFMADD231PD  160(DX), Y0, Y1
+	VFNMADD231PD 64(DX), Y2, Y3
+	VFNMADD231PD 96(DX), Y2, Y1
+	VMULPD       x3fdbcb7b1526e50e<>+0(SB), Y3, Y3
+	VMULPD       x3fdbcb7b1526e50e<>+0(SB), Y1, Y1
+	VMOVUPD      Y3, Y0
+	MOVQ         64(AX), R8
+	MOVQ         96(DI), R9
+	ADDQ         R9, R8
+	MOVQ         520(AX), R9
+	MOVQ         88(DI), R10
+	SHLQ         $0x06, R10
+	LEAQ         (R9)(R10*1), R9
+	MOVQ         472(AX), R10
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (R10)(R8*1), R10
+	MOVQ         496(AX), R11
+	LEAQ         (R11)(R8*1), R8
+	MOVQ         616(AX), R11
+	MOVQ         96(DI), DI
+	SHLQ         $0x06, DI
+	LEAQ         (R11)(DI*1), DI
+	VMOVUPD      (R9), Y2
+	VMOVUPD      32(R9), Y3
+	VMOVUPD      Y1, Y4
+	VMULPD       x3fdbcb7b1526e50e<>+0(SB), Y2, Y1
+	VMULPD       x3fdbcb7b1526e50e<>+0(SB), Y3, Y5
+	VSUBPD       x3fd999999999999a<>+0(SB), Y0, Y0
+	VSUBPD       x3fd999999999999a<>+0(SB), Y4, Y9
+	VFNMADD231PD x3fe570a3d70a3d71<>+0(SB), Y1, Y0
+	VFNMADD231PD x3fe570a3d70a3d71<>+0(SB), Y5, Y9
+	VMOVUPD      x3fe8000000000000<>+0(SB), Y4
+	VMOVUPD      x3fe8000000000000<>+0(SB), Y10
+	VFNMADD231PD x3ff451eb851eb852<>+0(SB), Y1, Y4
+	VFNMADD231PD x3ff451eb851eb852<>+0(SB), Y5, Y10
+	VMOVUPD      Y4, Y6
+	VMOVUPD      Y10, Y11
+	VFNMADD231PD x3fc1eb851eb851ec<>+0(SB), Y0, Y6
+	VFNMADD231PD x3fc1eb851eb851ec<>+0(SB), Y9, Y11
+	VMULPD       Y6, Y6, Y7
+	VMULPD       Y11, Y11, Y12
+	VFMADD231PD  Y0, Y0, Y7
+	VFMADD231PD  Y9, Y9, Y12
+	VMOVUPD      x3ff0000000000000<>+0(SB), Y8
+	VDIVPD       Y7, Y8, Y7
+	VDIVPD       Y12, Y8, Y12
+	VMULPD       Y6, Y6, Y8
+	VMULPD       Y11, Y11, Y13
+	VMULPD       Y7, Y8, Y8
+	VMULPD       Y12, Y13, Y13
+	VMULPD       x4000000000000000<>+0(SB), Y1, Y1
+	VMULPD       x4000000000000000<>+0(SB), Y5, Y5
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y9, Y5, Y5
+	VMULPD       Y6, Y1, Y1
+	VMULPD       Y11, Y5, Y5
+	VMULPD       Y7, Y1, Y1
+	VMULPD       Y12, Y5, Y5
+	VMULPD       Y7, Y1, Y1
+	VMULPD       Y12, Y5, Y5
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y13, Y3, Y6
+	VMULPD       x3fe570a3d70a3d71<>+0(SB), Y4, Y3
+	VMULPD       x3fe570a3d70a3d71<>+0(SB), Y10, Y7
+	VFNMADD231PD x3ff451eb851eb852<>+0(SB), Y0, Y3
+	VFNMADD231PD x3ff451eb851eb852<>+0(SB), Y9, Y7
+	VFMADD213PD  Y8, Y1, Y3
+	VFMADD213PD  Y13, Y5, Y7
+	VXORPD       x8000000000000000<>+0(SB), Y1, Y0
+	VXORPD       x8000000000000000<>+0(SB), Y5, Y1
+	VMULPD       Y4, Y0, Y0
+	VMULPD       Y10, Y1, Y1
+	VMOVUPD      Y2, (R10)
+	VMOVUPD      Y6, 32(R10)
+	VMOVUPD      Y3, (R8)
+	VMOVUPD      Y7, 32(R8)
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	ADDQ         $+112, SI
 
 test4:
-	CMPQ DX, CX
-	JLT  loop3
+	CMPQ   SI, BX
+	JLT    loop3
+	MOVQ   472(AX), DX
+	MOVQ   64(AX), BX
+	IMUL3Q $0x00000040, BX, BX
+	LEAQ   (DX)(BX*1), DX
+	MOVQ   496(AX), BX
+	MOVQ   64(AX), SI
+	IMUL3Q $0x00000040, SI, SI
+	LEAQ   (BX)(SI*1), BX
+	MOVQ   200(AX), SI
+	MOVQ   $+0, DI
+	IMUL3Q $0x00000070, SI, SI
+	JMP    test6
+
+loop5:
+	MOVQ         192(AX), R8
+	LEAQ         (R8)(DI*1), R8
+	MOVQ         96(R8), R9
+	MOVQ         472(AX), R10
+	MOVQ         8(R8), R11
+	SHLQ         $0x06, R11
+	MOVQ         472(AX), R12
+	MOVQ         24(R8), R13
+	SHLQ         $0x06, R13
+	VMOVUPD      (R10)(R11*1), Y0
+	VMOVUPD      32(R10)(R11*1), Y1
+	VMOVUPD      (R12)(R13*1), Y2
+	VMOVUPD      32(R12)(R13*1), Y3
+	IMUL3Q       $0x00000040, R9, R10
+	MOVQ         568(AX), R11
+	MOVQ         104(R8), R12
+	SHLQ         $0x06, R12
+	LEAQ         (R11)(R12*1), R11
+	VBROADCASTSD (R8), Y4
+	VBROADCASTSD (R8), Y6
+	VMULPD       Y0, Y4, Y4
+	VMULPD       Y1, Y6, Y6
+	VBROADCASTSD 16(R8), Y5
+	VBROADCASTSD 16(R8), Y7
+	VFMADD213PD  x01a56e1fc2f8f359<>+0(SB), Y2, Y5
+	VFMADD213PD  x01a56e1fc2f8f359<>+0(SB), Y3, Y7
+	VMOVUPD      Y4, Y0
+	VMOVUPD      Y6, Y1
+	VMOVUPD      Y5, Y2
+	VMOVUPD      Y7, Y3
+	VMOVUPD      Y2, Y4
+	VMOVUPD      Y3, Y5
+	VFMADD231PD  (R11), Y0, Y4
+	VFMADD231PD  32(R11), Y1, Y5
+	VDIVPD       Y4, Y2, Y2
+	VDIVPD       Y5, Y3, Y3
+	VMOVUPD      (DX)(R10*1), Y4
+	VMOVUPD      32(DX)(R10*1), Y5
+	VMULPD       x3ff71547652b82fe<>+0(SB), Y4, Y4
+	VMULPD       x3ff71547652b82fe<>+0(SB), Y5, Y6
+	VMOVUPD      xc08ff80000000000<>+0(SB), Y5
+	VMAXPD       Y4, Y5, Y4
+	VMAXPD       Y6, Y5, Y6
+	VMOVUPD      x4090000000000000<>+0(SB), Y5
+	VMINPD       Y4, Y5, Y4
+	VMINPD       Y6, Y5, Y7
+	VADDPD       x43380000000003ff<>+0(SB), Y4, Y5
+	VADDPD       x43380000000003ff<>+0(SB), Y7, Y8
+	VSUBPD       x43380000000003ff<>+0(SB), Y5, Y6
+	VSUBPD       x43380000000003ff<>+0(SB), Y8, Y9
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y9, Y7, Y9
+	VMOVUPD      x3e7b6572b5842ee9<>+0(SB), Y6
+	VMOVUPD      x3e7b6572b5842ee9<>+0(SB), Y10
+	VFMADD231PD  x3e3e6064cc9520f2<>+0(SB), Y4, Y6
+	VFMADD231PD  x3e3e6064cc9520f2<>+0(SB), Y9, Y10
+	VFMADD213PD  x3eb62bfd470b45c9<>+0(SB), Y4, Y6
+	VFMADD213PD  x3eb62bfd470b45c9<>+0(SB), Y9, Y10
+	VFMADD213PD  x3eeffcb766ca142e<>+0(SB), Y4, Y6
+	VFMADD213PD  x3eeffcb766ca142e<>+0(SB), Y9, Y10
+	VFMADD213PD  x3f2430913097218b<>+0(SB), Y4, Y6
+	VFMADD213PD  x3f2430913097218b<>+0(SB), Y9, Y10
+	VMOVUPD      x3f55d87fe9092ce6<>+0(SB), Y7
+	VMOVUPD      x3f55d87fe9092ce6<>+0(SB), Y11
+	VFMADD231PD  Y6, Y4, Y7
+	VFMADD231PD  Y10, Y9, Y11
+	VFMADD213PD  x3f83b2ab6fba1dd2<>+0(SB), Y4, Y7
+	VFMADD213PD  x3f83b2ab6fba1dd2<>+0(SB), Y9, Y11
+	VFMADD213PD  x3fac6b08d7044107<>+0(SB), Y4, Y7
+	VFMADD213PD  x3fac6b08d7044107<>+0(SB), Y9, Y11
+	VFMADD213PD  x3fcebfbdff82c598<>+0(SB), Y4, Y7
+	VFMADD213PD  x3fcebfbdff82c598<>+0(SB), Y9, Y11
+	VFMADD213PD  x3fe62e42fefa39f8<>+0(SB), Y4, Y7
+	VFMADD213PD  x3fe62e42fefa39f8<>+0(SB), Y9, Y11
+	VMOVUPD      x3ff0000000000000<>+0(SB), Y6
+	VMOVUPD      x3ff0000000000000<>+0(SB), Y10
+	VFMADD231PD  Y7, Y4, Y6
+	VFMADD231PD  Y11, Y9, Y10
+	VPSLLQ       $0x34, Y5, Y4
+	VPSLLQ       $0x34, Y8, Y5
+	VMULPD       Y4, Y6, Y6
+	VMULPD       Y5, Y10, Y10
+	VMULPD       Y6, Y2, Y4
+	VMULPD       Y10, Y3, Y5
+	VMULPD       Y4, Y0, Y0
+	VMULPD       Y5, Y1, Y1
+	VMULPD       (R11), Y0, Y4
+	VMULPD       32(R11), Y1, Y5
+	VMOVUPD      Y4, (DX)(R10*1)
+	VMOVUPD      Y5, 32(DX)(R10*1)
+	CMPQ         CX, $+0
+	JEQ          else7
+	IMUL3Q       $0x00000040, R9, R12
+	MOVQ         616(AX), R13
+	VMOVUPD      (BX)(R12*1), Y4
+	VMOVUPD      32(BX)(R12*1), Y5
+	VMOVUPD      (R13)(R12*1), Y6
+	VMOVUPD      32(R13)(R12*1), Y7
+	VADDPD       Y2, Y6, Y2
+	MOVQ         408(AX), R12
+	VMOVUPD      64(R12), Y6
+	VBROADCASTSD 80(R8), Y8
+	VBROADCASTSD 64(R8), Y9
+	VBROADCASTSD 72(R8), Y10
+	VFMADD231PD  Y6, Y10, Y9
+	VFMSUB231PD  Y6, Y9, Y8
+	VSUBPD       x3ff0000000000000<>+0(SB), Y2, Y9
+	VBROADCASTSD 56(R8), Y10
+	VBROADCASTSD 40(R8), Y11
+	VBROADCASTSD 48(R8), Y12
+	VFMADD231PD  Y6, Y12, Y11
+	VFMSUB231PD  Y6, Y11, Y10
+	VFMADD231PD  Y9, Y10, Y8
+	MOVQ         544(AX), R12
+	MOVQ         88(R8), R13
+	SHLQ         $0x06, R13
+	VFMADD231PD  (R12)(R13*1), Y4, Y8
+	VMULPD       (DX)(R10*1), Y8, Y8
+	VMOVUPD      Y8, Y4
+	VMULPD       Y2, Y0, Y0
+	VMOVUPD      Y0, Y6
+	VADDPD       Y3, Y7, Y0
+	MOVQ         408(AX), R12
+	VMOVUPD      96(R12), Y2
+	VBROADCASTSD 80(R8), Y3
+	VBROADCASTSD 64(R8), Y7
+	VBROADCASTSD 72(R8), Y8
+	VFMADD231PD  Y2, Y8, Y7
+	VFMSUB231PD  Y2, Y7, Y3
+	VSUBPD       x3ff0000000000000<>+0(SB), Y0, Y7
+	VBROADCASTSD 56(R8), Y8
+	VBROADCASTSD 40(R8), Y9
+	VBROADCASTSD 48(R8), Y10
+	VFMADD231PD  Y2, Y10, Y9
+	VFMSUB231PD  Y2, Y9, Y8
+	VFMADD231PD  Y7, Y8, Y3
+	MOVQ         544(AX), R12
+	MOVQ         88(R8), R8
+	SHLQ         $0x06, R8
+	VFMADD231PD  32(R12)(R8*1), Y5, Y3
+	VMULPD       32(DX)(R10*1), Y3, Y3
+	VMOVUPD      Y3, Y5
+	VMULPD       Y0, Y1, Y0
+	VMOVUPD      Y0, Y7
+	MOVQ         496(AX), R8
+	MOVQ         64(AX), R10
+	ADDQ         R9, R10
+	SHLQ         $0x06, R10
+	VMOVUPD      Y4, (R8)(R10*1)
+	VMOVUPD      Y5, 32(R8)(R10*1)
+	MOVQ         616(AX), R8
+	IMUL3Q       $0x00000040, R9, R10
+	VMOVUPD      Y6, (R8)(R10*1)
+	VMOVUPD      Y7, 32(R8)(R10*1)
+	MOVQ         640(AX), R8
+	IMUL3Q       $0x00000040, R9, R9
+	LEAQ         (R8)(R9*1), R8
+	VMULPD       (R11), Y6, Y0
+	VMULPD       32(R11), Y7, Y1
+	VMOVUPD      Y0, (R8)
+	VMOVUPD      Y1, 32(R8)
+
+else7:
+	ADDQ $+112, DI
+
+test6:
+	CMPQ DI, SI
+	JLT  loop5
 	VZEROUPPER
 	RET
-
-DATA x7e37e43c8800759c<>+0(SB)/8, $0x7e37e43c8800759c
-DATA x7e37e43c8800759c<>+8(SB)/8, $0x7e37e43c8800759c
-DATA x7e37e43c8800759c<>+16(SB)/8, $0x7e37e43c8800759c
-DATA x7e37e43c8800759c<>+24(SB)/8, $0x7e37e43c8800759c
-GLOBL x7e37e43c8800759c<>(SB), RODATA|NOPTR, $32
 
 DATA x3fdbcb7b1526e50e<>+0(SB)/8, $0x3fdbcb7b1526e50e
 DATA x3fdbcb7b1526e50e<>+8(SB)/8, $0x3fdbcb7b1526e50e
@@ -1723,67 +1941,56 @@ DATA x3fdbcb7b1526e50e<>+16(SB)/8, $0x3fdbcb7b1526e50e
 DATA x3fdbcb7b1526e50e<>+24(SB)/8, $0x3fdbcb7b1526e50e
 GLOBL x3fdbcb7b1526e50e<>(SB), RODATA|NOPTR, $32
 
-// func reducePressuresAVX512(c *chemistry)
+DATA x3fe570a3d70a3d71<>+0(SB)/8, $0x3fe570a3d70a3d71
+DATA x3fe570a3d70a3d71<>+8(SB)/8, $0x3fe570a3d70a3d71
+DATA x3fe570a3d70a3d71<>+16(SB)/8, $0x3fe570a3d70a3d71
+DATA x3fe570a3d70a3d71<>+24(SB)/8, $0x3fe570a3d70a3d71
+GLOBL x3fe570a3d70a3d71<>(SB), RODATA|NOPTR, $32
+
+DATA x3fe8000000000000<>+0(SB)/8, $0x3fe8000000000000
+DATA x3fe8000000000000<>+8(SB)/8, $0x3fe8000000000000
+DATA x3fe8000000000000<>+16(SB)/8, $0x3fe8000000000000
+DATA x3fe8000000000000<>+24(SB)/8, $0x3fe8000000000000
+GLOBL x3fe8000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA x3ff451eb851eb852<>+0(SB)/8, $0x3ff451eb851eb852
+DATA x3ff451eb851eb852<>+8(SB)/8, $0x3ff451eb851eb852
+DATA x3ff451eb851eb852<>+16(SB)/8, $0x3ff451eb851eb852
+DATA x3ff451eb851eb852<>+24(SB)/8, $0x3ff451eb851eb852
+GLOBL x3ff451eb851eb852<>(SB), RODATA|NOPTR, $32
+
+DATA x3fc1eb851eb851ec<>+0(SB)/8, $0x3fc1eb851eb851ec
+DATA x3fc1eb851eb851ec<>+8(SB)/8, $0x3fc1eb851eb851ec
+DATA x3fc1eb851eb851ec<>+16(SB)/8, $0x3fc1eb851eb851ec
+DATA x3fc1eb851eb851ec<>+24(SB)/8, $0x3fc1eb851eb851ec
+GLOBL x3fc1eb851eb851ec<>(SB), RODATA|NOPTR, $32
+
+DATA x8000000000000000<>+0(SB)/8, $0x8000000000000000
+DATA x8000000000000000<>+8(SB)/8, $0x8000000000000000
+DATA x8000000000000000<>+16(SB)/8, $0x8000000000000000
+DATA x8000000000000000<>+24(SB)/8, $0x8000000000000000
+GLOBL x8000000000000000<>(SB), RODATA|NOPTR, $32
+
+// func fallOffAVX512(c *chemistry, derivatives bool)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·reducePressuresAVX512(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   152(AX), CX
-	MOVQ   $+0, DX
-	IMUL3Q $0x00000060, CX, CX
-	JMP    test2
+TEXT ·fallOffAVX512(SB), NOSPLIT, $0-9
+	MOVQ    c+0(FP), AX
+	MOVBQZX derivatives+8(FP), CX
+	MOVQ    144(AX), DX
+	MOVQ    152(AX), BX
+	MOVQ    $+0, SI
+	IMUL3Q  $0x00000008, BX, BX
+	JMP     test2
 
 loop1:
-	MOVQ         144(AX), BX
-	LEAQ         (BX)(DX*1), BX
-	MOVQ         416(AX), SI
-	MOVQ         8(BX), DI
-	SHLQ         $0x06, DI
-	LEAQ         (SI)(DI*1), SI
-	MOVQ         416(AX), DI
-	MOVQ         24(BX), R8
-	SHLQ         $0x06, R8
-	LEAQ         (DI)(R8*1), DI
-	MOVQ         512(AX), R8
-	MOVQ         88(BX), R9
-	SHLQ         $0x06, R9
-	LEAQ         (R8)(R9*1), R8
-	MOVQ         536(AX), R9
-	MOVQ         88(BX), R10
-	SHLQ         $0x06, R10
-	LEAQ         (R9)(R10*1), R9
-	VBROADCASTSD (BX), Z0
-	VMULPD       (SI), Z0, Z0
-	VMULPD       (R8), Z0, Z0
-	VBROADCASTSD x01a56e1fc2f8f359<>+0(SB), Z1
-	VBROADCASTSD 16(BX), Z2
-	VFMADD231PD  (DI), Z2, Z1
-	VDIVPD       Z1, Z0, Z0
-	VBROADCASTSD x7e37e43c8800759c<>+0(SB), Z1
-	VMINPD       Z0, Z1, Z1
-	VMOVUPD      Z1, (R9)
-	ADDQ         $+96, DX
-
-test2:
-	CMPQ   DX, CX
-	JLT    loop1
-	MOVQ   152(AX), CX
-	MOVQ   $+0, DX
-	IMUL3Q $0x00000060, CX, CX
-	JMP    test4
-
-loop3:
-	MOVQ         144(AX), BX
-	MOVQ         88(BX)(DX*1), BX
-	MOVQ         536(AX), SI
-	IMUL3Q       $0x00000040, BX, DI
-	LEAQ         (SI)(DI*1), SI
-	MOVQ         416(AX), DI
-	MOVQ         64(AX), R8
-	ADDQ         BX, R8
-	SHLQ         $0x06, R8
-	LEAQ         (DI)(R8*1), BX
+	MOVQ         (DX)(SI*1), DI
+	MOVQ         568(AX), R8
+	IMUL3Q       $0x00000040, DI, DI
+	LEAQ         (R8)(DI*1), R8
+	MOVQ         592(AX), R9
+	LEAQ         (R9)(DI*1), DI
 	VBROADCASTSD x01a56e1fc2f8f359<>+0(SB), Z0
-	VMAXPD       (SI), Z0, Z0
+	VMAXPD       (R8), Z0, Z0
 	VBROADCASTSD x00095f619980c433<>+0(SB), Z1
 	VPADDQ       Z1, Z0, Z1
 	VPSRLQ       $0x34, Z1, Z2
@@ -1837,78 +2044,243 @@ loop3:
 	VCMPPD       $0x00, Z1, Z0, K1
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	VBLENDMPD    Z0, Z2, K1, Z2
-	VBROADCASTSD x3fdbcb7b1526e50e<>+0(SB), Z0
-	VMULPD       Z0, Z2, Z0
-	VMOVUPD      Z0, (BX)
-	ADDQ         $+96, DX
-
-test4:
-	CMPQ DX, CX
-	JLT  loop3
-	VZEROUPPER
-	RET
-
-// func reducePressuresNarrow(c *chemistry)
-// Requires: AVX, FMA3
-TEXT ·reducePressuresNarrow(SB), NOSPLIT, $0-8
-	MOVQ   c+0(FP), AX
-	MOVQ   152(AX), CX
-	MOVQ   $+0, DX
-	IMUL3Q $0x00000060, CX, CX
-	JMP    test2
-
-loop1:
-	MOVQ        144(AX), BX
-	LEAQ        (BX)(DX*1), BX
-	MOVQ        416(AX), SI
-	MOVQ        8(BX), DI
-	SHLQ        $0x06, DI
-	LEAQ        (SI)(DI*1), SI
-	MOVQ        416(AX), DI
-	MOVQ        24(BX), R8
-	SHLQ        $0x06, R8
-	LEAQ        (DI)(R8*1), DI
-	MOVQ        512(AX), R8
-	MOVQ        88(BX), R9
-	SHLQ        $0x06, R9
-	LEAQ        (R8)(R9*1), R8
-	MOVQ        536(AX), R9
-	MOVQ        88(BX), R10
-	SHLQ        $0x06, R10
-	LEAQ        (R9)(R10*1), R9
-	VMOVDDUP    (BX), X0
-	VMULPD      (SI), X0, X0
-	VMULPD      (R8), X0, X0
-	VMOVDDUP    16(BX), X1
-	VMOVUPD     x01a56e1fc2f8f359<>+0(SB), X2
-	VFMADD231PD (DI), X1, X2
-	VDIVPD      X2, X0, X0
-	VMOVUPD     x7e37e43c8800759c<>+0(SB), X1
-	VMINPD      X0, X1, X0
-	VMOVUPD     X0, (R9)
-	ADDQ        $+96, DX
+	VMOVUPD      Z2, (DI)
+	ADDQ         $+8, SI
 
 test2:
-	CMPQ   DX, CX
+	CMPQ   SI, BX
 	JLT    loop1
-	MOVQ   152(AX), CX
-	MOVQ   $+0, DX
-	IMUL3Q $0x00000060, CX, CX
+	MOVQ   408(AX), DX
+	MOVQ   200(AX), BX
+	MOVQ   $+0, SI
+	IMUL3Q $0x00000070, BX, BX
 	JMP    test4
 
 loop3:
-	MOVQ        144(AX), BX
-	MOVQ        88(BX)(DX*1), BX
-	MOVQ        536(AX), SI
-	IMUL3Q      $0x00000040, BX, DI
-	LEAQ        (SI)(DI*1), SI
-	MOVQ        416(AX), DI
-	MOVQ        64(AX), R8
-	ADDQ        BX, R8
-	SHLQ        $0x06, R8
-	LEAQ        (DI)(R8*1), BX
+	MOVQ         192(AX), DI
+	LEAQ         (DI)(SI*1), DI
+	MOVQ         592(AX), R8
+	MOVQ         104(DI), R9
+	SHLQ         $0x06, R9
+	LEAQ         (R8)(R9*1), R8
+	VBROADCASTSD 40(DI), Z0
+	VBROADCASTSD 48(DI), Z1
+	VBROADCASTSD 32(DI), Z2
+	VADDPD       (R8), Z2, Z2
+	VFMADD231PD  128(DX), Z0, Z2
+	VFNMADD231PD 64(DX), Z1, Z2
+	VBROADCASTSD x3fdbcb7b1526e50e<>+0(SB), Z0
+	VMULPD       Z0, Z2, Z2
+	VMOVUPD      Z2, Z0
+	MOVQ         64(AX), R8
+	MOVQ         96(DI), R9
+	ADDQ         R9, R8
+	MOVQ         520(AX), R9
+	MOVQ         88(DI), R10
+	SHLQ         $0x06, R10
+	LEAQ         (R9)(R10*1), R9
+	MOVQ         472(AX), R10
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (R10)(R8*1), R10
+	MOVQ         496(AX), R11
+	LEAQ         (R11)(R8*1), R8
+	MOVQ         616(AX), R11
+	MOVQ         96(DI), DI
+	SHLQ         $0x06, DI
+	LEAQ         (R11)(DI*1), DI
+	VMOVUPD      (R9), Z1
+	VBROADCASTSD x3fdbcb7b1526e50e<>+0(SB), Z2
+	VMULPD       Z2, Z1, Z2
+	VBROADCASTSD x3fd999999999999a<>+0(SB), Z3
+	VSUBPD       Z3, Z0, Z0
+	VBROADCASTSD x3fe570a3d70a3d71<>+0(SB), Z3
+	VFNMADD231PD Z2, Z3, Z0
+	VBROADCASTSD x3fe8000000000000<>+0(SB), Z3
+	VBROADCASTSD x3ff451eb851eb852<>+0(SB), Z4
+	VFNMADD231PD Z2, Z4, Z3
+	VBROADCASTSD x3fc1eb851eb851ec<>+0(SB), Z4
+	VFNMADD213PD Z3, Z0, Z4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z5
+	VMULPD       Z4, Z4, Z6
+	VFMADD231PD  Z0, Z0, Z6
+	VDIVPD       Z6, Z5, Z5
+	VMULPD       Z4, Z4, Z6
+	VMULPD       Z5, Z6, Z6
+	VBROADCASTSD x4000000000000000<>+0(SB), Z7
+	VMULPD       Z2, Z7, Z7
+	VMULPD       Z0, Z7, Z7
+	VMULPD       Z4, Z7, Z7
+	VMULPD       Z5, Z7, Z7
+	VMULPD       Z5, Z7, Z7
+	VMULPD       Z6, Z1, Z1
+	VBROADCASTSD x3fe570a3d70a3d71<>+0(SB), Z2
+	VMULPD       Z3, Z2, Z2
+	VBROADCASTSD x3ff451eb851eb852<>+0(SB), Z4
+	VFNMADD231PD Z0, Z4, Z2
+	VFMADD213PD  Z6, Z7, Z2
+	VBROADCASTSD x8000000000000000<>+0(SB), Z0
+	VXORPD       Z0, Z7, Z0
+	VMULPD       Z3, Z0, Z0
+	VMOVUPD      Z1, (R10)
+	VMOVUPD      Z2, (R8)
+	VMOVUPD      Z0, (DI)
+	ADDQ         $+112, SI
+
+test4:
+	CMPQ   SI, BX
+	JLT    loop3
+	MOVQ   472(AX), DX
+	MOVQ   64(AX), BX
+	IMUL3Q $0x00000040, BX, BX
+	LEAQ   (DX)(BX*1), DX
+	MOVQ   496(AX), BX
+	MOVQ   64(AX), SI
+	IMUL3Q $0x00000040, SI, SI
+	LEAQ   (BX)(SI*1), BX
+	MOVQ   200(AX), SI
+	MOVQ   $+0, DI
+	IMUL3Q $0x00000070, SI, SI
+	JMP    test6
+
+loop5:
+	MOVQ         192(AX), R8
+	LEAQ         (R8)(DI*1), R8
+	MOVQ         96(R8), R9
+	MOVQ         472(AX), R10
+	MOVQ         8(R8), R11
+	SHLQ         $0x06, R11
+	MOVQ         472(AX), R12
+	MOVQ         24(R8), R13
+	SHLQ         $0x06, R13
+	VMOVUPD      (R10)(R11*1), Z0
+	VMOVUPD      (R12)(R13*1), Z1
+	IMUL3Q       $0x00000040, R9, R10
+	MOVQ         568(AX), R11
+	MOVQ         104(R8), R12
+	SHLQ         $0x06, R12
+	LEAQ         (R11)(R12*1), R11
+	VBROADCASTSD (R8), Z2
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD x01a56e1fc2f8f359<>+0(SB), Z3
+	VBROADCASTSD 16(R8), Z0
+	VFMADD231PD  Z1, Z0, Z3
+	VMOVUPD      Z2, Z0
+	VMOVUPD      Z3, Z1
+	VMOVUPD      Z1, Z2
+	VFMADD231PD  (R11), Z0, Z2
+	VDIVPD       Z2, Z1, Z1
+	VMOVUPD      (DX)(R10*1), Z2
+	VBROADCASTSD x3ff71547652b82fe<>+0(SB), Z3
+	VMULPD       Z3, Z2, Z2
+	VBROADCASTSD xc08ff80000000000<>+0(SB), Z3
+	VMAXPD       Z2, Z3, Z3
+	VBROADCASTSD x4090000000000000<>+0(SB), Z2
+	VMINPD       Z3, Z2, Z2
+	VBROADCASTSD x43380000000003ff<>+0(SB), Z3
+	VADDPD       Z3, Z2, Z3
+	VBROADCASTSD x43380000000003ff<>+0(SB), Z4
+	VSUBPD       Z4, Z3, Z4
+	VSUBPD       Z4, Z2, Z2
+	VBROADCASTSD x3f2430913097218b<>+0(SB), Z4
+	VBROADCASTSD x3eeffcb766ca142e<>+0(SB), Z5
+	VBROADCASTSD x3eb62bfd470b45c9<>+0(SB), Z6
+	VBROADCASTSD x3e7b6572b5842ee9<>+0(SB), Z7
+	VBROADCASTSD x3e3e6064cc9520f2<>+0(SB), Z8
+	VFMADD231PD  Z2, Z8, Z7
+	VFMADD231PD  Z2, Z7, Z6
+	VFMADD231PD  Z2, Z6, Z5
+	VFMADD231PD  Z2, Z5, Z4
+	VBROADCASTSD x3fe62e42fefa39f8<>+0(SB), Z5
+	VBROADCASTSD x3fcebfbdff82c598<>+0(SB), Z6
+	VBROADCASTSD x3fac6b08d7044107<>+0(SB), Z7
+	VBROADCASTSD x3f83b2ab6fba1dd2<>+0(SB), Z8
+	VBROADCASTSD x3f55d87fe9092ce6<>+0(SB), Z9
+	VFMADD231PD  Z4, Z2, Z9
+	VFMADD231PD  Z2, Z9, Z8
+	VFMADD231PD  Z2, Z8, Z7
+	VFMADD231PD  Z2, Z7, Z6
+	VFMADD231PD  Z2, Z6, Z5
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
+	VFMADD231PD  Z5, Z2, Z4
+	VPSLLQ       $0x34, Z3, Z2
+	VMULPD       Z2, Z4, Z4
+	VMULPD       Z4, Z1, Z2
+	VMULPD       Z2, Z0, Z0
+	VMULPD       (R11), Z0, Z2
+	VMOVUPD      Z2, (DX)(R10*1)
+	CMPQ         CX, $+0
+	JEQ          else7
+	IMUL3Q       $0x00000040, R9, R12
+	MOVQ         616(AX), R13
+	VMOVUPD      (BX)(R12*1), Z2
+	VMOVUPD      (R13)(R12*1), Z3
+	VADDPD       Z1, Z3, Z1
+	MOVQ         408(AX), R12
+	VMOVUPD      64(R12), Z3
+	VBROADCASTSD 80(R8), Z4
+	VBROADCASTSD 64(R8), Z5
+	VBROADCASTSD 72(R8), Z6
+	VFMADD231PD  Z3, Z6, Z5
+	VFMSUB231PD  Z3, Z5, Z4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z5
+	VSUBPD       Z5, Z1, Z5
+	VBROADCASTSD 56(R8), Z6
+	VBROADCASTSD 40(R8), Z7
+	VBROADCASTSD 48(R8), Z8
+	VFMADD231PD  Z3, Z8, Z7
+	VFMSUB231PD  Z3, Z7, Z6
+	VFMADD231PD  Z5, Z6, Z4
+	MOVQ         544(AX), R12
+	MOVQ         88(R8), R8
+	SHLQ         $0x06, R8
+	VFMADD231PD  (R12)(R8*1), Z2, Z4
+	VMULPD       (DX)(R10*1), Z4, Z4
+	VMOVUPD      Z4, Z2
+	VMULPD       Z1, Z0, Z0
+	VMOVUPD      Z0, Z3
+	MOVQ         496(AX), R8
+	MOVQ         64(AX), R10
+	ADDQ         R9, R10
+	SHLQ         $0x06, R10
+	VMOVUPD      Z2, (R8)(R10*1)
+	MOVQ         616(AX), R8
+	IMUL3Q       $0x00000040, R9, R10
+	VMOVUPD      Z3, (R8)(R10*1)
+	MOVQ         640(AX), R8
+	IMUL3Q       $0x00000040, R9, R9
+	LEAQ         (R8)(R9*1), R8
+	VMULPD       (R11), Z3, Z0
+	VMOVUPD      Z0, (R8)
+
+else7:
+	ADDQ $+112, DI
+
+test6:
+	CMPQ DI, SI
+	JLT  loop5
+	VZEROUPPER
+	RET
+
+// func fallOffNarrow(c *chemistry, derivatives bool)
+// Requires: AVX, FMA3
+TEXT ·fallOffNarrow(SB), NOSPLIT, $0-9
+	MOVQ    c+0(FP), AX
+	MOVBQZX derivatives+8(FP), CX
+	MOVQ    144(AX), DX
+	MOVQ    152(AX), BX
+	MOVQ    $+0, SI
+	IMUL3Q  $0x00000008, BX, BX
+	JMP     test2
+
+loop1:
+	MOVQ        (DX)(SI*1), DI
+	MOVQ        568(AX), R8
+	IMUL3Q      $0x00000040, DI, DI
+	LEAQ        (R8)(DI*1), R8
+	MOVQ        592(AX), R9
+	LEAQ        (R9)(DI*1), DI
 	VMOVUPD     x01a56e1fc2f8f359<>+0(SB), X0
-	VMAXPD      (SI), X0, X0
+	VMAXPD      (R8), X0, X0
 	VPADDQ      x00095f619980c433<>+0(SB), X0, X1
 	VPSRLQ      $0x34, X1, X2
 	VORPD       x4330000000000000<>+0(SB), X2, X2
@@ -1942,664 +2314,198 @@ loop3:
 	VBLENDVPD   X1, x7ff8000000000000<>+0(SB), X2, X2
 	VCMPPD      $0x00, x0000000000000000<>+0(SB), X0, X0
 	VBLENDVPD   X0, xfff0000000000000<>+0(SB), X2, X2
-	VMULPD      x3fdbcb7b1526e50e<>+0(SB), X2, X0
-	VMOVUPD     X0, (BX)
-	ADDQ        $+96, DX
-
-test4:
-	CMPQ DX, CX
-	JLT  loop3
-	VZEROUPPER
-	RET
-
-// func fallOffAVX2(c *chemistry, derivatives bool)
-// Requires: AVX, AVX2, FMA3
-TEXT ·fallOffAVX2(SB), NOSPLIT, $0-9
-	MOVQ    c+0(FP), AX
-	MOVBQZX derivatives+8(FP), CX
-	MOVQ    416(AX), DX
-	MOVQ    64(AX), BX
-	IMUL3Q  $0x00000040, BX, BX
-	LEAQ    (DX)(BX*1), DX
-	MOVQ    440(AX), BX
-	MOVQ    64(AX), SI
-	IMUL3Q  $0x00000040, SI, SI
-	LEAQ    (BX)(SI*1), BX
-	MOVQ    152(AX), SI
-	MOVQ    $+0, DI
-	IMUL3Q  $0x00000060, SI, SI
-	JMP     test2
-
-loop1:
-	MOVQ         144(AX), R8
-	LEAQ         (R8)(DI*1), R8
-	MOVQ         88(R8), R9
-	MOVQ         464(AX), R10
-	MOVQ         80(R8), R8
-	SHLQ         $0x06, R8
-	LEAQ         (R10)(R8*1), R8
-	IMUL3Q       $0x00000040, R9, R9
-	MOVQ         560(AX), R10
-	LEAQ         (R10)(R9*1), R10
-	VMOVUPD      (R8), Y0
-	VMOVUPD      32(R8), Y3
-	VMOVUPD      (DX)(R9*1), Y1
-	VMOVUPD      32(DX)(R9*1), Y4
-	VMULPD       x3fdbcb7b1526e50e<>+0(SB), Y0, Y2
-	VMULPD       x3fdbcb7b1526e50e<>+0(SB), Y3, Y5
-	VSUBPD       x3fd999999999999a<>+0(SB), Y1, Y1
-	VSUBPD       x3fd999999999999a<>+0(SB), Y4, Y9
-	VFNMADD231PD x3fe570a3d70a3d71<>+0(SB), Y2, Y1
-	VFNMADD231PD x3fe570a3d70a3d71<>+0(SB), Y5, Y9
-	VMOVUPD      x3fe8000000000000<>+0(SB), Y4
-	VMOVUPD      x3fe8000000000000<>+0(SB), Y10
-	VFNMADD231PD x3ff451eb851eb852<>+0(SB), Y2, Y4
-	VFNMADD231PD x3ff451eb851eb852<>+0(SB), Y5, Y10
-	VMOVUPD      Y4, Y6
-	VMOVUPD      Y10, Y11
-	VFNMADD231PD x3fc1eb851eb851ec<>+0(SB), Y1, Y6
-	VFNMADD231PD x3fc1eb851eb851ec<>+0(SB), Y9, Y11
-	VMULPD       Y6, Y6, Y7
-	VMULPD       Y11, Y11, Y12
-	VFMADD231PD  Y1, Y1, Y7
-	VFMADD231PD  Y9, Y9, Y12
-	VMOVUPD      x3ff0000000000000<>+0(SB), Y8
-	VDIVPD       Y7, Y8, Y7
-	VDIVPD       Y12, Y8, Y12
-	VMULPD       Y6, Y6, Y8
-	VMULPD       Y11, Y11, Y13
-	VMULPD       Y7, Y8, Y8
-	VMULPD       Y12, Y13, Y13
-	VMULPD       x4000000000000000<>+0(SB), Y2, Y2
-	VMULPD       x4000000000000000<>+0(SB), Y5, Y5
-	VMULPD       Y1, Y2, Y2
-	VMULPD       Y9, Y5, Y5
-	VMULPD       Y6, Y2, Y2
-	VMULPD       Y11, Y5, Y5
-	VMULPD       Y7, Y2, Y2
-	VMULPD       Y12, Y5, Y5
-	VMULPD       Y7, Y2, Y2
-	VMULPD       Y12, Y5, Y5
-	VMULPD       Y8, Y0, Y0
-	VMULPD       Y13, Y3, Y6
-	VMULPD       x3fe570a3d70a3d71<>+0(SB), Y4, Y3
-	VMULPD       x3fe570a3d70a3d71<>+0(SB), Y10, Y7
-	VFNMADD231PD x3ff451eb851eb852<>+0(SB), Y1, Y3
-	VFNMADD231PD x3ff451eb851eb852<>+0(SB), Y9, Y7
-	VFMADD213PD  Y8, Y2, Y3
-	VFMADD213PD  Y13, Y5, Y7
-	VXORPD       x8000000000000000<>+0(SB), Y2, Y1
-	VXORPD       x8000000000000000<>+0(SB), Y5, Y2
-	VMULPD       Y4, Y1, Y1
-	VMULPD       Y10, Y2, Y2
-	VMOVUPD      Y0, (DX)(R9*1)
-	VMOVUPD      Y6, 32(DX)(R9*1)
-	VMOVUPD      Y3, (BX)(R9*1)
-	VMOVUPD      Y7, 32(BX)(R9*1)
-	VMOVUPD      Y1, (R10)
-	VMOVUPD      Y2, 32(R10)
-	ADDQ         $+96, DI
+	VMOVUPD     X2, (DI)
+	ADDQ        $+8, SI
 
 test2:
-	CMPQ   DI, SI
+	CMPQ   SI, BX
 	JLT    loop1
-	MOVQ   152(AX), SI
-	MOVQ   $+0, DI
-	IMUL3Q $0x00000060, SI, SI
+	MOVQ   408(AX), DX
+	MOVQ   200(AX), BX
+	MOVQ   $+0, SI
+	IMUL3Q $0x00000070, BX, BX
 	JMP    test4
 
 loop3:
-	MOVQ         144(AX), R8
-	LEAQ         (R8)(DI*1), R8
-	MOVQ         88(R8), R9
-	IMUL3Q       $0x00000040, R9, R10
-	MOVQ         512(AX), R11
-	LEAQ         (R11)(R10*1), R11
-	MOVQ         416(AX), R12
-	MOVQ         8(R8), R13
-	SHLQ         $0x06, R13
-	LEAQ         (R12)(R13*1), R12
-	MOVQ         536(AX), R13
-	LEAQ         (R13)(R10*1), R13
-	VMOVUPD      (R13), Y1
-	VMOVUPD      32(R13), Y0
-	VADDPD       x3ff0000000000000<>+0(SB), Y1, Y1
-	VADDPD       x3ff0000000000000<>+0(SB), Y0, Y2
-	VMOVUPD      x3ff0000000000000<>+0(SB), Y0
-	VDIVPD       Y1, Y0, Y1
-	VDIVPD       Y2, Y0, Y0
-	VMOVUPD      Y1, Y2
-	VMOVUPD      Y0, Y3
-	VBROADCASTSD (R8), Y0
-	VBROADCASTSD (R8), Y1
-	VMULPD       (R12), Y0, Y0
-	VMULPD       32(R12), Y1, Y1
-	VMULPD       Y2, Y0, Y0
-	VMULPD       Y3, Y1, Y1
-	VMOVUPD      (DX)(R10*1), Y4
-	VMOVUPD      32(DX)(R10*1), Y5
-	VMULPD       x3ff71547652b82fe<>+0(SB), Y4, Y4
-	VMULPD       x3ff71547652b82fe<>+0(SB), Y5, Y6
-	VMOVUPD      xc08ff80000000000<>+0(SB), Y5
-	VMAXPD       Y4, Y5, Y4
-	VMAXPD       Y6, Y5, Y6
-	VMOVUPD      x4090000000000000<>+0(SB), Y5
-	VMINPD       Y4, Y5, Y4
-	VMINPD       Y6, Y5, Y7
-	VADDPD       x43380000000003ff<>+0(SB), Y4, Y5
-	VADDPD       x43380000000003ff<>+0(SB), Y7, Y8
-	VSUBPD       x43380000000003ff<>+0(SB), Y5, Y6
-	VSUBPD       x43380000000003ff<>+0(SB), Y8, Y9
-	VSUBPD       Y6, Y4, Y4
-	VSUBPD       Y9, Y7, Y10
-	VMULPD       Y4, Y4, Y6
-	VMULPD       Y10, Y10, Y11
-	VMOVUPD      x3eeffcb766ca142e<>+0(SB), Y7
-	VMOVUPD      x3eeffcb766ca142e<>+0(SB), Y12
-	VFMADD231PD  x3e7b6572b5842ee9<>+0(SB), Y6, Y7
-	VFMADD231PD  x3e7b6572b5842ee9<>+0(SB), Y11, Y12
-	VFMADD213PD  x3f55d87fe9092ce6<>+0(SB), Y6, Y7
-	VFMADD213PD  x3f55d87fe9092ce6<>+0(SB), Y11, Y12
-	VFMADD213PD  x3fac6b08d7044107<>+0(SB), Y6, Y7
-	VFMADD213PD  x3fac6b08d7044107<>+0(SB), Y11, Y12
-	VFMADD213PD  x3fe62e42fefa39f8<>+0(SB), Y6, Y7
-	VFMADD213PD  x3fe62e42fefa39f8<>+0(SB), Y11, Y12
-	VMOVUPD      x3eb62bfd470b45c9<>+0(SB), Y9
-	VMOVUPD      x3eb62bfd470b45c9<>+0(SB), Y13
-	VFMADD231PD  x3e3e6064cc9520f2<>+0(SB), Y6, Y9
-	VFMADD231PD  x3e3e6064cc9520f2<>+0(SB), Y11, Y13
-	VFMADD213PD  x3f2430913097218b<>+0(SB), Y6, Y9
-	VFMADD213PD  x3f2430913097218b<>+0(SB), Y11, Y13
-	VFMADD213PD  x3f83b2ab6fba1dd2<>+0(SB), Y6, Y9
-	VFMADD213PD  x3f83b2ab6fba1dd2<>+0(SB), Y11, Y13
-	VFMADD213PD  x3fcebfbdff82c598<>+0(SB), Y6, Y9
-	VFMADD213PD  x3fcebfbdff82c598<>+0(SB), Y11, Y13
-	VMOVUPD      Y7, Y6
-	VMOVUPD      Y12, Y7
-	VFMADD231PD  Y9, Y4, Y6
-	VFMADD231PD  Y13, Y10, Y7
-	VFMADD213PD  x3ff0000000000000<>+0(SB), Y4, Y6
-	VFMADD213PD  x3ff0000000000000<>+0(SB), Y10, Y7
-	VPSLLQ       $0x34, Y5, Y4
-	VPSLLQ       $0x34, Y8, Y5
-	VMULPD       Y4, Y6, Y6
-	VMULPD       Y5, Y7, Y7
-	VMULPD       Y6, Y0, Y0
-	VMULPD       Y7, Y1, Y1
-	VMULPD       (R11), Y0, Y4
-	VMULPD       32(R11), Y1, Y5
-	VMOVUPD      Y4, (DX)(R10*1)
-	VMOVUPD      Y5, 32(DX)(R10*1)
-	CMPQ         CX, $+0
-	JEQ          else5
-	IMUL3Q       $0x00000040, R9, R11
-	MOVQ         560(AX), R12
-	VMOVUPD      (BX)(R11*1), Y4
-	VMOVUPD      32(BX)(R11*1), Y5
-	VMOVUPD      (R12)(R11*1), Y6
-	VMOVUPD      32(R12)(R11*1), Y7
-	VFNMADD231PD (R13), Y2, Y6
-	VFNMADD231PD 32(R13), Y3, Y7
-	MOVQ         352(AX), R11
-	MOVQ         352(AX), R12
-	VMOVUPD      64(R11), Y2
-	VMOVUPD      96(R12), Y10
-	VBROADCASTSD 72(R8), Y3
-	VBROADCASTSD 72(R8), Y11
-	VBROADCASTSD 56(R8), Y8
-	VBROADCASTSD 56(R8), Y12
-	VBROADCASTSD 64(R8), Y9
-	VFMADD231PD  Y2, Y9, Y8
-	VFMADD231PD  Y10, Y9, Y12
-	VFMSUB231PD  Y2, Y8, Y3
-	VFMSUB231PD  Y10, Y12, Y11
-	VBROADCASTSD 48(R8), Y8
-	VBROADCASTSD 48(R8), Y13
-	VBROADCASTSD 32(R8), Y9
-	VBROADCASTSD 32(R8), Y14
-	VBROADCASTSD 40(R8), Y12
-	VFMADD231PD  Y2, Y12, Y9
-	VFMADD231PD  Y10, Y12, Y14
-	VFMSUB231PD  Y2, Y9, Y8
-	VFMSUB231PD  Y10, Y14, Y13
-	VFMADD231PD  Y6, Y8, Y3
-	VFMADD231PD  Y7, Y13, Y11
-	MOVQ         488(AX), R11
-	MOVQ         488(AX), R13
-	MOVQ         80(R8), R12
-	MOVQ         80(R8), R8
-	SHLQ         $0x06, R12
-	SHLQ         $0x06, R8
-	VFMADD231PD  (R11)(R12*1), Y4, Y3
-	VFMADD231PD  32(R13)(R8*1), Y5, Y11
-	VMULPD       (DX)(R10*1), Y3, Y3
-	VMULPD       32(DX)(R10*1), Y11, Y11
-	VMOVUPD      Y3, Y4
-	VMOVUPD      Y11, Y5
-	VADDPD       x3ff0000000000000<>+0(SB), Y6, Y2
-	VADDPD       x3ff0000000000000<>+0(SB), Y7, Y3
-	VMULPD       Y2, Y0, Y0
-	VMULPD       Y3, Y1, Y1
-	VMOVUPD      Y0, Y6
-	VMOVUPD      Y1, Y7
-	MOVQ         440(AX), R8
-	MOVQ         64(AX), R10
-	ADDQ         R9, R10
-	SHLQ         $0x06, R10
-	VMOVUPD      Y4, (R8)(R10*1)
-	VMOVUPD      Y5, 32(R8)(R10*1)
-	MOVQ         560(AX), R8
-	IMUL3Q       $0x00000040, R9, R10
-	VMOVUPD      Y6, (R8)(R10*1)
-	VMOVUPD      Y7, 32(R8)(R10*1)
-	MOVQ         512(AX), R8
-	IMUL3Q       $0x00000040, R9, R9
+	MOVQ         192(AX), DI
+	LEAQ         (DI)(SI*1), DI
+	MOVQ         592(AX), R8
+	MOVQ         104(DI), R9
+	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         584(AX), R10
-	LEAQ         (R10)(R9*1), R9
-	VMULPD       (R8), Y6, Y0
-	VMULPD       32(R8), Y7, Y1
-	VMOVUPD      Y0, (R9)
-	VMOVUPD      Y1, 32(R9)
-
-else5:
-	ADDQ $+96, DI
-
-test4:
-	CMPQ DI, SI
-	JLT  loop3
-	VZEROUPPER
-	RET
-
-DATA x3fe570a3d70a3d71<>+0(SB)/8, $0x3fe570a3d70a3d71
-DATA x3fe570a3d70a3d71<>+8(SB)/8, $0x3fe570a3d70a3d71
-DATA x3fe570a3d70a3d71<>+16(SB)/8, $0x3fe570a3d70a3d71
-DATA x3fe570a3d70a3d71<>+24(SB)/8, $0x3fe570a3d70a3d71
-GLOBL x3fe570a3d70a3d71<>(SB), RODATA|NOPTR, $32
-
-DATA x3fe8000000000000<>+0(SB)/8, $0x3fe8000000000000
-DATA x3fe8000000000000<>+8(SB)/8, $0x3fe8000000000000
-DATA x3fe8000000000000<>+16(SB)/8, $0x3fe8000000000000
-DATA x3fe8000000000000<>+24(SB)/8, $0x3fe8000000000000
-GLOBL x3fe8000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA x3ff451eb851eb852<>+0(SB)/8, $0x3ff451eb851eb852
-DATA x3ff451eb851eb852<>+8(SB)/8, $0x3ff451eb851eb852
-DATA x3ff451eb851eb852<>+16(SB)/8, $0x3ff451eb851eb852
-DATA x3ff451eb851eb852<>+24(SB)/8, $0x3ff451eb851eb852
-GLOBL x3ff451eb851eb852<>(SB), RODATA|NOPTR, $32
-
-DATA x3fc1eb851eb851ec<>+0(SB)/8, $0x3fc1eb851eb851ec
-DATA x3fc1eb851eb851ec<>+8(SB)/8, $0x3fc1eb851eb851ec
-DATA x3fc1eb851eb851ec<>+16(SB)/8, $0x3fc1eb851eb851ec
-DATA x3fc1eb851eb851ec<>+24(SB)/8, $0x3fc1eb851eb851ec
-GLOBL x3fc1eb851eb851ec<>(SB), RODATA|NOPTR, $32
-
-DATA x8000000000000000<>+0(SB)/8, $0x8000000000000000
-DATA x8000000000000000<>+8(SB)/8, $0x8000000000000000
-DATA x8000000000000000<>+16(SB)/8, $0x8000000000000000
-DATA x8000000000000000<>+24(SB)/8, $0x8000000000000000
-GLOBL x8000000000000000<>(SB), RODATA|NOPTR, $32
-
-// func fallOffAVX512(c *chemistry, derivatives bool)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·fallOffAVX512(SB), NOSPLIT, $0-9
-	MOVQ    c+0(FP), AX
-	MOVBQZX derivatives+8(FP), CX
-	MOVQ    416(AX), DX
-	MOVQ    64(AX), BX
-	IMUL3Q  $0x00000040, BX, BX
-	LEAQ    (DX)(BX*1), DX
-	MOVQ    440(AX), BX
-	MOVQ    64(AX), SI
-	IMUL3Q  $0x00000040, SI, SI
-	LEAQ    (BX)(SI*1), BX
-	MOVQ    152(AX), SI
-	MOVQ    $+0, DI
-	IMUL3Q  $0x00000060, SI, SI
-	JMP     test2
-
-loop1:
-	MOVQ         144(AX), R8
-	LEAQ         (R8)(DI*1), R8
-	MOVQ         88(R8), R9
-	MOVQ         464(AX), R10
-	MOVQ         80(R8), R8
-	SHLQ         $0x06, R8
-	LEAQ         (R10)(R8*1), R8
-	IMUL3Q       $0x00000040, R9, R9
-	MOVQ         560(AX), R10
-	LEAQ         (R10)(R9*1), R10
-	VMOVUPD      (R8), Z0
-	VMOVUPD      (DX)(R9*1), Z1
-	VBROADCASTSD x3fdbcb7b1526e50e<>+0(SB), Z2
-	VMULPD       Z2, Z0, Z2
-	VBROADCASTSD x3fd999999999999a<>+0(SB), Z3
-	VSUBPD       Z3, Z1, Z1
-	VBROADCASTSD x3fe570a3d70a3d71<>+0(SB), Z3
-	VFNMADD231PD Z2, Z3, Z1
-	VBROADCASTSD x3fe8000000000000<>+0(SB), Z3
-	VBROADCASTSD x3ff451eb851eb852<>+0(SB), Z4
-	VFNMADD231PD Z2, Z4, Z3
-	VBROADCASTSD x3fc1eb851eb851ec<>+0(SB), Z4
-	VFNMADD213PD Z3, Z1, Z4
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z5
-	VMULPD       Z4, Z4, Z6
-	VFMADD231PD  Z1, Z1, Z6
-	VDIVPD       Z6, Z5, Z5
-	VMULPD       Z4, Z4, Z6
-	VMULPD       Z5, Z6, Z6
-	VBROADCASTSD x4000000000000000<>+0(SB), Z7
-	VMULPD       Z2, Z7, Z7
-	VMULPD       Z1, Z7, Z7
-	VMULPD       Z4, Z7, Z7
-	VMULPD       Z5, Z7, Z7
-	VMULPD       Z5, Z7, Z7
-	VMULPD       Z6, Z0, Z0
-	VBROADCASTSD x3fe570a3d70a3d71<>+0(SB), Z2
-	VMULPD       Z3, Z2, Z2
-	VBROADCASTSD x3ff451eb851eb852<>+0(SB), Z4
-	VFNMADD231PD Z1, Z4, Z2
-	VFMADD213PD  Z6, Z7, Z2
-	VBROADCASTSD x8000000000000000<>+0(SB), Z1
-	VXORPD       Z1, Z7, Z1
-	VMULPD       Z3, Z1, Z1
-	VMOVUPD      Z0, (DX)(R9*1)
-	VMOVUPD      Z2, (BX)(R9*1)
-	VMOVUPD      Z1, (R10)
-	ADDQ         $+96, DI
-
-test2:
-	CMPQ   DI, SI
-	JLT    loop1
-	MOVQ   152(AX), SI
-	MOVQ   $+0, DI
-	IMUL3Q $0x00000060, SI, SI
-	JMP    test4
-
-loop3:
-	MOVQ         144(AX), R8
-	LEAQ         (R8)(DI*1), R8
-	MOVQ         88(R8), R9
-	IMUL3Q       $0x00000040, R9, R10
-	MOVQ         512(AX), R11
-	LEAQ         (R11)(R10*1), R11
-	MOVQ         416(AX), R12
-	MOVQ         8(R8), R13
-	SHLQ         $0x06, R13
-	LEAQ         (R12)(R13*1), R12
-	MOVQ         536(AX), R13
-	LEAQ         (R13)(R10*1), R13
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
-	VADDPD       (R13), Z1, Z1
-	VDIVPD       Z1, Z0, Z0
-	VMOVUPD      Z0, Z1
-	VBROADCASTSD (R8), Z0
-	VMULPD       (R12), Z0, Z0
-	VMULPD       Z1, Z0, Z0
-	VMOVUPD      (DX)(R10*1), Z2
-	VBROADCASTSD x3ff71547652b82fe<>+0(SB), Z3
-	VMULPD       Z3, Z2, Z2
-	VBROADCASTSD xc08ff80000000000<>+0(SB), Z3
-	VMAXPD       Z2, Z3, Z3
-	VBROADCASTSD x4090000000000000<>+0(SB), Z2
-	VMINPD       Z3, Z2, Z2
-	VBROADCASTSD x43380000000003ff<>+0(SB), Z3
-	VADDPD       Z3, Z2, Z3
-	VBROADCASTSD x43380000000003ff<>+0(SB), Z4
-	VSUBPD       Z4, Z3, Z4
-	VSUBPD       Z4, Z2, Z2
-	VMULPD       Z2, Z2, Z4
-	VBROADCASTSD x3fe62e42fefa39f8<>+0(SB), Z5
-	VBROADCASTSD x3fac6b08d7044107<>+0(SB), Z6
-	VBROADCASTSD x3f55d87fe9092ce6<>+0(SB), Z7
-	VBROADCASTSD x3eeffcb766ca142e<>+0(SB), Z8
-	VBROADCASTSD x3e7b6572b5842ee9<>+0(SB), Z9
-	VFMADD231PD  Z4, Z9, Z8
-	VFMADD231PD  Z4, Z8, Z7
-	VFMADD231PD  Z4, Z7, Z6
-	VFMADD231PD  Z4, Z6, Z5
-	VBROADCASTSD x3fcebfbdff82c598<>+0(SB), Z6
-	VBROADCASTSD x3f83b2ab6fba1dd2<>+0(SB), Z7
-	VBROADCASTSD x3f2430913097218b<>+0(SB), Z8
-	VBROADCASTSD x3eb62bfd470b45c9<>+0(SB), Z9
-	VBROADCASTSD x3e3e6064cc9520f2<>+0(SB), Z10
-	VFMADD231PD  Z4, Z10, Z9
-	VFMADD231PD  Z4, Z9, Z8
-	VFMADD231PD  Z4, Z8, Z7
-	VFMADD231PD  Z4, Z7, Z6
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z4
-	VFMADD231PD  Z6, Z2, Z5
-	VFMADD231PD  Z2, Z5, Z4
-	VPSLLQ       $0x34, Z3, Z2
-	VMULPD       Z2, Z4, Z4
-	VMULPD       Z4, Z0, Z0
-	VMULPD       (R11), Z0, Z2
-	VMOVUPD      Z2, (DX)(R10*1)
-	CMPQ         CX, $+0
-	JEQ          else5
-	IMUL3Q       $0x00000040, R9, R11
-	MOVQ         560(AX), R12
-	VMOVUPD      (BX)(R11*1), Z2
-	VMOVUPD      (R12)(R11*1), Z3
-	VFNMADD231PD (R13), Z1, Z3
-	MOVQ         352(AX), R11
-	VMOVUPD      64(R11), Z1
-	VBROADCASTSD 72(R8), Z4
-	VBROADCASTSD 56(R8), Z5
-	VBROADCASTSD 64(R8), Z6
-	VFMADD231PD  Z1, Z6, Z5
-	VFMSUB231PD  Z1, Z5, Z4
-	VBROADCASTSD 48(R8), Z5
-	VBROADCASTSD 32(R8), Z6
-	VBROADCASTSD 40(R8), Z7
-	VFMADD231PD  Z1, Z7, Z6
-	VFMSUB231PD  Z1, Z6, Z5
-	VFMADD231PD  Z3, Z5, Z4
-	MOVQ         488(AX), R11
-	MOVQ         80(R8), R8
-	SHLQ         $0x06, R8
-	VFMADD231PD  (R11)(R8*1), Z2, Z4
-	VMULPD       (DX)(R10*1), Z4, Z4
-	VMOVUPD      Z4, Z2
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
-	VADDPD       Z3, Z1, Z1
-	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, Z3
-	MOVQ         440(AX), R8
-	MOVQ         64(AX), R10
-	ADDQ         R9, R10
+	VMOVDDUP     40(DI), X0
+	VMOVDDUP     48(DI), X1
+	VMOVDDUP     32(DI), X2
+	VADDPD       (R8), X2, X2
+	VFMADD231PD  128(DX), X0, X2
+	VFNMADD231PD 64(DX), X1, X2
+	VMULPD       x3fdbcb7b1526e50e<>+0(SB), X2, X2
+	VMOVUPD      X2, X0
+	MOVQ         64(AX), R8
+	MOVQ         96(DI), R9
+	ADDQ         R9, R8
+	MOVQ         520(AX), R9
+	MOVQ         88(DI), R10
 	SHLQ         $0x06, R10
-	VMOVUPD      Z2, (R8)(R10*1)
-	MOVQ         560(AX), R8
-	IMUL3Q       $0x00000040, R9, R10
-	VMOVUPD      Z3, (R8)(R10*1)
-	MOVQ         512(AX), R8
-	IMUL3Q       $0x00000040, R9, R9
-	LEAQ         (R8)(R9*1), R8
-	MOVQ         584(AX), R10
-	LEAQ         (R10)(R9*1), R9
-	VMULPD       (R8), Z3, Z0
-	VMOVUPD      Z0, (R9)
-
-else5:
-	ADDQ $+96, DI
-
-test4:
-	CMPQ DI, SI
-	JLT  loop3
-	VZEROUPPER
-	RET
-
-// func fallOffNarrow(c *chemistry, derivatives bool)
-// Requires: AVX, FMA3
-TEXT ·fallOffNarrow(SB), NOSPLIT, $0-9
-	MOVQ    c+0(FP), AX
-	MOVBQZX derivatives+8(FP), CX
-	MOVQ    416(AX), DX
-	MOVQ    64(AX), BX
-	IMUL3Q  $0x00000040, BX, BX
-	LEAQ    (DX)(BX*1), DX
-	MOVQ    440(AX), BX
-	MOVQ    64(AX), SI
-	IMUL3Q  $0x00000040, SI, SI
-	LEAQ    (BX)(SI*1), BX
-	MOVQ    152(AX), SI
-	MOVQ    $+0, DI
-	IMUL3Q  $0x00000060, SI, SI
-	JMP     test2
-
-loop1:
-	MOVQ         144(AX), R8
-	LEAQ         (R8)(DI*1), R8
-	MOVQ         88(R8), R9
-	MOVQ         464(AX), R10
-	MOVQ         80(R8), R8
-	SHLQ         $0x06, R8
-	LEAQ         (R10)(R8*1), R8
-	IMUL3Q       $0x00000040, R9, R9
-	MOVQ         560(AX), R10
-	LEAQ         (R10)(R9*1), R10
-	VMOVUPD      (R8), X0
-	VMOVUPD      (DX)(R9*1), X1
-	VMULPD       x3fdbcb7b1526e50e<>+0(SB), X0, X2
-	VSUBPD       x3fd999999999999a<>+0(SB), X1, X1
-	VFNMADD231PD x3fe570a3d70a3d71<>+0(SB), X2, X1
+	LEAQ         (R9)(R10*1), R9
+	MOVQ         472(AX), R10
+	IMUL3Q       $0x00000040, R8, R8
+	LEAQ         (R10)(R8*1), R10
+	MOVQ         496(AX), R11
+	LEAQ         (R11)(R8*1), R8
+	MOVQ         616(AX), R11
+	MOVQ         96(DI), DI
+	SHLQ         $0x06, DI
+	LEAQ         (R11)(DI*1), DI
+	VMOVUPD      (R9), X1
+	VMULPD       x3fdbcb7b1526e50e<>+0(SB), X1, X2
+	VSUBPD       x3fd999999999999a<>+0(SB), X0, X0
+	VFNMADD231PD x3fe570a3d70a3d71<>+0(SB), X2, X0
 	VMOVUPD      x3fe8000000000000<>+0(SB), X3
 	VFNMADD231PD x3ff451eb851eb852<>+0(SB), X2, X3
 	VMOVUPD      X3, X4
-	VFNMADD231PD x3fc1eb851eb851ec<>+0(SB), X1, X4
+	VFNMADD231PD x3fc1eb851eb851ec<>+0(SB), X0, X4
 	VMULPD       X4, X4, X5
-	VFMADD231PD  X1, X1, X5
+	VFMADD231PD  X0, X0, X5
 	VMOVUPD      x3ff0000000000000<>+0(SB), X6
 	VDIVPD       X5, X6, X5
 	VMULPD       X4, X4, X6
 	VMULPD       X5, X6, X6
 	VMULPD       x4000000000000000<>+0(SB), X2, X2
-	VMULPD       X1, X2, X2
+	VMULPD       X0, X2, X2
 	VMULPD       X4, X2, X2
 	VMULPD       X5, X2, X2
 	VMULPD       X5, X2, X2
-	VMULPD       X6, X0, X0
+	VMULPD       X6, X1, X1
 	VMULPD       x3fe570a3d70a3d71<>+0(SB), X3, X4
-	VFNMADD231PD x3ff451eb851eb852<>+0(SB), X1, X4
+	VFNMADD231PD x3ff451eb851eb852<>+0(SB), X0, X4
 	VFMADD213PD  X6, X2, X4
-	VXORPD       x8000000000000000<>+0(SB), X2, X1
-	VMULPD       X3, X1, X1
-	VMOVUPD      X0, (DX)(R9*1)
-	VMOVUPD      X4, (BX)(R9*1)
+	VXORPD       x8000000000000000<>+0(SB), X2, X0
+	VMULPD       X3, X0, X0
 	VMOVUPD      X1, (R10)
-	ADDQ         $+96, DI
-
-test2:
-	CMPQ   DI, SI
-	JLT    loop1
-	MOVQ   152(AX), SI
-	MOVQ   $+0, DI
-	IMUL3Q $0x00000060, SI, SI
-	JMP    test4
-
-loop3:
-	MOVQ         144(AX), R8
-	LEAQ         (R8)(DI*1), R8
-	MOVQ         88(R8), R9
-	IMUL3Q       $0x00000040, R9, R10
-	MOVQ         512(AX), R11
-	LEAQ         (R11)(R10*1), R11
-	MOVQ         416(AX), R12
-	MOVQ         8(R8), R13
-	SHLQ         $0x06, R13
-	LEAQ         (R12)(R13*1), R12
-	MOVQ         536(AX), R13
-	LEAQ         (R13)(R10*1), R13
-	VMOVUPD      (R13), X0
-	VADDPD       x3ff0000000000000<>+0(SB), X0, X0
-	VMOVUPD      x3ff0000000000000<>+0(SB), X1
-	VDIVPD       X0, X1, X0
-	VMOVUPD      X0, X1
-	VMOVDDUP     (R8), X0
-	VMULPD       (R12), X0, X0
-	VMULPD       X1, X0, X0
-	VMOVUPD      (DX)(R10*1), X2
-	VMULPD       x3ff71547652b82fe<>+0(SB), X2, X2
-	VMOVUPD      xc08ff80000000000<>+0(SB), X3
-	VMAXPD       X2, X3, X2
-	VMOVUPD      x4090000000000000<>+0(SB), X3
-	VMINPD       X2, X3, X2
-	VADDPD       x43380000000003ff<>+0(SB), X2, X3
-	VSUBPD       x43380000000003ff<>+0(SB), X3, X4
-	VSUBPD       X4, X2, X2
-	VMULPD       X2, X2, X4
-	VMOVUPD      x3eeffcb766ca142e<>+0(SB), X5
-	VFMADD231PD  x3e7b6572b5842ee9<>+0(SB), X4, X5
-	VFMADD213PD  x3f55d87fe9092ce6<>+0(SB), X4, X5
-	VFMADD213PD  x3fac6b08d7044107<>+0(SB), X4, X5
-	VFMADD213PD  x3fe62e42fefa39f8<>+0(SB), X4, X5
-	VMOVUPD      x3eb62bfd470b45c9<>+0(SB), X6
-	VFMADD231PD  x3e3e6064cc9520f2<>+0(SB), X4, X6
-	VFMADD213PD  x3f2430913097218b<>+0(SB), X4, X6
-	VFMADD213PD  x3f83b2ab6fba1dd2<>+0(SB), X4, X6
-	VFMADD213PD  x3fcebfbdff82c598<>+0(SB), X4, X6
-	VMOVUPD      X5, X4
-	VFMADD231PD  X6, X2, X4
-	VFMADD213PD  x3ff0000000000000<>+0(SB), X2, X4
-	VPSLLQ       $0x34, X3, X2
-	VMULPD       X2, X4, X4
-	VMULPD       X4, X0, X0
-	VMULPD       (R11), X0, X2
-	VMOVUPD      X2, (DX)(R10*1)
-	CMPQ         CX, $+0
-	JEQ          else5
-	IMUL3Q       $0x00000040, R9, R11
-	MOVQ         560(AX), R12
-	VMOVUPD      (BX)(R11*1), X2
-	VMOVUPD      (R12)(R11*1), X3
-	VFNMADD231PD (R13), X1, X3
-	MOVQ         352(AX), R11
-	VMOVUPD      64(R11), X1
-	VMOVDDUP     72(R8), X4
-	VMOVDDUP     56(R8), X5
-	VMOVDDUP     64(R8), X6
-	VFMADD231PD  X1, X6, X5
-	VFMSUB231PD  X1, X5, X4
-	VMOVDDUP     48(R8), X5
-	VMOVDDUP     32(R8), X6
-	VMOVDDUP     40(R8), X7
-	VFMADD231PD  X1, X7, X6
-	VFMSUB231PD  X1, X6, X5
-	VFMADD231PD  X3, X5, X4
-	MOVQ         488(AX), R11
-	MOVQ         80(R8), R8
-	SHLQ         $0x06, R8
-	VFMADD231PD  (R11)(R8*1), X2, X4
-	VMULPD       (DX)(R10*1), X4, X4
-	VMOVUPD      X4, X2
-	VADDPD       x3ff0000000000000<>+0(SB), X3, X1
-	VMULPD       X1, X0, X0
-	VMOVUPD      X0, X3
-	MOVQ         440(AX), R8
-	MOVQ         64(AX), R10
-	ADDQ         R9, R10
-	SHLQ         $0x06, R10
-	VMOVUPD      X2, (R8)(R10*1)
-	MOVQ         560(AX), R8
-	IMUL3Q       $0x00000040, R9, R10
-	VMOVUPD      X3, (R8)(R10*1)
-	MOVQ         512(AX), R8
-	IMUL3Q       $0x00000040, R9, R9
-	LEAQ         (R8)(R9*1), R8
-	MOVQ         584(AX), R10
-	LEAQ         (R10)(R9*1), R9
-	VMULPD       (R8), X3, X0
-	VMOVUPD      X0, (R9)
-
-else5:
-	ADDQ $+96, DI
+	VMOVUPD      X4, (R8)
+	VMOVUPD      X0, (DI)
+	ADDQ         $+112, SI
 
 test4:
+	CMPQ   SI, BX
+	JLT    loop3
+	MOVQ   472(AX), DX
+	MOVQ   64(AX), BX
+	IMUL3Q $0x00000040, BX, BX
+	LEAQ   (DX)(BX*1), DX
+	MOVQ   496(AX), BX
+	MOVQ   64(AX), SI
+	IMUL3Q $0x00000040, SI, SI
+	LEAQ   (BX)(SI*1), BX
+	MOVQ   200(AX), SI
+	MOVQ   $+0, DI
+	IMUL3Q $0x00000070, SI, SI
+	JMP    test6
+
+loop5:
+	MOVQ        192(AX), R8
+	LEAQ        (R8)(DI*1), R8
+	MOVQ        96(R8), R9
+	MOVQ        472(AX), R10
+	MOVQ        8(R8), R11
+	SHLQ        $0x06, R11
+	MOVQ        472(AX), R12
+	MOVQ        24(R8), R13
+	SHLQ        $0x06, R13
+	VMOVUPD     (R10)(R11*1), X0
+	VMOVUPD     (R12)(R13*1), X1
+	IMUL3Q      $0x00000040, R9, R10
+	MOVQ        568(AX), R11
+	MOVQ        104(R8), R12
+	SHLQ        $0x06, R12
+	LEAQ        (R11)(R12*1), R11
+	VMOVDDUP    (R8), X2
+	VMULPD      X0, X2, X2
+	VMOVDDUP    16(R8), X3
+	VFMADD213PD x01a56e1fc2f8f359<>+0(SB), X1, X3
+	VMOVUPD     X2, X0
+	VMOVUPD     X3, X1
+	VMOVUPD     X1, X2
+	VFMADD231PD (R11), X0, X2
+	VDIVPD      X2, X1, X1
+	VMOVUPD     (DX)(R10*1), X2
+	VMULPD      x3ff71547652b82fe<>+0(SB), X2, X2
+	VMOVUPD     xc08ff80000000000<>+0(SB), X3
+	VMAXPD      X2, X3, X2
+	VMOVUPD     x4090000000000000<>+0(SB), X3
+	VMINPD      X2, X3, X2
+	VADDPD      x43380000000003ff<>+0(SB), X2, X3
+	VSUBPD      x43380000000003ff<>+0(SB), X3, X4
+	VSUBPD      X4, X2, X2
+	VMOVUPD     x3e7b6572b5842ee9<>+0(SB), X4
+	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), X2, X4
+	VFMADD213PD x3eb62bfd470b45c9<>+0(SB), X2, X4
+	VFMADD213PD x3eeffcb766ca142e<>+0(SB), X2, X4
+	VFMADD213PD x3f2430913097218b<>+0(SB), X2, X4
+	VMOVUPD     x3f55d87fe9092ce6<>+0(SB), X5
+	VFMADD231PD X4, X2, X5
+	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), X2, X5
+	VFMADD213PD x3fac6b08d7044107<>+0(SB), X2, X5
+	VFMADD213PD x3fcebfbdff82c598<>+0(SB), X2, X5
+	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), X2, X5
+	VMOVUPD     x3ff0000000000000<>+0(SB), X4
+	VFMADD231PD X5, X2, X4
+	VPSLLQ      $0x34, X3, X2
+	VMULPD      X2, X4, X4
+	VMULPD      X4, X1, X2
+	VMULPD      X2, X0, X0
+	VMULPD      (R11), X0, X2
+	VMOVUPD     X2, (DX)(R10*1)
+	CMPQ        CX, $+0
+	JEQ         else7
+	IMUL3Q      $0x00000040, R9, R12
+	MOVQ        616(AX), R13
+	VMOVUPD     (BX)(R12*1), X2
+	VMOVUPD     (R13)(R12*1), X3
+	VADDPD      X1, X3, X1
+	MOVQ        408(AX), R12
+	VMOVUPD     64(R12), X3
+	VMOVDDUP    80(R8), X4
+	VMOVDDUP    64(R8), X5
+	VMOVDDUP    72(R8), X6
+	VFMADD231PD X3, X6, X5
+	VFMSUB231PD X3, X5, X4
+	VSUBPD      x3ff0000000000000<>+0(SB), X1, X5
+	VMOVDDUP    56(R8), X6
+	VMOVDDUP    40(R8), X7
+	VMOVDDUP    48(R8), X8
+	VFMADD231PD X3, X8, X7
+	VFMSUB231PD X3, X7, X6
+	VFMADD231PD X5, X6, X4
+	MOVQ        544(AX), R12
+	MOVQ        88(R8), R8
+	SHLQ        $0x06, R8
+	VFMADD231PD (R12)(R8*1), X2, X4
+	VMULPD      (DX)(R10*1), X4, X4
+	VMOVUPD     X4, X2
+	VMULPD      X1, X0, X0
+	VMOVUPD     X0, X3
+	MOVQ        496(AX), R8
+	MOVQ        64(AX), R10
+	ADDQ        R9, R10
+	SHLQ        $0x06, R10
+	VMOVUPD     X2, (R8)(R10*1)
+	MOVQ        616(AX), R8
+	IMUL3Q      $0x00000040, R9, R10
+	VMOVUPD     X3, (R8)(R10*1)
+	MOVQ        640(AX), R8
+	IMUL3Q      $0x00000040, R9, R9
+	LEAQ        (R8)(R9*1), R8
+	VMULPD      (R11), X3, X0
+	VMOVUPD     X0, (R8)
+
+else7:
+	ADDQ $+112, DI
+
+test6:
 	CMPQ DI, SI
-	JLT  loop3
+	JLT  loop5
 	VZEROUPPER
 	RET
 
@@ -2608,22 +2514,22 @@ test4:
 TEXT ·interpolatePressuresAVX2(SB), NOSPLIT, $8-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    352(AX), DX
-	MOVQ    176(AX), BX
+	MOVQ    408(AX), DX
+	MOVQ    224(AX), BX
 	MOVQ    $+0, SI
-	IMUL3Q  $0x00000018, BX, BX
+	IMUL3Q  $0x00000020, BX, BX
 	JMP     test2
 
 loop1:
-	MOVQ         168(AX), DI
+	MOVQ         216(AX), DI
 	LEAQ         (DI)(SI*1), DI
-	MOVQ         192(AX), R8
+	MOVQ         240(AX), R8
 	MOVQ         (DI), R9
 	MOVQ         8(DI), R10
 	SUBQ         R9, R10
 	IMUL3Q       $0x00000038, R9, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         416(AX), R9
+	MOVQ         472(AX), R9
 	MOVQ         64(AX), R11
 	MOVQ         16(DI), R12
 	ADDQ         R12, R11
@@ -2631,8 +2537,8 @@ loop1:
 	LEAQ         (R9)(R11*1), R9
 	VMOVUPD      x0000000000000000<>+0(SB), Y2
 	VMOVUPD      x0000000000000000<>+0(SB), Y3
-	MOVQ         352(AX), R11
-	MOVQ         352(AX), R12
+	MOVQ         408(AX), R11
+	MOVQ         408(AX), R12
 	MOVQ         48(R8), R13
 	CMPQ         R13, $-1
 	JNE          else3
@@ -2686,7 +2592,7 @@ else3:
 	MOVQ    $+0, R12
 	CMPQ    R12, $+0
 	JEQ     else9
-	MOVQ    488(AX), R12
+	MOVQ    544(AX), R12
 	MOVQ    48(R8), R13
 	SHLQ    $0x06, R13
 	VMOVUPD (R12)(R13*1), Y1
@@ -2694,7 +2600,7 @@ else3:
 	JMP     end10
 
 else9:
-	MOVQ    464(AX), R12
+	MOVQ    520(AX), R12
 	MOVQ    48(R8), R13
 	SHLQ    $0x06, R13
 	VMOVUPD (R12)(R13*1), Y1
@@ -2711,7 +2617,7 @@ end4:
 
 loop11:
 	IMUL3Q       $0x00000038, R12, R13
-	MOVQ         352(AX), R14
+	MOVQ         408(AX), R14
 	MOVQ         104(R8)(R13*1), R15
 	CMPQ         R15, $-1
 	JNE          else13
@@ -2765,7 +2671,7 @@ else13:
 	MOVQ    $+0, R14
 	CMPQ    R14, $+0
 	JEQ     else19
-	MOVQ    488(AX), R14
+	MOVQ    544(AX), R14
 	MOVQ    104(R8)(R13*1), R15
 	SHLQ    $0x06, R15
 	VMOVUPD (R14)(R15*1), Y6
@@ -2773,7 +2679,7 @@ else13:
 	JMP     end20
 
 else19:
-	MOVQ    464(AX), R14
+	MOVQ    520(AX), R14
 	MOVQ    104(R8)(R13*1), R15
 	SHLQ    $0x06, R15
 	VMOVUPD (R14)(R15*1), Y6
@@ -2834,44 +2740,42 @@ test12:
 	VSUBPD       x43380000000003ff<>+0(SB), Y1, Y4
 	VSUBPD       x43380000000003ff<>+0(SB), Y6, Y7
 	VSUBPD       Y4, Y0, Y0
-	VSUBPD       Y7, Y5, Y8
-	VMULPD       Y0, Y0, Y4
-	VMULPD       Y8, Y8, Y9
-	VMOVUPD      x3eeffcb766ca142e<>+0(SB), Y5
-	VMOVUPD      x3eeffcb766ca142e<>+0(SB), Y10
-	VFMADD231PD  x3e7b6572b5842ee9<>+0(SB), Y4, Y5
-	VFMADD231PD  x3e7b6572b5842ee9<>+0(SB), Y9, Y10
-	VFMADD213PD  x3f55d87fe9092ce6<>+0(SB), Y4, Y5
-	VFMADD213PD  x3f55d87fe9092ce6<>+0(SB), Y9, Y10
-	VFMADD213PD  x3fac6b08d7044107<>+0(SB), Y4, Y5
-	VFMADD213PD  x3fac6b08d7044107<>+0(SB), Y9, Y10
-	VFMADD213PD  x3fe62e42fefa39f8<>+0(SB), Y4, Y5
-	VFMADD213PD  x3fe62e42fefa39f8<>+0(SB), Y9, Y10
-	VMOVUPD      x3eb62bfd470b45c9<>+0(SB), Y7
-	VMOVUPD      x3eb62bfd470b45c9<>+0(SB), Y11
-	VFMADD231PD  x3e3e6064cc9520f2<>+0(SB), Y4, Y7
-	VFMADD231PD  x3e3e6064cc9520f2<>+0(SB), Y9, Y11
-	VFMADD213PD  x3f2430913097218b<>+0(SB), Y4, Y7
-	VFMADD213PD  x3f2430913097218b<>+0(SB), Y9, Y11
-	VFMADD213PD  x3f83b2ab6fba1dd2<>+0(SB), Y4, Y7
-	VFMADD213PD  x3f83b2ab6fba1dd2<>+0(SB), Y9, Y11
-	VFMADD213PD  x3fcebfbdff82c598<>+0(SB), Y4, Y7
-	VFMADD213PD  x3fcebfbdff82c598<>+0(SB), Y9, Y11
-	VMOVUPD      Y5, Y4
-	VMOVUPD      Y10, Y5
-	VFMADD231PD  Y7, Y0, Y4
-	VFMADD231PD  Y11, Y8, Y5
-	VFMADD213PD  x3ff0000000000000<>+0(SB), Y0, Y4
-	VFMADD213PD  x3ff0000000000000<>+0(SB), Y8, Y5
+	VSUBPD       Y7, Y5, Y7
+	VMOVUPD      x3e7b6572b5842ee9<>+0(SB), Y4
+	VMOVUPD      x3e7b6572b5842ee9<>+0(SB), Y8
+	VFMADD231PD  x3e3e6064cc9520f2<>+0(SB), Y0, Y4
+	VFMADD231PD  x3e3e6064cc9520f2<>+0(SB), Y7, Y8
+	VFMADD213PD  x3eb62bfd470b45c9<>+0(SB), Y0, Y4
+	VFMADD213PD  x3eb62bfd470b45c9<>+0(SB), Y7, Y8
+	VFMADD213PD  x3eeffcb766ca142e<>+0(SB), Y0, Y4
+	VFMADD213PD  x3eeffcb766ca142e<>+0(SB), Y7, Y8
+	VFMADD213PD  x3f2430913097218b<>+0(SB), Y0, Y4
+	VFMADD213PD  x3f2430913097218b<>+0(SB), Y7, Y8
+	VMOVUPD      x3f55d87fe9092ce6<>+0(SB), Y5
+	VMOVUPD      x3f55d87fe9092ce6<>+0(SB), Y9
+	VFMADD231PD  Y4, Y0, Y5
+	VFMADD231PD  Y8, Y7, Y9
+	VFMADD213PD  x3f83b2ab6fba1dd2<>+0(SB), Y0, Y5
+	VFMADD213PD  x3f83b2ab6fba1dd2<>+0(SB), Y7, Y9
+	VFMADD213PD  x3fac6b08d7044107<>+0(SB), Y0, Y5
+	VFMADD213PD  x3fac6b08d7044107<>+0(SB), Y7, Y9
+	VFMADD213PD  x3fcebfbdff82c598<>+0(SB), Y0, Y5
+	VFMADD213PD  x3fcebfbdff82c598<>+0(SB), Y7, Y9
+	VFMADD213PD  x3fe62e42fefa39f8<>+0(SB), Y0, Y5
+	VFMADD213PD  x3fe62e42fefa39f8<>+0(SB), Y7, Y9
+	VMOVUPD      x3ff0000000000000<>+0(SB), Y4
+	VMOVUPD      x3ff0000000000000<>+0(SB), Y8
+	VFMADD231PD  Y5, Y0, Y4
+	VFMADD231PD  Y9, Y7, Y8
 	VPSLLQ       $0x34, Y1, Y0
 	VPSLLQ       $0x34, Y6, Y1
 	VMULPD       Y0, Y4, Y4
-	VMULPD       Y1, Y5, Y5
+	VMULPD       Y1, Y8, Y8
 	VMOVUPD      Y4, (R9)
-	VMOVUPD      Y5, 32(R9)
+	VMOVUPD      Y8, 32(R9)
 	CMPQ         CX, $+0
 	JEQ          else21
-	MOVQ         560(AX), R11
+	MOVQ         616(AX), R11
 	MOVQ         16(DI), R12
 	SHLQ         $0x06, R12
 	LEAQ         (R11)(R12*1), R11
@@ -2879,8 +2783,8 @@ test12:
 	VMOVUPD      Y3, 32(R11)
 	VMOVUPD      x0000000000000000<>+0(SB), Y2
 	VMOVUPD      x0000000000000000<>+0(SB), Y3
-	MOVQ         352(AX), R12
-	MOVQ         352(AX), R13
+	MOVQ         408(AX), R12
+	MOVQ         408(AX), R13
 	MOVQ         48(R8), R14
 	CMPQ         R14, $-1
 	JNE          else23
@@ -2934,7 +2838,7 @@ else23:
 	MOVQ    $+1, R13
 	CMPQ    R13, $+0
 	JEQ     else29
-	MOVQ    488(AX), R13
+	MOVQ    544(AX), R13
 	MOVQ    48(R8), R14
 	SHLQ    $0x06, R14
 	VMOVUPD (R13)(R14*1), Y1
@@ -2942,7 +2846,7 @@ else23:
 	JMP     end30
 
 else29:
-	MOVQ    464(AX), R13
+	MOVQ    520(AX), R13
 	MOVQ    48(R8), R14
 	SHLQ    $0x06, R14
 	VMOVUPD (R13)(R14*1), Y1
@@ -2959,7 +2863,7 @@ end24:
 
 loop31:
 	IMUL3Q       $0x00000038, R13, R14
-	MOVQ         352(AX), R15
+	MOVQ         408(AX), R15
 	MOVQ         104(R8)(R14*1), BP
 	CMPQ         BP, $-1
 	JNE          else33
@@ -3013,7 +2917,7 @@ else33:
 	MOVQ    $+1, R15
 	CMPQ    R15, $+0
 	JEQ     else39
-	MOVQ    488(AX), R15
+	MOVQ    544(AX), R15
 	MOVQ    104(R8)(R14*1), BP
 	SHLQ    $0x06, BP
 	VMOVUPD (R15)(BP*1), Y6
@@ -3021,7 +2925,7 @@ else33:
 	JMP     end40
 
 else39:
-	MOVQ    464(AX), R15
+	MOVQ    520(AX), R15
 	MOVQ    104(R8)(R14*1), BP
 	SHLQ    $0x06, BP
 	VMOVUPD (R15)(BP*1), Y6
@@ -3069,6 +2973,10 @@ test32:
 	LEAQ        -1(R10), R14
 	CMPQ        R13, R14
 	JLT         loop31
+	MOVQ        568(AX), R8
+	MOVQ        24(DI), R10
+	SHLQ        $0x06, R10
+	LEAQ        (R8)(R10*1), R8
 	VMOVUPD     Y1, Y2
 	VMOVUPD     64(DX), Y1
 	VMOVUPD     96(DX), Y3
@@ -3077,37 +2985,29 @@ test32:
 	VMULPD      (R9), Y0, Y0
 	VMULPD      32(R9), Y2, Y2
 	VMOVUPD     Y2, Y1
-	MOVQ        512(AX), R8
-	MOVQ        512(AX), R12
-	MOVQ        16(DI), R10
-	MOVQ        16(DI), R13
-	SHLQ        $0x06, R10
-	SHLQ        $0x06, R13
 	VMOVUPD     (R9), Y2
 	VMOVUPD     32(R9), Y3
-	VDIVPD      (R8)(R10*1), Y2, Y2
-	VDIVPD      32(R12)(R13*1), Y3, Y3
+	VDIVPD      (R8), Y2, Y2
+	VDIVPD      32(R8), Y3, Y3
 	VMULPD      (R11), Y2, Y2
 	VMULPD      32(R11), Y3, Y3
 	VMOVUPD     Y2, (R11)
 	VMOVUPD     Y3, 32(R11)
 	MOVQ        16(DI), DI
-	MOVQ        440(AX), R8
-	MOVQ        64(AX), R9
-	ADDQ        DI, R9
-	SHLQ        $0x06, R9
-	VMOVUPD     Y0, (R8)(R9*1)
-	VMOVUPD     Y1, 32(R8)(R9*1)
-	MOVQ        560(AX), R8
-	IMUL3Q      $0x00000040, DI, R9
+	MOVQ        496(AX), R9
+	MOVQ        64(AX), R10
+	ADDQ        DI, R10
+	SHLQ        $0x06, R10
+	VMOVUPD     Y0, (R9)(R10*1)
+	VMOVUPD     Y1, 32(R9)(R10*1)
+	MOVQ        616(AX), R9
+	IMUL3Q      $0x00000040, DI, R10
 	VMOVUPD     (R11), Y0
-	VMOVUPD     Y0, (R8)(R9*1)
+	VMOVUPD     Y0, (R9)(R10*1)
 	VMOVUPD     32(R11), Y0
-	VMOVUPD     Y0, 32(R8)(R9*1)
-	MOVQ        512(AX), R8
+	VMOVUPD     Y0, 32(R9)(R10*1)
+	MOVQ        640(AX), R9
 	IMUL3Q      $0x00000040, DI, DI
-	LEAQ        (R8)(DI*1), R8
-	MOVQ        584(AX), R9
 	LEAQ        (R9)(DI*1), DI
 	VMOVUPD     (R11), Y0
 	VMOVUPD     32(R11), Y1
@@ -3117,7 +3017,7 @@ test32:
 	VMOVUPD     Y1, 32(DI)
 
 else21:
-	ADDQ $+24, SI
+	ADDQ $+32, SI
 
 test2:
 	CMPQ SI, BX
@@ -3136,30 +3036,30 @@ GLOBL xc085963447f87fb5<>(SB), RODATA|NOPTR, $32
 TEXT ·interpolatePressuresAVX512(SB), NOSPLIT, $8-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    352(AX), DX
-	MOVQ    176(AX), BX
+	MOVQ    408(AX), DX
+	MOVQ    224(AX), BX
 	MOVQ    $+0, SI
-	IMUL3Q  $0x00000018, BX, BX
+	IMUL3Q  $0x00000020, BX, BX
 	JMP     test2
 
 loop1:
-	MOVQ         168(AX), DI
+	MOVQ         216(AX), DI
 	LEAQ         (DI)(SI*1), DI
-	MOVQ         192(AX), R8
+	MOVQ         240(AX), R8
 	MOVQ         (DI), R9
 	MOVQ         8(DI), R10
 	SUBQ         R9, R10
 	IMUL3Q       $0x00000038, R9, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         416(AX), R9
+	MOVQ         472(AX), R9
 	MOVQ         64(AX), R11
 	MOVQ         16(DI), R12
 	ADDQ         R12, R11
 	SHLQ         $0x06, R11
 	LEAQ         (R9)(R11*1), R9
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	MOVQ         352(AX), R11
-	MOVQ         352(AX), R12
+	MOVQ         408(AX), R11
+	MOVQ         408(AX), R12
 	MOVQ         48(R8), R13
 	CMPQ         R13, $-1
 	JNE          else3
@@ -3192,14 +3092,14 @@ else3:
 	MOVQ    $+0, R12
 	CMPQ    R12, $+0
 	JEQ     else7
-	MOVQ    488(AX), R12
+	MOVQ    544(AX), R12
 	MOVQ    48(R8), R13
 	SHLQ    $0x06, R13
 	VMOVUPD (R12)(R13*1), Z0
 	JMP     end8
 
 else7:
-	MOVQ    464(AX), R12
+	MOVQ    520(AX), R12
 	MOVQ    48(R8), R13
 	SHLQ    $0x06, R13
 	VMOVUPD (R12)(R13*1), Z0
@@ -3213,7 +3113,7 @@ end4:
 
 loop9:
 	IMUL3Q       $0x00000038, R12, R13
-	MOVQ         352(AX), R14
+	MOVQ         408(AX), R14
 	MOVQ         104(R8)(R13*1), R15
 	CMPQ         R15, $-1
 	JNE          else11
@@ -3246,14 +3146,14 @@ else11:
 	MOVQ    $+0, R14
 	CMPQ    R14, $+0
 	JEQ     else15
-	MOVQ    488(AX), R14
+	MOVQ    544(AX), R14
 	MOVQ    104(R8)(R13*1), R15
 	SHLQ    $0x06, R15
 	VMOVUPD (R14)(R15*1), Z3
 	JMP     end16
 
 else15:
-	MOVQ    464(AX), R14
+	MOVQ    520(AX), R14
 	MOVQ    104(R8)(R13*1), R15
 	SHLQ    $0x06, R15
 	VMOVUPD (R14)(R15*1), Z3
@@ -3297,41 +3197,40 @@ test10:
 	VBROADCASTSD x43380000000003ff<>+0(SB), Z3
 	VSUBPD       Z3, Z2, Z3
 	VSUBPD       Z3, Z0, Z0
-	VMULPD       Z0, Z0, Z3
-	VBROADCASTSD x3fe62e42fefa39f8<>+0(SB), Z4
-	VBROADCASTSD x3fac6b08d7044107<>+0(SB), Z5
-	VBROADCASTSD x3f55d87fe9092ce6<>+0(SB), Z6
-	VBROADCASTSD x3eeffcb766ca142e<>+0(SB), Z7
-	VBROADCASTSD x3e7b6572b5842ee9<>+0(SB), Z8
-	VFMADD231PD  Z3, Z8, Z7
-	VFMADD231PD  Z3, Z7, Z6
-	VFMADD231PD  Z3, Z6, Z5
-	VFMADD231PD  Z3, Z5, Z4
-	VBROADCASTSD x3fcebfbdff82c598<>+0(SB), Z5
-	VBROADCASTSD x3f83b2ab6fba1dd2<>+0(SB), Z6
-	VBROADCASTSD x3f2430913097218b<>+0(SB), Z7
-	VBROADCASTSD x3eb62bfd470b45c9<>+0(SB), Z8
-	VBROADCASTSD x3e3e6064cc9520f2<>+0(SB), Z9
-	VFMADD231PD  Z3, Z9, Z8
-	VFMADD231PD  Z3, Z8, Z7
-	VFMADD231PD  Z3, Z7, Z6
-	VFMADD231PD  Z3, Z6, Z5
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
-	VFMADD231PD  Z5, Z0, Z4
+	VBROADCASTSD x3f2430913097218b<>+0(SB), Z3
+	VBROADCASTSD x3eeffcb766ca142e<>+0(SB), Z4
+	VBROADCASTSD x3eb62bfd470b45c9<>+0(SB), Z5
+	VBROADCASTSD x3e7b6572b5842ee9<>+0(SB), Z6
+	VBROADCASTSD x3e3e6064cc9520f2<>+0(SB), Z7
+	VFMADD231PD  Z0, Z7, Z6
+	VFMADD231PD  Z0, Z6, Z5
+	VFMADD231PD  Z0, Z5, Z4
 	VFMADD231PD  Z0, Z4, Z3
+	VBROADCASTSD x3fe62e42fefa39f8<>+0(SB), Z4
+	VBROADCASTSD x3fcebfbdff82c598<>+0(SB), Z5
+	VBROADCASTSD x3fac6b08d7044107<>+0(SB), Z6
+	VBROADCASTSD x3f83b2ab6fba1dd2<>+0(SB), Z7
+	VBROADCASTSD x3f55d87fe9092ce6<>+0(SB), Z8
+	VFMADD231PD  Z3, Z0, Z8
+	VFMADD231PD  Z0, Z8, Z7
+	VFMADD231PD  Z0, Z7, Z6
+	VFMADD231PD  Z0, Z6, Z5
+	VFMADD231PD  Z0, Z5, Z4
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
+	VFMADD231PD  Z4, Z0, Z3
 	VPSLLQ       $0x34, Z2, Z0
 	VMULPD       Z0, Z3, Z3
 	VMOVUPD      Z3, (R9)
 	CMPQ         CX, $+0
 	JEQ          else17
-	MOVQ         560(AX), R11
+	MOVQ         616(AX), R11
 	MOVQ         16(DI), R12
 	SHLQ         $0x06, R12
 	LEAQ         (R11)(R12*1), R11
 	VMOVUPD      Z1, (R11)
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	MOVQ         352(AX), R12
-	MOVQ         352(AX), R13
+	MOVQ         408(AX), R12
+	MOVQ         408(AX), R13
 	MOVQ         48(R8), R14
 	CMPQ         R14, $-1
 	JNE          else19
@@ -3364,14 +3263,14 @@ else19:
 	MOVQ    $+1, R13
 	CMPQ    R13, $+0
 	JEQ     else23
-	MOVQ    488(AX), R13
+	MOVQ    544(AX), R13
 	MOVQ    48(R8), R14
 	SHLQ    $0x06, R14
 	VMOVUPD (R13)(R14*1), Z0
 	JMP     end24
 
 else23:
-	MOVQ    464(AX), R13
+	MOVQ    520(AX), R13
 	MOVQ    48(R8), R14
 	SHLQ    $0x06, R14
 	VMOVUPD (R13)(R14*1), Z0
@@ -3385,7 +3284,7 @@ end20:
 
 loop25:
 	IMUL3Q       $0x00000038, R13, R14
-	MOVQ         352(AX), R15
+	MOVQ         408(AX), R15
 	MOVQ         104(R8)(R14*1), BP
 	CMPQ         BP, $-1
 	JNE          else27
@@ -3418,14 +3317,14 @@ else27:
 	MOVQ    $+1, R15
 	CMPQ    R15, $+0
 	JEQ     else31
-	MOVQ    488(AX), R15
+	MOVQ    544(AX), R15
 	MOVQ    104(R8)(R14*1), BP
 	SHLQ    $0x06, BP
 	VMOVUPD (R15)(BP*1), Z3
 	JMP     end32
 
 else31:
-	MOVQ    464(AX), R15
+	MOVQ    520(AX), R15
 	MOVQ    104(R8)(R14*1), BP
 	SHLQ    $0x06, BP
 	VMOVUPD (R15)(BP*1), Z3
@@ -3458,37 +3357,36 @@ test26:
 	LEAQ        -1(R10), R14
 	CMPQ        R13, R14
 	JLT         loop25
+	MOVQ        568(AX), R8
+	MOVQ        24(DI), R10
+	SHLQ        $0x06, R10
+	LEAQ        (R8)(R10*1), R8
 	VMOVUPD     64(DX), Z1
 	VFMADD231PD (R11), Z1, Z0
 	VMULPD      (R9), Z0, Z0
-	MOVQ        512(AX), R8
-	MOVQ        16(DI), R10
-	SHLQ        $0x06, R10
 	VMOVUPD     (R9), Z1
-	VDIVPD      (R8)(R10*1), Z1, Z1
+	VDIVPD      (R8), Z1, Z1
 	VMULPD      (R11), Z1, Z1
 	VMOVUPD     Z1, (R11)
 	MOVQ        16(DI), DI
-	MOVQ        440(AX), R8
-	MOVQ        64(AX), R9
-	ADDQ        DI, R9
-	SHLQ        $0x06, R9
-	VMOVUPD     Z0, (R8)(R9*1)
-	MOVQ        560(AX), R8
-	IMUL3Q      $0x00000040, DI, R9
+	MOVQ        496(AX), R9
+	MOVQ        64(AX), R10
+	ADDQ        DI, R10
+	SHLQ        $0x06, R10
+	VMOVUPD     Z0, (R9)(R10*1)
+	MOVQ        616(AX), R9
+	IMUL3Q      $0x00000040, DI, R10
 	VMOVUPD     (R11), Z0
-	VMOVUPD     Z0, (R8)(R9*1)
-	MOVQ        512(AX), R8
+	VMOVUPD     Z0, (R9)(R10*1)
+	MOVQ        640(AX), R9
 	IMUL3Q      $0x00000040, DI, DI
-	LEAQ        (R8)(DI*1), R8
-	MOVQ        584(AX), R9
 	LEAQ        (R9)(DI*1), DI
 	VMOVUPD     (R11), Z0
 	VMULPD      (R8), Z0, Z0
 	VMOVUPD     Z0, (DI)
 
 else17:
-	ADDQ $+24, SI
+	ADDQ $+32, SI
 
 test2:
 	CMPQ SI, BX
@@ -3501,30 +3399,30 @@ test2:
 TEXT ·interpolatePressuresNarrow(SB), NOSPLIT, $8-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    352(AX), DX
-	MOVQ    176(AX), BX
+	MOVQ    408(AX), DX
+	MOVQ    224(AX), BX
 	MOVQ    $+0, SI
-	IMUL3Q  $0x00000018, BX, BX
+	IMUL3Q  $0x00000020, BX, BX
 	JMP     test2
 
 loop1:
-	MOVQ        168(AX), DI
+	MOVQ        216(AX), DI
 	LEAQ        (DI)(SI*1), DI
-	MOVQ        192(AX), R8
+	MOVQ        240(AX), R8
 	MOVQ        (DI), R9
 	MOVQ        8(DI), R10
 	SUBQ        R9, R10
 	IMUL3Q      $0x00000038, R9, R9
 	LEAQ        (R8)(R9*1), R8
-	MOVQ        416(AX), R9
+	MOVQ        472(AX), R9
 	MOVQ        64(AX), R11
 	MOVQ        16(DI), R12
 	ADDQ        R12, R11
 	SHLQ        $0x06, R11
 	LEAQ        (R9)(R11*1), R9
 	VMOVUPD     x0000000000000000<>+0(SB), X1
-	MOVQ        352(AX), R11
-	MOVQ        352(AX), R12
+	MOVQ        408(AX), R11
+	MOVQ        408(AX), R12
 	MOVQ        48(R8), R13
 	CMPQ        R13, $-1
 	JNE         else3
@@ -3556,14 +3454,14 @@ else3:
 	MOVQ    $+0, R12
 	CMPQ    R12, $+0
 	JEQ     else7
-	MOVQ    488(AX), R12
+	MOVQ    544(AX), R12
 	MOVQ    48(R8), R13
 	SHLQ    $0x06, R13
 	VMOVUPD (R12)(R13*1), X0
 	JMP     end8
 
 else7:
-	MOVQ    464(AX), R12
+	MOVQ    520(AX), R12
 	MOVQ    48(R8), R13
 	SHLQ    $0x06, R13
 	VMOVUPD (R12)(R13*1), X0
@@ -3577,7 +3475,7 @@ end4:
 
 loop9:
 	IMUL3Q      $0x00000038, R12, R13
-	MOVQ        352(AX), R14
+	MOVQ        408(AX), R14
 	MOVQ        104(R8)(R13*1), R15
 	CMPQ        R15, $-1
 	JNE         else11
@@ -3609,14 +3507,14 @@ else11:
 	MOVQ    $+0, R14
 	CMPQ    R14, $+0
 	JEQ     else15
-	MOVQ    488(AX), R14
+	MOVQ    544(AX), R14
 	MOVQ    104(R8)(R13*1), R15
 	SHLQ    $0x06, R15
 	VMOVUPD (R14)(R15*1), X3
 	JMP     end16
 
 else15:
-	MOVQ    464(AX), R14
+	MOVQ    520(AX), R14
 	MOVQ    104(R8)(R13*1), R15
 	SHLQ    $0x06, R15
 	VMOVUPD (R14)(R15*1), X3
@@ -3656,33 +3554,32 @@ test10:
 	VADDPD      x43380000000003ff<>+0(SB), X0, X2
 	VSUBPD      x43380000000003ff<>+0(SB), X2, X3
 	VSUBPD      X3, X0, X0
-	VMULPD      X0, X0, X3
-	VMOVUPD     x3eeffcb766ca142e<>+0(SB), X4
-	VFMADD231PD x3e7b6572b5842ee9<>+0(SB), X3, X4
-	VFMADD213PD x3f55d87fe9092ce6<>+0(SB), X3, X4
-	VFMADD213PD x3fac6b08d7044107<>+0(SB), X3, X4
-	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), X3, X4
-	VMOVUPD     x3eb62bfd470b45c9<>+0(SB), X5
-	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), X3, X5
-	VFMADD213PD x3f2430913097218b<>+0(SB), X3, X5
-	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), X3, X5
-	VFMADD213PD x3fcebfbdff82c598<>+0(SB), X3, X5
-	VMOVUPD     X4, X3
-	VFMADD231PD X5, X0, X3
-	VFMADD213PD x3ff0000000000000<>+0(SB), X0, X3
+	VMOVUPD     x3e7b6572b5842ee9<>+0(SB), X3
+	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), X0, X3
+	VFMADD213PD x3eb62bfd470b45c9<>+0(SB), X0, X3
+	VFMADD213PD x3eeffcb766ca142e<>+0(SB), X0, X3
+	VFMADD213PD x3f2430913097218b<>+0(SB), X0, X3
+	VMOVUPD     x3f55d87fe9092ce6<>+0(SB), X4
+	VFMADD231PD X3, X0, X4
+	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), X0, X4
+	VFMADD213PD x3fac6b08d7044107<>+0(SB), X0, X4
+	VFMADD213PD x3fcebfbdff82c598<>+0(SB), X0, X4
+	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), X0, X4
+	VMOVUPD     x3ff0000000000000<>+0(SB), X3
+	VFMADD231PD X4, X0, X3
 	VPSLLQ      $0x34, X2, X0
 	VMULPD      X0, X3, X3
 	VMOVUPD     X3, (R9)
 	CMPQ        CX, $+0
 	JEQ         else17
-	MOVQ        560(AX), R11
+	MOVQ        616(AX), R11
 	MOVQ        16(DI), R12
 	SHLQ        $0x06, R12
 	LEAQ        (R11)(R12*1), R11
 	VMOVUPD     X1, (R11)
 	VMOVUPD     x0000000000000000<>+0(SB), X1
-	MOVQ        352(AX), R12
-	MOVQ        352(AX), R13
+	MOVQ        408(AX), R12
+	MOVQ        408(AX), R13
 	MOVQ        48(R8), R14
 	CMPQ        R14, $-1
 	JNE         else19
@@ -3714,14 +3611,14 @@ else19:
 	MOVQ    $+1, R13
 	CMPQ    R13, $+0
 	JEQ     else23
-	MOVQ    488(AX), R13
+	MOVQ    544(AX), R13
 	MOVQ    48(R8), R14
 	SHLQ    $0x06, R14
 	VMOVUPD (R13)(R14*1), X0
 	JMP     end24
 
 else23:
-	MOVQ    464(AX), R13
+	MOVQ    520(AX), R13
 	MOVQ    48(R8), R14
 	SHLQ    $0x06, R14
 	VMOVUPD (R13)(R14*1), X0
@@ -3735,7 +3632,7 @@ end20:
 
 loop25:
 	IMUL3Q      $0x00000038, R13, R14
-	MOVQ        352(AX), R15
+	MOVQ        408(AX), R15
 	MOVQ        104(R8)(R14*1), BP
 	CMPQ        BP, $-1
 	JNE         else27
@@ -3767,14 +3664,14 @@ else27:
 	MOVQ    $+1, R15
 	CMPQ    R15, $+0
 	JEQ     else31
-	MOVQ    488(AX), R15
+	MOVQ    544(AX), R15
 	MOVQ    104(R8)(R14*1), BP
 	SHLQ    $0x06, BP
 	VMOVUPD (R15)(BP*1), X3
 	JMP     end32
 
 else31:
-	MOVQ    464(AX), R15
+	MOVQ    520(AX), R15
 	MOVQ    104(R8)(R14*1), BP
 	SHLQ    $0x06, BP
 	VMOVUPD (R15)(BP*1), X3
@@ -3806,37 +3703,36 @@ test26:
 	LEAQ        -1(R10), R14
 	CMPQ        R13, R14
 	JLT         loop25
+	MOVQ        568(AX), R8
+	MOVQ        24(DI), R10
+	SHLQ        $0x06, R10
+	LEAQ        (R8)(R10*1), R8
 	VMOVUPD     64(DX), X1
 	VFMADD231PD (R11), X1, X0
 	VMULPD      (R9), X0, X0
-	MOVQ        512(AX), R8
-	MOVQ        16(DI), R10
-	SHLQ        $0x06, R10
 	VMOVUPD     (R9), X1
-	VDIVPD      (R8)(R10*1), X1, X1
+	VDIVPD      (R8), X1, X1
 	VMULPD      (R11), X1, X1
 	VMOVUPD     X1, (R11)
 	MOVQ        16(DI), DI
-	MOVQ        440(AX), R8
-	MOVQ        64(AX), R9
-	ADDQ        DI, R9
-	SHLQ        $0x06, R9
-	VMOVUPD     X0, (R8)(R9*1)
-	MOVQ        560(AX), R8
-	IMUL3Q      $0x00000040, DI, R9
+	MOVQ        496(AX), R9
+	MOVQ        64(AX), R10
+	ADDQ        DI, R10
+	SHLQ        $0x06, R10
+	VMOVUPD     X0, (R9)(R10*1)
+	MOVQ        616(AX), R9
+	IMUL3Q      $0x00000040, DI, R10
 	VMOVUPD     (R11), X0
-	VMOVUPD     X0, (R8)(R9*1)
-	MOVQ        512(AX), R8
+	VMOVUPD     X0, (R9)(R10*1)
+	MOVQ        640(AX), R9
 	IMUL3Q      $0x00000040, DI, DI
-	LEAQ        (R8)(DI*1), R8
-	MOVQ        584(AX), R9
 	LEAQ        (R9)(DI*1), DI
 	VMOVUPD     (R11), X0
 	VMULPD      (R8), X0, X0
 	VMOVUPD     X0, (DI)
 
 else17:
-	ADDQ $+24, SI
+	ADDQ $+32, SI
 
 test2:
 	CMPQ SI, BX
@@ -4182,13 +4078,13 @@ TEXT ·heatRowAVX2(SB), NOSPLIT, $0-41
 	MOVBQZX driven+40(FP), BX
 	VMOVUPD x0000000000000000<>+0(SB), Y2
 	VMOVUPD x0000000000000000<>+0(SB), Y3
-	MOVQ    352(CX), SI
-	MOVQ    368(CX), DI
+	MOVQ    408(CX), SI
+	MOVQ    424(CX), DI
 	MOVQ    168(AX), R8
 	SHLQ    $0x06, R8
 	VMOVUPD (DX)(R8*1), Y4
 	VMOVUPD 32(DX)(R8*1), Y5
-	MOVQ    376(CX), CX
+	MOVQ    432(CX), CX
 	MOVQ    $+0, R8
 	IMUL3Q  $0x00000180, CX, CX
 	JMP     test2
@@ -4310,12 +4206,12 @@ TEXT ·heatRowAVX512(SB), NOSPLIT, $0-41
 	MOVQ         f_base+16(FP), DX
 	MOVBQZX      driven+40(FP), BX
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	MOVQ         352(CX), SI
-	MOVQ         368(CX), DI
+	MOVQ         408(CX), SI
+	MOVQ         424(CX), DI
 	MOVQ         168(AX), R8
 	SHLQ         $0x06, R8
 	VMOVUPD      (DX)(R8*1), Z2
-	MOVQ         376(CX), CX
+	MOVQ         432(CX), CX
 	MOVQ         $+0, R8
 	IMUL3Q       $0x00000180, CX, CX
 	JMP          test2
@@ -4399,12 +4295,12 @@ TEXT ·heatRowNarrow(SB), NOSPLIT, $0-41
 	MOVQ    f_base+16(FP), DX
 	MOVBQZX driven+40(FP), BX
 	VMOVUPD x0000000000000000<>+0(SB), X1
-	MOVQ    352(CX), SI
-	MOVQ    368(CX), DI
+	MOVQ    408(CX), SI
+	MOVQ    424(CX), DI
 	MOVQ    168(AX), R8
 	SHLQ    $0x06, R8
 	VMOVUPD (DX)(R8*1), X2
-	MOVQ    376(CX), CX
+	MOVQ    432(CX), CX
 	MOVQ    $+0, R8
 	IMUL3Q  $0x00000180, CX, CX
 	JMP     test2
@@ -4890,7 +4786,7 @@ TEXT ·reactAVX2(SB), NOSPLIT, $0-33
 	MOVQ    c+0(FP), AX
 	MOVQ    reactions_base+8(FP), CX
 	MOVBQZX derivatives+32(FP), DX
-	MOVQ    368(AX), BX
+	MOVQ    424(AX), BX
 	MOVQ    reactions_len+16(FP), SI
 	MOVQ    $+0, DI
 	IMUL3Q  $0x00000060, SI, SI
@@ -5031,11 +4927,11 @@ else9:
 	VMULPD Y7, Y3, Y3
 
 else5:
-	MOVQ         416(AX), R8
+	MOVQ         472(AX), R8
 	MOVQ         8(CX)(DI*1), R9
 	SHLQ         $0x06, R9
 	VBROADCASTSD (CX)(DI*1), Y8
-	MOVQ         632(AX), R10
+	MOVQ         688(AX), R10
 	MOVLQSX      84(CX)(DI*1), R11
 	SHLQ         $0x06, R11
 	LEAQ         (R10)(R11*1), R10
@@ -5059,7 +4955,7 @@ else5:
 	VMULPD       Y7, Y11, Y11
 	VMOVUPD      Y8, Y6
 	VMOVUPD      Y11, Y7
-	MOVQ         704(AX), R8
+	MOVQ         760(AX), R8
 	MOVLQSX      32(CX)(DI*1), R9
 	IMUL3Q       $0x00000040, R9, R9
 	LEAQ         (R8)(R9*1), R8
@@ -5120,7 +5016,7 @@ case15:
 
 case16:
 end13:
-	MOVQ    704(AX), R8
+	MOVQ    760(AX), R8
 	MOVLQSX 64(CX)(DI*1), R9
 	IMUL3Q  $0x00000040, R9, R9
 	LEAQ    (R8)(R9*1), R8
@@ -5214,15 +5110,15 @@ test24:
 	JLT  loop23
 
 else21:
-	MOVQ         440(AX), R8
+	MOVQ         496(AX), R8
 	MOVQ         8(CX)(DI*1), R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         656(AX), R9
+	MOVQ         712(AX), R9
 	MOVLQSX      84(CX)(DI*1), R10
 	SHLQ         $0x06, R10
 	LEAQ         (R9)(R10*1), R9
-	MOVQ         680(AX), R10
+	MOVQ         736(AX), R10
 	MOVLQSX      84(CX)(DI*1), R11
 	SHLQ         $0x06, R11
 	LEAQ         (R10)(R11*1), R10
@@ -5238,8 +5134,8 @@ else21:
 	VMULPD       Y3, Y10, Y11
 	VMULPD       Y4, Y7, Y7
 	VMULPD       Y5, Y11, Y11
-	MOVQ         352(AX), R8
-	MOVQ         352(AX), R11
+	MOVQ         408(AX), R8
+	MOVQ         408(AX), R11
 	VFMADD231PD  64(R8), Y7, Y6
 	VFMADD231PD  96(R11), Y11, Y8
 	VMOVUPD      Y6, (R9)
@@ -5258,7 +5154,7 @@ else21:
 	MOVLQSX      88(CX)(DI*1), R8
 	CMPQ         R8, $-1
 	JEQ          else25
-	MOVQ         608(AX), R8
+	MOVQ         664(AX), R8
 	MOVLQSX      88(CX)(DI*1), R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
@@ -5289,7 +5185,7 @@ TEXT ·reactAVX512(SB), NOSPLIT, $0-33
 	MOVQ    c+0(FP), AX
 	MOVQ    reactions_base+8(FP), CX
 	MOVBQZX derivatives+32(FP), DX
-	MOVQ    368(AX), BX
+	MOVQ    424(AX), BX
 	MOVQ    reactions_len+16(FP), SI
 	MOVQ    $+0, DI
 	IMUL3Q  $0x00000060, SI, SI
@@ -5402,11 +5298,11 @@ else9:
 	VMULPD Z3, Z1, Z1
 
 else5:
-	MOVQ         416(AX), R8
+	MOVQ         472(AX), R8
 	MOVQ         8(CX)(DI*1), R9
 	SHLQ         $0x06, R9
 	VBROADCASTSD (CX)(DI*1), Z4
-	MOVQ         632(AX), R10
+	MOVQ         688(AX), R10
 	MOVLQSX      84(CX)(DI*1), R11
 	SHLQ         $0x06, R11
 	LEAQ         (R10)(R11*1), R10
@@ -5422,7 +5318,7 @@ else5:
 	VXORPD       Z4, Z5, Z4
 	VMULPD       Z3, Z4, Z4
 	VMOVUPD      Z4, Z3
-	MOVQ         704(AX), R8
+	MOVQ         760(AX), R8
 	MOVLQSX      32(CX)(DI*1), R9
 	IMUL3Q       $0x00000040, R9, R9
 	LEAQ         (R8)(R9*1), R8
@@ -5466,7 +5362,7 @@ case15:
 
 case16:
 end13:
-	MOVQ    704(AX), R8
+	MOVQ    760(AX), R8
 	MOVLQSX 64(CX)(DI*1), R9
 	IMUL3Q  $0x00000040, R9, R9
 	LEAQ    (R8)(R9*1), R8
@@ -5539,15 +5435,15 @@ test24:
 	JLT  loop23
 
 else21:
-	MOVQ         440(AX), R8
+	MOVQ         496(AX), R8
 	MOVQ         8(CX)(DI*1), R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         656(AX), R9
+	MOVQ         712(AX), R9
 	MOVLQSX      84(CX)(DI*1), R10
 	SHLQ         $0x06, R10
 	LEAQ         (R9)(R10*1), R9
-	MOVQ         680(AX), R10
+	MOVQ         736(AX), R10
 	MOVLQSX      84(CX)(DI*1), R11
 	SHLQ         $0x06, R11
 	LEAQ         (R10)(R11*1), R10
@@ -5557,7 +5453,7 @@ else21:
 	VMULPD       Z4, Z3, Z3
 	VMULPD       Z1, Z5, Z4
 	VMULPD       Z2, Z4, Z4
-	MOVQ         352(AX), R8
+	MOVQ         408(AX), R8
 	VFMADD231PD  64(R8), Z4, Z3
 	VMOVUPD      Z3, (R9)
 	VBROADCASTSD 40(CX)(DI*1), Z2
@@ -5569,7 +5465,7 @@ else21:
 	MOVLQSX      88(CX)(DI*1), R8
 	CMPQ         R8, $-1
 	JEQ          else25
-	MOVQ         608(AX), R8
+	MOVQ         664(AX), R8
 	MOVLQSX      88(CX)(DI*1), R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
@@ -5592,7 +5488,7 @@ TEXT ·reactNarrow(SB), NOSPLIT, $0-33
 	MOVQ    c+0(FP), AX
 	MOVQ    reactions_base+8(FP), CX
 	MOVBQZX derivatives+32(FP), DX
-	MOVQ    368(AX), BX
+	MOVQ    424(AX), BX
 	MOVQ    reactions_len+16(FP), SI
 	MOVQ    $+0, DI
 	IMUL3Q  $0x00000060, SI, SI
@@ -5690,11 +5586,11 @@ else9:
 	VMULPD X3, X1, X1
 
 else5:
-	MOVQ     416(AX), R8
+	MOVQ     472(AX), R8
 	MOVQ     8(CX)(DI*1), R9
 	SHLQ     $0x06, R9
 	VMOVDDUP (CX)(DI*1), X4
-	MOVQ     632(AX), R10
+	MOVQ     688(AX), R10
 	MOVLQSX  84(CX)(DI*1), R11
 	SHLQ     $0x06, R11
 	LEAQ     (R10)(R11*1), R10
@@ -5709,7 +5605,7 @@ else5:
 	VXORPD   x8000000000000000<>+0(SB), X5, X4
 	VMULPD   X3, X4, X4
 	VMOVUPD  X4, X3
-	MOVQ     704(AX), R8
+	MOVQ     760(AX), R8
 	MOVLQSX  32(CX)(DI*1), R9
 	IMUL3Q   $0x00000040, R9, R9
 	LEAQ     (R8)(R9*1), R8
@@ -5753,7 +5649,7 @@ case15:
 
 case16:
 end13:
-	MOVQ    704(AX), R8
+	MOVQ    760(AX), R8
 	MOVLQSX 64(CX)(DI*1), R9
 	IMUL3Q  $0x00000040, R9, R9
 	LEAQ    (R8)(R9*1), R8
@@ -5826,15 +5722,15 @@ test24:
 	JLT  loop23
 
 else21:
-	MOVQ         440(AX), R8
+	MOVQ         496(AX), R8
 	MOVQ         8(CX)(DI*1), R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
-	MOVQ         656(AX), R9
+	MOVQ         712(AX), R9
 	MOVLQSX      84(CX)(DI*1), R10
 	SHLQ         $0x06, R10
 	LEAQ         (R9)(R10*1), R9
-	MOVQ         680(AX), R10
+	MOVQ         736(AX), R10
 	MOVLQSX      84(CX)(DI*1), R11
 	SHLQ         $0x06, R11
 	LEAQ         (R10)(R11*1), R10
@@ -5844,7 +5740,7 @@ else21:
 	VMULPD       X4, X3, X3
 	VMULPD       X1, X5, X4
 	VMULPD       X2, X4, X4
-	MOVQ         352(AX), R8
+	MOVQ         408(AX), R8
 	VFMADD231PD  64(R8), X4, X3
 	VMOVUPD      X3, (R9)
 	VMOVDDUP     40(CX)(DI*1), X2
@@ -5856,7 +5752,7 @@ else21:
 	MOVLQSX      88(CX)(DI*1), R8
 	CMPQ         R8, $-1
 	JEQ          else25
-	MOVQ         608(AX), R8
+	MOVQ         664(AX), R8
 	MOVLQSX      88(CX)(DI*1), R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
@@ -5877,11 +5773,11 @@ test2:
 // Requires: AVX, FMA3
 TEXT ·reactQuicklyAVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   368(AX), CX
-	MOVQ   416(AX), DX
-	MOVQ   632(AX), BX
-	MOVQ   264(AX), SI
-	MOVQ   288(AX), DI
+	MOVQ   424(AX), CX
+	MOVQ   472(AX), DX
+	MOVQ   688(AX), BX
+	MOVQ   312(AX), SI
+	MOVQ   336(AX), DI
 	LEAQ   (SI), SI
 	MOVQ   $+0, R8
 	IMUL3Q $0x00000060, DI, DI
@@ -5918,9 +5814,9 @@ loop1:
 test2:
 	CMPQ   R8, DI
 	JLT    loop1
-	MOVQ   264(AX), SI
-	MOVQ   288(AX), DI
-	MOVQ   304(AX), AX
+	MOVQ   312(AX), SI
+	MOVQ   336(AX), DI
+	MOVQ   352(AX), AX
 	SUBQ   DI, AX
 	IMUL3Q $0x00000060, DI, DI
 	LEAQ   (SI)(DI*1), SI
@@ -6001,11 +5897,11 @@ test4:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·reactQuicklyAVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   368(AX), CX
-	MOVQ   416(AX), DX
-	MOVQ   632(AX), BX
-	MOVQ   264(AX), SI
-	MOVQ   288(AX), DI
+	MOVQ   424(AX), CX
+	MOVQ   472(AX), DX
+	MOVQ   688(AX), BX
+	MOVQ   312(AX), SI
+	MOVQ   336(AX), DI
 	LEAQ   (SI), SI
 	MOVQ   $+0, R8
 	IMUL3Q $0x00000060, DI, DI
@@ -6037,9 +5933,9 @@ loop1:
 test2:
 	CMPQ   R8, DI
 	JLT    loop1
-	MOVQ   264(AX), SI
-	MOVQ   288(AX), DI
-	MOVQ   304(AX), AX
+	MOVQ   312(AX), SI
+	MOVQ   336(AX), DI
+	MOVQ   352(AX), AX
 	SUBQ   DI, AX
 	IMUL3Q $0x00000060, DI, DI
 	LEAQ   (SI)(DI*1), SI
@@ -6103,11 +5999,11 @@ test4:
 // Requires: AVX, FMA3
 TEXT ·reactQuicklyNarrow(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   368(AX), CX
-	MOVQ   416(AX), DX
-	MOVQ   632(AX), BX
-	MOVQ   264(AX), SI
-	MOVQ   288(AX), DI
+	MOVQ   424(AX), CX
+	MOVQ   472(AX), DX
+	MOVQ   688(AX), BX
+	MOVQ   312(AX), SI
+	MOVQ   336(AX), DI
 	LEAQ   (SI), SI
 	MOVQ   $+0, R8
 	IMUL3Q $0x00000060, DI, DI
@@ -6136,9 +6032,9 @@ loop1:
 test2:
 	CMPQ   R8, DI
 	JLT    loop1
-	MOVQ   264(AX), SI
-	MOVQ   288(AX), DI
-	MOVQ   304(AX), AX
+	MOVQ   312(AX), SI
+	MOVQ   336(AX), DI
+	MOVQ   352(AX), AX
 	SUBQ   DI, AX
 	IMUL3Q $0x00000060, DI, DI
 	LEAQ   (SI)(DI*1), SI
@@ -6196,14 +6092,14 @@ test4:
 // Requires: AVX, FMA3
 TEXT ·differentiateSwapsAVX2(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    368(AX), CX
-	MOVQ    264(AX), DX
-	MOVQ    296(AX), BX
-	MOVQ    304(AX), SI
+	MOVQ    424(AX), CX
+	MOVQ    312(AX), DX
+	MOVQ    344(AX), BX
+	MOVQ    352(AX), SI
 	SUBQ    BX, SI
 	IMUL3Q  $0x00000060, BX, BX
 	LEAQ    (DX)(BX*1), DX
-	MOVQ    352(AX), BX
+	MOVQ    408(AX), BX
 	VMOVUPD 64(BX), Y0
 	VMOVUPD 96(BX), Y1
 	MOVQ    $+0, BX
@@ -6220,11 +6116,11 @@ loop1:
 	MOVLQSX      52(DX)(BX*1), R10
 	IMUL3Q       $0x00000180, R10, R10
 	VBROADCASTSD (DX)(BX*1), Y8
-	MOVQ         416(AX), R11
+	MOVQ         472(AX), R11
 	MOVQ         8(DX)(BX*1), R12
 	SHLQ         $0x06, R12
 	LEAQ         (R11)(R12*1), R11
-	MOVQ         704(AX), R12
+	MOVQ         760(AX), R12
 	MOVLQSX      32(DX)(BX*1), R13
 	IMUL3Q       $0x00000040, R13, R13
 	LEAQ         (R12)(R13*1), R12
@@ -6302,15 +6198,15 @@ loop1:
 	VMULPD       Y11, Y14, Y10
 	VMOVUPD      Y9, 160(R12)
 	VMOVUPD      Y10, 224(R12)
-	MOVQ         440(AX), R11
+	MOVQ         496(AX), R11
 	MOVQ         8(DX)(BX*1), R12
 	SHLQ         $0x06, R12
 	LEAQ         (R11)(R12*1), R11
-	MOVQ         632(AX), R12
+	MOVQ         688(AX), R12
 	MOVLQSX      84(DX)(BX*1), R13
 	SHLQ         $0x06, R13
 	LEAQ         (R12)(R13*1), R12
-	MOVQ         656(AX), R13
+	MOVQ         712(AX), R13
 	MOVLQSX      84(DX)(BX*1), R14
 	SHLQ         $0x06, R14
 	LEAQ         (R13)(R14*1), R13
@@ -6354,14 +6250,14 @@ test2:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·differentiateSwapsAVX512(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    368(AX), CX
-	MOVQ    264(AX), DX
-	MOVQ    296(AX), BX
-	MOVQ    304(AX), SI
+	MOVQ    424(AX), CX
+	MOVQ    312(AX), DX
+	MOVQ    344(AX), BX
+	MOVQ    352(AX), SI
 	SUBQ    BX, SI
 	IMUL3Q  $0x00000060, BX, BX
 	LEAQ    (DX)(BX*1), DX
-	MOVQ    352(AX), BX
+	MOVQ    408(AX), BX
 	VMOVUPD 64(BX), Z0
 	MOVQ    $+0, BX
 	IMUL3Q  $0x00000060, SI, SI
@@ -6377,11 +6273,11 @@ loop1:
 	MOVLQSX      52(DX)(BX*1), R10
 	IMUL3Q       $0x00000180, R10, R10
 	VBROADCASTSD (DX)(BX*1), Z4
-	MOVQ         416(AX), R11
+	MOVQ         472(AX), R11
 	MOVQ         8(DX)(BX*1), R12
 	SHLQ         $0x06, R12
 	LEAQ         (R11)(R12*1), R11
-	MOVQ         704(AX), R12
+	MOVQ         760(AX), R12
 	MOVLQSX      32(DX)(BX*1), R13
 	IMUL3Q       $0x00000040, R13, R13
 	LEAQ         (R12)(R13*1), R12
@@ -6429,15 +6325,15 @@ loop1:
 	VMULPD       Z7, Z10, Z6
 	VMOVUPD      Z5, 128(R12)
 	VMOVUPD      Z6, 192(R12)
-	MOVQ         440(AX), R11
+	MOVQ         496(AX), R11
 	MOVQ         8(DX)(BX*1), R12
 	SHLQ         $0x06, R12
 	LEAQ         (R11)(R12*1), R11
-	MOVQ         632(AX), R12
+	MOVQ         688(AX), R12
 	MOVLQSX      84(DX)(BX*1), R13
 	SHLQ         $0x06, R13
 	LEAQ         (R12)(R13*1), R12
-	MOVQ         656(AX), R13
+	MOVQ         712(AX), R13
 	MOVLQSX      84(DX)(BX*1), R14
 	SHLQ         $0x06, R14
 	LEAQ         (R13)(R14*1), R13
@@ -6467,14 +6363,14 @@ test2:
 // Requires: AVX, FMA3
 TEXT ·differentiateSwapsNarrow(SB), NOSPLIT, $0-8
 	MOVQ    c+0(FP), AX
-	MOVQ    368(AX), CX
-	MOVQ    264(AX), DX
-	MOVQ    296(AX), BX
-	MOVQ    304(AX), SI
+	MOVQ    424(AX), CX
+	MOVQ    312(AX), DX
+	MOVQ    344(AX), BX
+	MOVQ    352(AX), SI
 	SUBQ    BX, SI
 	IMUL3Q  $0x00000060, BX, BX
 	LEAQ    (DX)(BX*1), DX
-	MOVQ    352(AX), BX
+	MOVQ    408(AX), BX
 	VMOVUPD 64(BX), X0
 	MOVQ    $+0, BX
 	IMUL3Q  $0x00000060, SI, SI
@@ -6490,11 +6386,11 @@ loop1:
 	MOVLQSX     52(DX)(BX*1), R10
 	IMUL3Q      $0x00000180, R10, R10
 	VMOVDDUP    (DX)(BX*1), X4
-	MOVQ        416(AX), R11
+	MOVQ        472(AX), R11
 	MOVQ        8(DX)(BX*1), R12
 	SHLQ        $0x06, R12
 	LEAQ        (R11)(R12*1), R11
-	MOVQ        704(AX), R12
+	MOVQ        760(AX), R12
 	MOVLQSX     32(DX)(BX*1), R13
 	IMUL3Q      $0x00000040, R13, R13
 	LEAQ        (R12)(R13*1), R12
@@ -6535,15 +6431,15 @@ loop1:
 	VMULPD      X7, X10, X6
 	VMOVUPD     X5, 128(R12)
 	VMOVUPD     X6, 192(R12)
-	MOVQ        440(AX), R11
+	MOVQ        496(AX), R11
 	MOVQ        8(DX)(BX*1), R12
 	SHLQ        $0x06, R12
 	LEAQ        (R11)(R12*1), R11
-	MOVQ        632(AX), R12
+	MOVQ        688(AX), R12
 	MOVLQSX     84(DX)(BX*1), R13
 	SHLQ        $0x06, R13
 	LEAQ        (R12)(R13*1), R12
-	MOVQ        656(AX), R13
+	MOVQ        712(AX), R13
 	MOVLQSX     84(DX)(BX*1), R14
 	SHLQ        $0x06, R14
 	LEAQ        (R13)(R14*1), R13
@@ -6581,13 +6477,13 @@ TEXT ·chainCollidersAVX2(SB), NOSPLIT, $0-8
 
 loop1:
 	MOVQ        (CX)(BX*1), SI
-	MOVQ        608(AX), DI
+	MOVQ        664(AX), DI
 	LEAQ        (DI)(BX*8), DI
-	MOVQ        560(AX), R8
+	MOVQ        616(AX), R8
 	LEAQ        (R8)(BX*8), R8
-	MOVQ        584(AX), R9
+	MOVQ        640(AX), R9
 	LEAQ        (R9)(BX*8), R9
-	MOVQ        680(AX), R10
+	MOVQ        736(AX), R10
 	IMUL3Q      $0x00000040, SI, SI
 	LEAQ        (R10)(SI*1), SI
 	VMOVUPD     (DI), Y0
@@ -6624,13 +6520,13 @@ TEXT ·chainCollidersAVX512(SB), NOSPLIT, $0-8
 
 loop1:
 	MOVQ        (CX)(BX*1), SI
-	MOVQ        608(AX), DI
+	MOVQ        664(AX), DI
 	LEAQ        (DI)(BX*8), DI
-	MOVQ        560(AX), R8
+	MOVQ        616(AX), R8
 	LEAQ        (R8)(BX*8), R8
-	MOVQ        584(AX), R9
+	MOVQ        640(AX), R9
 	LEAQ        (R9)(BX*8), R9
-	MOVQ        680(AX), R10
+	MOVQ        736(AX), R10
 	IMUL3Q      $0x00000040, SI, SI
 	LEAQ        (R10)(SI*1), SI
 	VMOVUPD     (DI), Z0
@@ -6660,13 +6556,13 @@ TEXT ·chainCollidersNarrow(SB), NOSPLIT, $0-8
 
 loop1:
 	MOVQ        (CX)(BX*1), SI
-	MOVQ        608(AX), DI
+	MOVQ        664(AX), DI
 	LEAQ        (DI)(BX*8), DI
-	MOVQ        560(AX), R8
+	MOVQ        616(AX), R8
 	LEAQ        (R8)(BX*8), R8
-	MOVQ        584(AX), R9
+	MOVQ        640(AX), R9
 	LEAQ        (R9)(BX*8), R9
-	MOVQ        680(AX), R10
+	MOVQ        736(AX), R10
 	IMUL3Q      $0x00000040, SI, SI
 	LEAQ        (R10)(SI*1), SI
 	VMOVUPD     (DI), X0
@@ -6689,7 +6585,7 @@ test2:
 TEXT ·keepPressureAVX2(SB), NOSPLIT, $0-16
 	MOVQ    c+0(FP), AX
 	MOVQ    temperature+8(FP), CX
-	MOVQ    352(AX), AX
+	MOVQ    408(AX), AX
 	VMOVUPD 320(AX), Y0
 	VMOVUPD 352(AX), Y1
 	VMULPD  (CX), Y0, Y0
@@ -6708,7 +6604,7 @@ TEXT ·keepPressureAVX2(SB), NOSPLIT, $0-16
 TEXT ·keepPressureAVX512(SB), NOSPLIT, $0-16
 	MOVQ    c+0(FP), AX
 	MOVQ    temperature+8(FP), CX
-	MOVQ    352(AX), AX
+	MOVQ    408(AX), AX
 	VMOVUPD 320(AX), Z0
 	VMULPD  (CX), Z0, Z0
 	VMOVUPD 2752(AX), Z1
@@ -6722,7 +6618,7 @@ TEXT ·keepPressureAVX512(SB), NOSPLIT, $0-16
 TEXT ·keepPressureNarrow(SB), NOSPLIT, $0-16
 	MOVQ    c+0(FP), AX
 	MOVQ    temperature+8(FP), CX
-	MOVQ    352(AX), AX
+	MOVQ    408(AX), AX
 	VMOVUPD 320(AX), X0
 	VMULPD  (CX), X0, X0
 	VMOVUPD 2752(AX), X1
@@ -6741,9 +6637,9 @@ TEXT ·balanceAVX2(SB), NOSPLIT, $0-56
 	VMOVUPD x0000000000000000<>+0(SB), Y1
 	VMOVUPD x0000000000000000<>+0(SB), Y2
 	VMOVUPD x0000000000000000<>+0(SB), Y3
-	MOVQ    352(AX), BX
-	MOVQ    368(AX), SI
-	MOVQ    376(AX), AX
+	MOVQ    408(AX), BX
+	MOVQ    424(AX), SI
+	MOVQ    432(AX), AX
 	MOVQ    $+0, DI
 	IMUL3Q  $0x00000180, AX, AX
 	JMP     test2
@@ -6820,9 +6716,9 @@ TEXT ·balanceAVX512(SB), NOSPLIT, $0-56
 	MOVQ         moving_base+32(FP), DX
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	MOVQ         352(AX), BX
-	MOVQ         368(AX), SI
-	MOVQ         376(AX), AX
+	MOVQ         408(AX), BX
+	MOVQ         424(AX), SI
+	MOVQ         432(AX), AX
 	MOVQ         $+0, DI
 	IMUL3Q       $0x00000180, AX, AX
 	JMP          test2
@@ -6880,9 +6776,9 @@ TEXT ·balanceNarrow(SB), NOSPLIT, $0-56
 	MOVQ    moving_base+32(FP), DX
 	VMOVUPD x0000000000000000<>+0(SB), X0
 	VMOVUPD x0000000000000000<>+0(SB), X1
-	MOVQ    352(AX), BX
-	MOVQ    368(AX), SI
-	MOVQ    376(AX), AX
+	MOVQ    408(AX), BX
+	MOVQ    424(AX), SI
+	MOVQ    432(AX), AX
 	MOVQ    $+0, DI
 	IMUL3Q  $0x00000180, AX, AX
 	JMP     test2
@@ -6931,6 +6827,194 @@ test4:
 	VZEROUPPER
 	RET
 
+// func approachAVX2(r *rodas4, earlier [][]vec, a *rodas.Row, c *rodas.Row)
+// Requires: AVX, FMA3
+TEXT ·approachAVX2(SB), NOSPLIT, $0-48
+	MOVQ   r+0(FP), AX
+	MOVQ   earlier_base+8(FP), CX
+	MOVQ   a+32(FP), DX
+	MOVQ   c+40(FP), BX
+	MOVQ   (AX), SI
+	MOVQ   1352(SI), DI
+	MOVQ   1360(SI), SI
+	MOVQ   $+0, R8
+	IMUL3Q $0x00000004, SI, SI
+	JMP    test2
+
+loop1:
+	VMOVUPD x0000000000000000<>+0(SB), Y0
+	VMOVUPD x0000000000000000<>+0(SB), Y1
+	VMOVUPD x0000000000000000<>+0(SB), Y2
+	VMOVUPD x0000000000000000<>+0(SB), Y3
+	MOVQ    earlier_len+16(FP), R9
+	MOVQ    $+0, R10
+	IMUL3Q  $0x00000008, R9, R9
+	JMP     test4
+
+loop3:
+	IMUL3Q       $0x00000003, R10, R11
+	MOVQ         (CX)(R11*1), R11
+	IMUL3Q       $0x00000010, R8, R12
+	LEAQ         (R11)(R12*1), R11
+	VBROADCASTSD (DX)(R10*1), Y4
+	VBROADCASTSD (BX)(R10*1), Y5
+	VMOVUPD      (R11), Y6
+	VMOVUPD      32(R11), Y7
+	VFMADD231PD  Y6, Y4, Y0
+	VFMADD231PD  Y7, Y4, Y1
+	VFMADD231PD  Y6, Y5, Y2
+	VFMADD231PD  Y7, Y5, Y3
+	ADDQ         $+8, R10
+
+test4:
+	CMPQ    R10, R9
+	JLT     loop3
+	MOVQ    (AX), R9
+	MOVQ    1648(R9), R9
+	MOVLQSX (DI)(R8*1), R10
+	SHLQ    $0x06, R10
+	LEAQ    (R9)(R10*1), R9
+	MOVQ    (AX), R10
+	MOVQ    1672(R10), R10
+	MOVLQSX (DI)(R8*1), R11
+	SHLQ    $0x06, R11
+	LEAQ    (R10)(R11*1), R10
+	VADDPD  (R9), Y0, Y0
+	VADDPD  32(R9), Y1, Y1
+	VMOVUPD Y0, (R10)
+	VMOVUPD Y1, 32(R10)
+	MOVQ    176(AX), R9
+	IMUL3Q  $0x00000010, R8, R10
+	VMOVUPD Y2, (R9)(R10*1)
+	VMOVUPD Y3, 32(R9)(R10*1)
+	ADDQ    $+4, R8
+
+test2:
+	CMPQ R8, SI
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func approachAVX512(r *rodas4, earlier [][]vec, a *rodas.Row, c *rodas.Row)
+// Requires: AVX, AVX512F
+TEXT ·approachAVX512(SB), NOSPLIT, $0-48
+	MOVQ   r+0(FP), AX
+	MOVQ   earlier_base+8(FP), CX
+	MOVQ   a+32(FP), DX
+	MOVQ   c+40(FP), BX
+	MOVQ   (AX), SI
+	MOVQ   1352(SI), DI
+	MOVQ   1360(SI), SI
+	MOVQ   $+0, R8
+	IMUL3Q $0x00000004, SI, SI
+	JMP    test2
+
+loop1:
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VBROADCASTSD x0000000000000000<>+0(SB), Z1
+	MOVQ         earlier_len+16(FP), R9
+	MOVQ         $+0, R10
+	IMUL3Q       $0x00000008, R9, R9
+	JMP          test4
+
+loop3:
+	IMUL3Q       $0x00000003, R10, R11
+	MOVQ         (CX)(R11*1), R11
+	IMUL3Q       $0x00000010, R8, R12
+	LEAQ         (R11)(R12*1), R11
+	VBROADCASTSD (DX)(R10*1), Z2
+	VBROADCASTSD (BX)(R10*1), Z3
+	VMOVUPD      (R11), Z4
+	VFMADD231PD  Z4, Z2, Z0
+	VFMADD231PD  Z4, Z3, Z1
+	ADDQ         $+8, R10
+
+test4:
+	CMPQ    R10, R9
+	JLT     loop3
+	MOVQ    (AX), R9
+	MOVQ    1648(R9), R9
+	MOVLQSX (DI)(R8*1), R10
+	SHLQ    $0x06, R10
+	LEAQ    (R9)(R10*1), R9
+	MOVQ    (AX), R10
+	MOVQ    1672(R10), R10
+	MOVLQSX (DI)(R8*1), R11
+	SHLQ    $0x06, R11
+	LEAQ    (R10)(R11*1), R10
+	VADDPD  (R9), Z0, Z0
+	VMOVUPD Z0, (R10)
+	MOVQ    176(AX), R9
+	IMUL3Q  $0x00000010, R8, R10
+	VMOVUPD Z1, (R9)(R10*1)
+	ADDQ    $+4, R8
+
+test2:
+	CMPQ R8, SI
+	JLT  loop1
+	VZEROUPPER
+	RET
+
+// func approachNarrow(r *rodas4, earlier [][]vec, a *rodas.Row, c *rodas.Row)
+// Requires: AVX, FMA3
+TEXT ·approachNarrow(SB), NOSPLIT, $0-48
+	MOVQ   r+0(FP), AX
+	MOVQ   earlier_base+8(FP), CX
+	MOVQ   a+32(FP), DX
+	MOVQ   c+40(FP), BX
+	MOVQ   (AX), SI
+	MOVQ   1352(SI), DI
+	MOVQ   1360(SI), SI
+	MOVQ   $+0, R8
+	IMUL3Q $0x00000004, SI, SI
+	JMP    test2
+
+loop1:
+	VMOVUPD x0000000000000000<>+0(SB), X0
+	VMOVUPD x0000000000000000<>+0(SB), X1
+	MOVQ    earlier_len+16(FP), R9
+	MOVQ    $+0, R10
+	IMUL3Q  $0x00000008, R9, R9
+	JMP     test4
+
+loop3:
+	IMUL3Q      $0x00000003, R10, R11
+	MOVQ        (CX)(R11*1), R11
+	IMUL3Q      $0x00000010, R8, R12
+	LEAQ        (R11)(R12*1), R11
+	VMOVDDUP    (DX)(R10*1), X2
+	VMOVDDUP    (BX)(R10*1), X3
+	VMOVUPD     (R11), X4
+	VFMADD231PD X4, X2, X0
+	VFMADD231PD X4, X3, X1
+	ADDQ        $+8, R10
+
+test4:
+	CMPQ    R10, R9
+	JLT     loop3
+	MOVQ    (AX), R9
+	MOVQ    1648(R9), R9
+	MOVLQSX (DI)(R8*1), R10
+	SHLQ    $0x06, R10
+	LEAQ    (R9)(R10*1), R9
+	MOVQ    (AX), R10
+	MOVQ    1672(R10), R10
+	MOVLQSX (DI)(R8*1), R11
+	SHLQ    $0x06, R11
+	LEAQ    (R10)(R11*1), R10
+	VADDPD  (R9), X0, X0
+	VMOVUPD X0, (R10)
+	MOVQ    176(AX), R9
+	IMUL3Q  $0x00000010, R8, R10
+	VMOVUPD X1, (R9)(R10*1)
+	ADDQ    $+4, R8
+
+test2:
+	CMPQ R8, SI
+	JLT  loop1
+	VZEROUPPER
+	RET
+
 // func moveAVX2(s *stepper, dst []vec, from []vec, factor *vec, change []vec)
 // Requires: AVX, FMA3
 TEXT ·moveAVX2(SB), NOSPLIT, $0-88
@@ -6941,8 +7025,8 @@ TEXT ·moveAVX2(SB), NOSPLIT, $0-88
 	MOVQ    change_base+64(FP), SI
 	VMOVUPD (BX), Y0
 	VMOVUPD 32(BX), Y1
-	MOVQ    1296(AX), BX
-	MOVQ    1304(AX), AX
+	MOVQ    1352(AX), BX
+	MOVQ    1360(AX), AX
 	MOVQ    $+0, DI
 	IMUL3Q  $0x00000004, AX, AX
 	JMP     test2
@@ -6974,8 +7058,8 @@ TEXT ·moveAVX512(SB), NOSPLIT, $0-88
 	MOVQ    factor+56(FP), BX
 	MOVQ    change_base+64(FP), SI
 	VMOVUPD (BX), Z0
-	MOVQ    1296(AX), BX
-	MOVQ    1304(AX), AX
+	MOVQ    1352(AX), BX
+	MOVQ    1360(AX), AX
 	MOVQ    $+0, DI
 	IMUL3Q  $0x00000004, AX, AX
 	JMP     test2
@@ -7004,8 +7088,8 @@ TEXT ·moveNarrow(SB), NOSPLIT, $0-88
 	MOVQ    factor+56(FP), BX
 	MOVQ    change_base+64(FP), SI
 	VMOVUPD (BX), X0
-	MOVQ    1296(AX), BX
-	MOVQ    1304(AX), AX
+	MOVQ    1352(AX), BX
+	MOVQ    1360(AX), AX
 	MOVQ    $+0, DI
 	IMUL3Q  $0x00000004, AX, AX
 	JMP     test2
@@ -7034,8 +7118,8 @@ TEXT ·setMetricsAVX2(SB), NOSPLIT, $0-57
 	VBROADCASTSD rtol+40(FP), Y1
 	VBROADCASTSD share+48(FP), Y2
 	MOVBQZX      both+56(FP), DX
-	MOVQ         1296(AX), BX
-	MOVQ         1320(AX), SI
+	MOVQ         1352(AX), BX
+	MOVQ         1376(AX), SI
 	LEAQ         (BX), BX
 	MOVQ         $+0, DI
 	LEAQ         1(SI), SI
@@ -7044,15 +7128,15 @@ TEXT ·setMetricsAVX2(SB), NOSPLIT, $0-57
 
 loop1:
 	MOVLQSX      (BX)(DI*1), R8
-	MOVQ         2056(AX), R9
+	MOVQ         2112(AX), R9
 	VBROADCASTSD (R9)(R8*8), Y3
-	MOVQ         1592(AX), R9
+	MOVQ         1648(AX), R9
 	IMUL3Q       $0x00000040, R8, R8
 	LEAQ         (R9)(R8*1), R9
-	MOVQ         2008(AX), R10
+	MOVQ         2064(AX), R10
 	IMUL3Q       $0x00000010, DI, R11
 	LEAQ         (R10)(R11*1), R10
-	MOVQ         1984(AX), R12
+	MOVQ         2040(AX), R12
 	LEAQ         (R12)(R11*1), R11
 	VMULPD       Y3, Y1, Y4
 	VMOVUPD      (R9), Y5
@@ -7115,8 +7199,8 @@ TEXT ·setMetricsAVX512(SB), NOSPLIT, $0-57
 	VBROADCASTSD rtol+40(FP), Z1
 	VBROADCASTSD share+48(FP), Z2
 	MOVBQZX      both+56(FP), DX
-	MOVQ         1296(AX), BX
-	MOVQ         1320(AX), SI
+	MOVQ         1352(AX), BX
+	MOVQ         1376(AX), SI
 	LEAQ         (BX), BX
 	MOVQ         $+0, DI
 	LEAQ         1(SI), SI
@@ -7125,15 +7209,15 @@ TEXT ·setMetricsAVX512(SB), NOSPLIT, $0-57
 
 loop1:
 	MOVLQSX      (BX)(DI*1), R8
-	MOVQ         2056(AX), R9
+	MOVQ         2112(AX), R9
 	VBROADCASTSD (R9)(R8*8), Z3
-	MOVQ         1592(AX), R9
+	MOVQ         1648(AX), R9
 	IMUL3Q       $0x00000040, R8, R8
 	LEAQ         (R9)(R8*1), R9
-	MOVQ         2008(AX), R10
+	MOVQ         2064(AX), R10
 	IMUL3Q       $0x00000010, DI, R11
 	LEAQ         (R10)(R11*1), R10
-	MOVQ         1984(AX), R12
+	MOVQ         2040(AX), R12
 	LEAQ         (R12)(R11*1), R11
 	VMULPD       Z3, Z1, Z4
 	VBROADCASTSD x7fffffffffffffff<>+0(SB), Z5
@@ -7173,8 +7257,8 @@ TEXT ·setMetricsNarrow(SB), NOSPLIT, $0-57
 	VMOVDDUP rtol+40(FP), X1
 	VMOVDDUP share+48(FP), X2
 	MOVBQZX  both+56(FP), DX
-	MOVQ     1296(AX), BX
-	MOVQ     1320(AX), SI
+	MOVQ     1352(AX), BX
+	MOVQ     1376(AX), SI
 	LEAQ     (BX), BX
 	MOVQ     $+0, DI
 	LEAQ     1(SI), SI
@@ -7183,15 +7267,15 @@ TEXT ·setMetricsNarrow(SB), NOSPLIT, $0-57
 
 loop1:
 	MOVLQSX     (BX)(DI*1), R8
-	MOVQ        2056(AX), R9
+	MOVQ        2112(AX), R9
 	VMOVDDUP    (R9)(R8*8), X3
-	MOVQ        1592(AX), R9
+	MOVQ        1648(AX), R9
 	IMUL3Q      $0x00000040, R8, R8
 	LEAQ        (R9)(R8*1), R9
-	MOVQ        2008(AX), R10
+	MOVQ        2064(AX), R10
 	IMUL3Q      $0x00000010, DI, R11
 	LEAQ        (R10)(R11*1), R10
-	MOVQ        1984(AX), R12
+	MOVQ        2040(AX), R12
 	LEAQ        (R12)(R11*1), R11
 	VMULPD      X3, X1, X4
 	VMOVUPD     (R9), X5
@@ -7225,13 +7309,13 @@ test2:
 TEXT ·thermoAVX2(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    352(AX), DX
-	MOVQ    368(AX), BX
-	MOVQ    376(AX), SI
+	MOVQ    408(AX), DX
+	MOVQ    424(AX), BX
+	MOVQ    432(AX), SI
 	LEAQ    (BX), BX
 	MOVQ    $+0, DI
-	MOVQ    352(AX), R8
-	MOVQ    352(AX), R9
+	MOVQ    408(AX), R8
+	MOVQ    408(AX), R9
 	VMOVUPD (R8), Y0
 	VMOVUPD 32(R9), Y7
 	VMULPD  Y0, Y0, Y1
@@ -7292,20 +7376,20 @@ TEXT ·thermoAVX2(SB), NOSPLIT, $0-9
 	VMOVUPD Y6, 2528(DX)
 	VMOVUPD Y3, 2560(DX)
 	VMOVUPD Y7, 2592(DX)
-	MOVQ    352(AX), R8
-	MOVQ    352(AX), R9
+	MOVQ    408(AX), R8
+	MOVQ    408(AX), R9
 	VMOVUPD x3ff0000000000000<>+0(SB), Y1
 	VSUBPD  128(R8), Y1, Y0
 	VSUBPD  160(R9), Y1, Y3
 	VMULPD  x3fd71547652b82fe<>+0(SB), Y0, Y0
 	VMULPD  x3fd71547652b82fe<>+0(SB), Y3, Y3
-	MOVQ    352(AX), R8
-	MOVQ    352(AX), R9
+	MOVQ    408(AX), R8
+	MOVQ    408(AX), R9
 	VMOVUPD x3fd71547652b82fe<>+0(SB), Y2
 	VMULPD  64(R8), Y2, Y1
 	VMULPD  96(R9), Y2, Y4
-	MOVQ    352(AX), R8
-	MOVQ    352(AX), R9
+	MOVQ    408(AX), R8
+	MOVQ    408(AX), R9
 	VMOVUPD 64(R8), Y2
 	VMOVUPD 96(R9), Y5
 	VMOVUPD Y0, 2304(DX)
@@ -7540,12 +7624,12 @@ GLOBL x3fd71547652b82fe<>(SB), RODATA|NOPTR, $32
 TEXT ·thermoAVX512(SB), NOSPLIT, $0-9
 	MOVQ         c+0(FP), AX
 	MOVBQZX      derivatives+8(FP), CX
-	MOVQ         352(AX), DX
-	MOVQ         368(AX), BX
-	MOVQ         376(AX), SI
+	MOVQ         408(AX), DX
+	MOVQ         424(AX), BX
+	MOVQ         432(AX), SI
 	LEAQ         (BX), BX
 	MOVQ         $+0, DI
-	MOVQ         352(AX), R8
+	MOVQ         408(AX), R8
 	VMOVUPD      (R8), Z0
 	VMULPD       Z0, Z0, Z1
 	VMULPD       Z0, Z1, Z2
@@ -7588,14 +7672,14 @@ TEXT ·thermoAVX512(SB), NOSPLIT, $0-9
 	VMOVUPD      Z2, 2496(DX)
 	VMOVUPD      Z3, 2560(DX)
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z0
-	MOVQ         352(AX), R8
+	MOVQ         408(AX), R8
 	VSUBPD       128(R8), Z0, Z0
 	VBROADCASTSD x3fd71547652b82fe<>+0(SB), Z1
 	VMULPD       Z1, Z0, Z0
-	MOVQ         352(AX), R8
+	MOVQ         408(AX), R8
 	VBROADCASTSD x3fd71547652b82fe<>+0(SB), Z1
 	VMULPD       64(R8), Z1, Z1
-	MOVQ         352(AX), R8
+	MOVQ         408(AX), R8
 	VMOVUPD      64(R8), Z2
 	VMOVUPD      Z0, 2304(DX)
 	VMOVUPD      Z1, 2624(DX)
@@ -7694,12 +7778,12 @@ test2:
 TEXT ·thermoNarrow(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    352(AX), DX
-	MOVQ    368(AX), BX
-	MOVQ    376(AX), SI
+	MOVQ    408(AX), DX
+	MOVQ    424(AX), BX
+	MOVQ    432(AX), SI
 	LEAQ    (BX), BX
 	MOVQ    $+0, DI
-	MOVQ    352(AX), R8
+	MOVQ    408(AX), R8
 	VMOVUPD (R8), X0
 	VMULPD  X0, X0, X1
 	VMULPD  X0, X1, X2
@@ -7730,14 +7814,14 @@ TEXT ·thermoNarrow(SB), NOSPLIT, $0-9
 	VMOVUPD X1, 2432(DX)
 	VMOVUPD X2, 2496(DX)
 	VMOVUPD X3, 2560(DX)
-	MOVQ    352(AX), R8
+	MOVQ    408(AX), R8
 	VMOVUPD x3ff0000000000000<>+0(SB), X0
 	VSUBPD  128(R8), X0, X0
 	VMULPD  x3fd71547652b82fe<>+0(SB), X0, X0
-	MOVQ    352(AX), R8
+	MOVQ    408(AX), R8
 	VMOVUPD x3fd71547652b82fe<>+0(SB), X1
 	VMULPD  64(R8), X1, X1
-	MOVQ    352(AX), R8
+	MOVQ    408(AX), R8
 	VMOVUPD 64(R8), X2
 	VMOVUPD X0, 2304(DX)
 	VMOVUPD X1, 2624(DX)
@@ -7836,8 +7920,8 @@ test2:
 TEXT ·addInversePowersAVX2(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    368(AX), DX
-	MOVQ    376(AX), BX
+	MOVQ    424(AX), DX
+	MOVQ    432(AX), BX
 	LEAQ    (DX), DX
 	MOVQ    $+0, SI
 	MOVQ    $+0, DI
@@ -7857,13 +7941,13 @@ loop1:
 	ADDQ         R11, SI
 	VBROADCASTSD 8(R8), Y0
 	VBROADCASTSD 16(R8), Y1
-	MOVQ         352(AX), R9
+	MOVQ         408(AX), R9
 	VMOVUPD      64(R9), Y2
 	MOVQ         $+0, R9
 	JMP          test4
 
 loop3:
-	MOVQ         352(AX), R10
+	MOVQ         408(AX), R10
 	IMUL3Q       $0x00000050, R9, R12
 	VBROADCASTSD (R8)(R12*1), Y3
 	VMOVUPD      (R10), Y4
@@ -7883,12 +7967,12 @@ test4:
 	VFMADD231PD  Y0, Y2, Y3
 	VFMADD213PD  256(DX)(DI*1), Y2, Y3
 	VMOVUPD      Y3, 256(DX)(DI*1)
-	MOVQ         352(AX), R9
+	MOVQ         408(AX), R9
 	VMULPD       128(R9), Y1, Y3
 	VFNMADD231PD Y0, Y2, Y3
 	VFMADD213PD  192(DX)(DI*1), Y2, Y3
 	VMOVUPD      Y3, 192(DX)(DI*1)
-	MOVQ         352(AX), R9
+	MOVQ         408(AX), R9
 	VMOVUPD      128(R9), Y3
 	VADDPD       x3ff0000000000000<>+0(SB), Y3, Y3
 	VMULPD       Y3, Y1, Y3
@@ -7909,13 +7993,13 @@ test4:
 else5:
 	VBROADCASTSD 8(R8), Y0
 	VBROADCASTSD 16(R8), Y1
-	MOVQ         352(AX), R9
+	MOVQ         408(AX), R9
 	VMOVUPD      96(R9), Y2
 	MOVQ         $+0, R9
 	JMP          test8
 
 loop7:
-	MOVQ         352(AX), R10
+	MOVQ         408(AX), R10
 	IMUL3Q       $0x00000050, R9, R12
 	VBROADCASTSD (R8)(R12*1), Y3
 	VMOVUPD      32(R10), Y4
@@ -7935,12 +8019,12 @@ test8:
 	VFMADD231PD  Y0, Y2, Y3
 	VFMADD213PD  288(DX)(DI*1), Y2, Y3
 	VMOVUPD      Y3, 288(DX)(DI*1)
-	MOVQ         352(AX), R8
+	MOVQ         408(AX), R8
 	VMULPD       160(R8), Y1, Y3
 	VFNMADD231PD Y0, Y2, Y3
 	VFMADD213PD  224(DX)(DI*1), Y2, Y3
 	VMOVUPD      Y3, 224(DX)(DI*1)
-	MOVQ         352(AX), R8
+	MOVQ         408(AX), R8
 	VMOVUPD      160(R8), Y3
 	VADDPD       x3ff0000000000000<>+0(SB), Y3, Y3
 	VMULPD       Y3, Y1, Y3
@@ -7972,8 +8056,8 @@ test2:
 TEXT ·addInversePowersAVX512(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    368(AX), DX
-	MOVQ    376(AX), BX
+	MOVQ    424(AX), DX
+	MOVQ    432(AX), BX
 	LEAQ    (DX), DX
 	MOVQ    $+0, SI
 	MOVQ    $+0, DI
@@ -7993,13 +8077,13 @@ loop1:
 	ADDQ         R11, SI
 	VBROADCASTSD 8(R8), Z0
 	VBROADCASTSD 16(R8), Z1
-	MOVQ         352(AX), R9
+	MOVQ         408(AX), R9
 	VMOVUPD      64(R9), Z2
 	MOVQ         $+0, R9
 	JMP          test4
 
 loop3:
-	MOVQ         352(AX), R10
+	MOVQ         408(AX), R10
 	IMUL3Q       $0x00000050, R9, R12
 	VBROADCASTSD (R8)(R12*1), Z3
 	VMOVUPD      (R10), Z4
@@ -8019,13 +8103,13 @@ test4:
 	VFMADD231PD  Z0, Z2, Z3
 	VFMADD213PD  256(DX)(DI*1), Z2, Z3
 	VMOVUPD      Z3, 256(DX)(DI*1)
-	MOVQ         352(AX), R8
+	MOVQ         408(AX), R8
 	VMULPD       128(R8), Z1, Z3
 	VFNMADD231PD Z0, Z2, Z3
 	VFMADD213PD  192(DX)(DI*1), Z2, Z3
 	VMOVUPD      Z3, 192(DX)(DI*1)
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z3
-	MOVQ         352(AX), R8
+	MOVQ         408(AX), R8
 	VADDPD       128(R8), Z3, Z3
 	VMULPD       Z3, Z1, Z3
 	VMULPD       Z0, Z2, Z4
@@ -8058,8 +8142,8 @@ test2:
 TEXT ·addInversePowersNarrow(SB), NOSPLIT, $0-9
 	MOVQ    c+0(FP), AX
 	MOVBQZX derivatives+8(FP), CX
-	MOVQ    368(AX), DX
-	MOVQ    376(AX), BX
+	MOVQ    424(AX), DX
+	MOVQ    432(AX), BX
 	LEAQ    (DX), DX
 	MOVQ    $+0, SI
 	MOVQ    $+0, DI
@@ -8079,13 +8163,13 @@ loop1:
 	ADDQ     R11, SI
 	VMOVDDUP 8(R8), X0
 	VMOVDDUP 16(R8), X1
-	MOVQ     352(AX), R9
+	MOVQ     408(AX), R9
 	VMOVUPD  64(R9), X2
 	MOVQ     $+0, R9
 	JMP      test4
 
 loop3:
-	MOVQ      352(AX), R10
+	MOVQ      408(AX), R10
 	IMUL3Q    $0x00000050, R9, R12
 	VMOVDDUP  (R8)(R12*1), X3
 	VMOVUPD   (R10), X4
@@ -8105,12 +8189,12 @@ test4:
 	VFMADD231PD  X0, X2, X3
 	VFMADD213PD  256(DX)(DI*1), X2, X3
 	VMOVUPD      X3, 256(DX)(DI*1)
-	MOVQ         352(AX), R8
+	MOVQ         408(AX), R8
 	VMULPD       128(R8), X1, X3
 	VFNMADD231PD X0, X2, X3
 	VFMADD213PD  192(DX)(DI*1), X2, X3
 	VMOVUPD      X3, 192(DX)(DI*1)
-	MOVQ         352(AX), R8
+	MOVQ         408(AX), R8
 	VMOVUPD      128(R8), X3
 	VADDPD       x3ff0000000000000<>+0(SB), X3, X3
 	VMULPD       X3, X1, X3
@@ -8141,8 +8225,8 @@ test2:
 // Requires: AVX, AVX2, FMA3
 TEXT ·setAffinitiesAVX2(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   368(AX), CX
-	MOVQ   376(AX), AX
+	MOVQ   424(AX), CX
+	MOVQ   432(AX), AX
 	LEAQ   (CX), CX
 	MOVQ   $+0, DX
 	LEAQ   -1(AX), BX
@@ -8163,41 +8247,39 @@ loop1:
 	VSUBPD      x43380000000003ff<>+0(SB), Y1, Y2
 	VSUBPD      x43380000000003ff<>+0(SB), Y4, Y5
 	VSUBPD      Y2, Y0, Y0
-	VSUBPD      Y5, Y3, Y6
-	VMULPD      Y0, Y0, Y2
-	VMULPD      Y6, Y6, Y7
-	VMOVUPD     x3eeffcb766ca142e<>+0(SB), Y3
-	VMOVUPD     x3eeffcb766ca142e<>+0(SB), Y8
-	VFMADD231PD x3e7b6572b5842ee9<>+0(SB), Y2, Y3
-	VFMADD231PD x3e7b6572b5842ee9<>+0(SB), Y7, Y8
-	VFMADD213PD x3f55d87fe9092ce6<>+0(SB), Y2, Y3
-	VFMADD213PD x3f55d87fe9092ce6<>+0(SB), Y7, Y8
-	VFMADD213PD x3fac6b08d7044107<>+0(SB), Y2, Y3
-	VFMADD213PD x3fac6b08d7044107<>+0(SB), Y7, Y8
-	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), Y2, Y3
-	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), Y7, Y8
-	VMOVUPD     x3eb62bfd470b45c9<>+0(SB), Y5
-	VMOVUPD     x3eb62bfd470b45c9<>+0(SB), Y9
-	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), Y2, Y5
-	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), Y7, Y9
-	VFMADD213PD x3f2430913097218b<>+0(SB), Y2, Y5
-	VFMADD213PD x3f2430913097218b<>+0(SB), Y7, Y9
-	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), Y2, Y5
-	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), Y7, Y9
-	VFMADD213PD x3fcebfbdff82c598<>+0(SB), Y2, Y5
-	VFMADD213PD x3fcebfbdff82c598<>+0(SB), Y7, Y9
-	VMOVUPD     Y3, Y2
-	VMOVUPD     Y8, Y3
-	VFMADD231PD Y5, Y0, Y2
-	VFMADD231PD Y9, Y6, Y3
-	VFMADD213PD x3ff0000000000000<>+0(SB), Y0, Y2
-	VFMADD213PD x3ff0000000000000<>+0(SB), Y6, Y3
+	VSUBPD      Y5, Y3, Y5
+	VMOVUPD     x3e7b6572b5842ee9<>+0(SB), Y2
+	VMOVUPD     x3e7b6572b5842ee9<>+0(SB), Y6
+	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), Y0, Y2
+	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), Y5, Y6
+	VFMADD213PD x3eb62bfd470b45c9<>+0(SB), Y0, Y2
+	VFMADD213PD x3eb62bfd470b45c9<>+0(SB), Y5, Y6
+	VFMADD213PD x3eeffcb766ca142e<>+0(SB), Y0, Y2
+	VFMADD213PD x3eeffcb766ca142e<>+0(SB), Y5, Y6
+	VFMADD213PD x3f2430913097218b<>+0(SB), Y0, Y2
+	VFMADD213PD x3f2430913097218b<>+0(SB), Y5, Y6
+	VMOVUPD     x3f55d87fe9092ce6<>+0(SB), Y3
+	VMOVUPD     x3f55d87fe9092ce6<>+0(SB), Y7
+	VFMADD231PD Y2, Y0, Y3
+	VFMADD231PD Y6, Y5, Y7
+	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), Y0, Y3
+	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), Y5, Y7
+	VFMADD213PD x3fac6b08d7044107<>+0(SB), Y0, Y3
+	VFMADD213PD x3fac6b08d7044107<>+0(SB), Y5, Y7
+	VFMADD213PD x3fcebfbdff82c598<>+0(SB), Y0, Y3
+	VFMADD213PD x3fcebfbdff82c598<>+0(SB), Y5, Y7
+	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), Y0, Y3
+	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), Y5, Y7
+	VMOVUPD     x3ff0000000000000<>+0(SB), Y2
+	VMOVUPD     x3ff0000000000000<>+0(SB), Y6
+	VFMADD231PD Y3, Y0, Y2
+	VFMADD231PD Y7, Y5, Y6
 	VPSLLQ      $0x34, Y1, Y0
 	VPSLLQ      $0x34, Y4, Y1
 	VMULPD      Y0, Y2, Y2
-	VMULPD      Y1, Y3, Y3
+	VMULPD      Y1, Y6, Y6
 	VMOVUPD     Y2, 64(CX)(DX*1)
-	VMOVUPD     Y3, 96(CX)(DX*1)
+	VMOVUPD     Y6, 96(CX)(DX*1)
 	ADDQ        $+384, DX
 
 test2:
@@ -8226,8 +8308,8 @@ test4:
 // Requires: AVX, AVX512F
 TEXT ·setAffinitiesAVX512(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   368(AX), CX
-	MOVQ   376(AX), AX
+	MOVQ   424(AX), CX
+	MOVQ   432(AX), AX
 	LEAQ   (CX), CX
 	MOVQ   $+0, DX
 	LEAQ   -1(AX), BX
@@ -8245,28 +8327,27 @@ loop1:
 	VBROADCASTSD x43380000000003ff<>+0(SB), Z2
 	VSUBPD       Z2, Z1, Z2
 	VSUBPD       Z2, Z0, Z0
-	VMULPD       Z0, Z0, Z2
-	VBROADCASTSD x3fe62e42fefa39f8<>+0(SB), Z3
-	VBROADCASTSD x3fac6b08d7044107<>+0(SB), Z4
-	VBROADCASTSD x3f55d87fe9092ce6<>+0(SB), Z5
-	VBROADCASTSD x3eeffcb766ca142e<>+0(SB), Z6
-	VBROADCASTSD x3e7b6572b5842ee9<>+0(SB), Z7
-	VFMADD231PD  Z2, Z7, Z6
-	VFMADD231PD  Z2, Z6, Z5
-	VFMADD231PD  Z2, Z5, Z4
-	VFMADD231PD  Z2, Z4, Z3
-	VBROADCASTSD x3fcebfbdff82c598<>+0(SB), Z4
-	VBROADCASTSD x3f83b2ab6fba1dd2<>+0(SB), Z5
-	VBROADCASTSD x3f2430913097218b<>+0(SB), Z6
-	VBROADCASTSD x3eb62bfd470b45c9<>+0(SB), Z7
-	VBROADCASTSD x3e3e6064cc9520f2<>+0(SB), Z8
-	VFMADD231PD  Z2, Z8, Z7
-	VFMADD231PD  Z2, Z7, Z6
-	VFMADD231PD  Z2, Z6, Z5
-	VFMADD231PD  Z2, Z5, Z4
-	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VFMADD231PD  Z4, Z0, Z3
+	VBROADCASTSD x3f2430913097218b<>+0(SB), Z2
+	VBROADCASTSD x3eeffcb766ca142e<>+0(SB), Z3
+	VBROADCASTSD x3eb62bfd470b45c9<>+0(SB), Z4
+	VBROADCASTSD x3e7b6572b5842ee9<>+0(SB), Z5
+	VBROADCASTSD x3e3e6064cc9520f2<>+0(SB), Z6
+	VFMADD231PD  Z0, Z6, Z5
+	VFMADD231PD  Z0, Z5, Z4
+	VFMADD231PD  Z0, Z4, Z3
 	VFMADD231PD  Z0, Z3, Z2
+	VBROADCASTSD x3fe62e42fefa39f8<>+0(SB), Z3
+	VBROADCASTSD x3fcebfbdff82c598<>+0(SB), Z4
+	VBROADCASTSD x3fac6b08d7044107<>+0(SB), Z5
+	VBROADCASTSD x3f83b2ab6fba1dd2<>+0(SB), Z6
+	VBROADCASTSD x3f55d87fe9092ce6<>+0(SB), Z7
+	VFMADD231PD  Z2, Z0, Z7
+	VFMADD231PD  Z0, Z7, Z6
+	VFMADD231PD  Z0, Z6, Z5
+	VFMADD231PD  Z0, Z5, Z4
+	VFMADD231PD  Z0, Z4, Z3
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	VFMADD231PD  Z3, Z0, Z2
 	VPSLLQ       $0x34, Z1, Z0
 	VMULPD       Z0, Z2, Z2
 	VMOVUPD      Z2, 64(CX)(DX*1)
@@ -8296,8 +8377,8 @@ test4:
 // Requires: AVX, FMA3
 TEXT ·setAffinitiesNarrow(SB), NOSPLIT, $0-8
 	MOVQ   c+0(FP), AX
-	MOVQ   368(AX), CX
-	MOVQ   376(AX), AX
+	MOVQ   424(AX), CX
+	MOVQ   432(AX), AX
 	LEAQ   (CX), CX
 	MOVQ   $+0, DX
 	LEAQ   -1(AX), BX
@@ -8313,20 +8394,19 @@ loop1:
 	VADDPD      x43380000000003ff<>+0(SB), X0, X1
 	VSUBPD      x43380000000003ff<>+0(SB), X1, X2
 	VSUBPD      X2, X0, X0
-	VMULPD      X0, X0, X2
-	VMOVUPD     x3eeffcb766ca142e<>+0(SB), X3
-	VFMADD231PD x3e7b6572b5842ee9<>+0(SB), X2, X3
-	VFMADD213PD x3f55d87fe9092ce6<>+0(SB), X2, X3
-	VFMADD213PD x3fac6b08d7044107<>+0(SB), X2, X3
-	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), X2, X3
-	VMOVUPD     x3eb62bfd470b45c9<>+0(SB), X4
-	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), X2, X4
-	VFMADD213PD x3f2430913097218b<>+0(SB), X2, X4
-	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), X2, X4
-	VFMADD213PD x3fcebfbdff82c598<>+0(SB), X2, X4
-	VMOVUPD     X3, X2
-	VFMADD231PD X4, X0, X2
-	VFMADD213PD x3ff0000000000000<>+0(SB), X0, X2
+	VMOVUPD     x3e7b6572b5842ee9<>+0(SB), X2
+	VFMADD231PD x3e3e6064cc9520f2<>+0(SB), X0, X2
+	VFMADD213PD x3eb62bfd470b45c9<>+0(SB), X0, X2
+	VFMADD213PD x3eeffcb766ca142e<>+0(SB), X0, X2
+	VFMADD213PD x3f2430913097218b<>+0(SB), X0, X2
+	VMOVUPD     x3f55d87fe9092ce6<>+0(SB), X3
+	VFMADD231PD X2, X0, X3
+	VFMADD213PD x3f83b2ab6fba1dd2<>+0(SB), X0, X3
+	VFMADD213PD x3fac6b08d7044107<>+0(SB), X0, X3
+	VFMADD213PD x3fcebfbdff82c598<>+0(SB), X0, X3
+	VFMADD213PD x3fe62e42fefa39f8<>+0(SB), X0, X3
+	VMOVUPD     x3ff0000000000000<>+0(SB), X2
+	VFMADD231PD X3, X0, X2
 	VPSLLQ      $0x34, X1, X0
 	VMULPD      X0, X2, X2
 	VMOVUPD     X2, 64(CX)(DX*1)

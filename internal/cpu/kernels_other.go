@@ -4,6 +4,8 @@
 
 package cpu
 
+import "github.com/exp4/exp4/internal/rodas"
+
 // setState takes z and T from y, once the density and Σ z are set.
 func (c *chemistry) setState(y []vec) {
 	c.setStateGo(y)
@@ -24,14 +26,7 @@ func (c *chemistry) collide() {
 	c.collideGo()
 }
 
-// reducePressures sets reduced to Pr, and k for now to log₁₀ Pr, for the falloff rows.
-// Short passes let the processor work on several rows at once.
-func (c *chemistry) reducePressures() {
-	c.reducePressuresGo()
-}
-
-// fallOff sets k = low·M·F/(1 + Pr). Its first pass leaves ln F in k, and the
-// derivatives of that by ln Fcent and ln Pr in those of k.
+// fallOff sets k = low·M·F/(1 + Pr). Short passes let the processor work on several rows at once.
 func (c *chemistry) fallOff(derivatives bool) {
 	c.fallOffGo(derivatives)
 }
@@ -100,6 +95,11 @@ func (c *chemistry) keepPressure(temperature *vec) {
 // balance turns the ω of the moving species in f into z′, and sets T′ after them.
 func (c *chemistry) balance(f []vec, moving []int32) {
 	c.balanceGo(f, moving)
+}
+
+// approach sets y1 = y0 + Σ a k and carried = Σ c k, over the earlier stages.
+func (r *rodas4) approach(earlier [][]vec, a *rodas.Row, c *rodas.Row) {
+	r.approachGo(earlier, a, c)
 }
 
 // move sets dst = from + factor·change, but for the species that do not move.

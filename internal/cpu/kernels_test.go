@@ -10,6 +10,7 @@ import (
 	"github.com/exp4/exp4/internal/kinetics"
 	"github.com/exp4/exp4/internal/lanes"
 	"github.com/exp4/exp4/internal/lanes/lanestest"
+	"github.com/exp4/exp4/internal/rodas"
 	"github.com/exp4/exp4/mechanism"
 )
 
@@ -22,7 +23,7 @@ func (s *stepper) memory() []*vec {
 	c, a := &s.reactor.chemistry, &s.linear
 	all := lanestest.Addresses(
 		s.y0, s.f0, s.y1, s.metric, s.errorMetric, vecsOf(c.gas), c.concentration, c.coefficients, c.slopes, c.blended, c.blendSlopes,
-		c.collider, c.reduced, c.densitySlopes, c.drives, c.progress, c.byT, c.byDensity, c.partials,
+		c.collider, c.logCollider, c.densitySlopes, c.drives, c.progress, c.byT, c.byDensity, c.partials,
 		a.Values, a.omegaByT, a.omegaByDensity, a.omegaByTotal, a.heating)
 	for k := range c.Species {
 		all = append(all, lanestest.Addresses(vecsOf(&c.species[k]))...)
@@ -63,7 +64,6 @@ func TestKernelsMatchGo(t *testing.T) {
 		"exponentiate":         func(_ *stepper, r *reactor, flag bool) { r.exponentiate(flag) },
 		"takeLogarithms":       func(_ *stepper, r *reactor, flag bool) { r.takeLogarithms(flag) },
 		"collide":              func(_ *stepper, r *reactor, _ bool) { r.collide() },
-		"reducePressures":      func(_ *stepper, r *reactor, _ bool) { r.reducePressures() },
 		"fallOff":              func(_ *stepper, r *reactor, flag bool) { r.fallOff(flag) },
 		"interpolatePressures": func(_ *stepper, r *reactor, flag bool) { r.interpolatePressures(flag) },
 		"react":                func(_ *stepper, r *reactor, flag bool) { r.react(r.massAction, flag) },
@@ -75,6 +75,10 @@ func TestKernelsMatchGo(t *testing.T) {
 		"subtract":             func(s *stepper, _ *reactor, _ bool) { s.linear.subtract(s.y0[0]) },
 		"pose": func(s *stepper, _ *reactor, _ bool) {
 			s.linear.pose(s.reactor.partials[:len(s.metric)+1], s.metric, &s.y0[0])
+		},
+		"approach": func(s *stepper, _ *reactor, _ bool) {
+			r := &rodas4{stepper: s, carried: s.errorMetric}
+			r.approach([][]vec{s.f0, s.metric, s.f0}, &rodas.A[3], &rodas.C[3])
 		},
 		"move":       func(s *stepper, _ *reactor, _ bool) { s.move(s.y1, s.y0, &s.metric[0], s.f0) },
 		"parity":     func(s *stepper, _ *reactor, _ bool) { s.y1[0] = s.linear.parity() },
@@ -135,7 +139,7 @@ func TestVectorFormsMatchScalarOnes(t *testing.T) {
 			for d, row := range p.dependents {
 				if extra := p.extraOf(d); extra.Rate.Form != kinetics.ThreeBody && !slices.Contains(p.rare, d) {
 					for l, got := range c.coefficients[len(p.exponents)+d] {
-						if want := p.PressureDependent(extra.Rate, c.temperatureOf(l), c.collider[d][l]).K; !(math.Abs(got-want) <= 1e-12*math.Abs(want)) {
+						if want := p.PressureDependent(extra.Rate, c.temperatureOf(l), c.collider[p.colliderOf[d]][l]).K; !(math.Abs(got-want) <= 1e-12*math.Abs(want)) {
 							t.Fatalf("%s: k is %v, want %v", m.Reactions[p.Sources[row].Reaction].Equation, got, want)
 						}
 					}

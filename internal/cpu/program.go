@@ -17,14 +17,15 @@ type program struct {
 	// Blends are sums of them whose logarithm is needed.
 	exponents []exponent
 	blends    *lanes.Sums
-	// A dependent row's k depends on a concentration M, which colliders gives.
-	dependents  []int
-	colliders   *lanes.Sums
-	threeBodies []threeBody
-	falloffs    []falloff
-	plogs       []plog
-	levels      []level
-	rare        []int // the dependents that are left to scalar code
+	// A dependent row's k depends on a concentration M. Rows with the same efficiencies share one.
+	dependents, colliderOf []int
+	colliders              *lanes.Sums
+	falloffColliders       []int
+	threeBodies            []threeBody
+	falloffs               []falloff
+	plogs                  []plog
+	levels                 []level
+	rare                   []int // the dependents that are left to scalar code
 
 	reactions []reaction // by row
 	// massAction has first, up to oneWay, the irreversible reactions of at most two
@@ -35,7 +36,7 @@ type program struct {
 	powerLaws                []int // rows
 	production               *lanes.Sums
 
-	blendCount int
+	blendCount, colliderCount int
 }
 
 // exponent stands for exp(b ln T − activation/T − decay·T).
@@ -48,19 +49,20 @@ type scaled struct {
 }
 
 type threeBody struct {
-	rate      scaled
-	dependent int
+	rate                scaled
+	dependent, collider int
 }
 
 // falloff has Troe's form, of which Lindemann's and Tsang's are cases.
 type falloff struct {
-	low, high         scaled
-	ratio             exponent // low/high
-	lowExponent       exponent
-	centre, dependent int
+	low, high                   scaled
+	logRatio                    float64 // with ratio, low/high
+	ratio                       exponent
+	lowExponent                 exponent
+	centre, dependent, collider int
 }
 
-type plog struct{ first, end, dependent int }
+type plog struct{ first, end, dependent, collider int }
 
 // level is ln k at one pressure: a blend if it has one, and otherwise logA plus the exponent.
 type level struct {

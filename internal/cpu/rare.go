@@ -12,7 +12,7 @@ import (
 // rareForm sets a dependent row's k and its derivatives.
 func (c *chemistry) rareForm(d int) {
 	extra, index := c.extraOf(d), len(c.exponents)+d
-	for l, m := range &c.collider[d] {
+	for l, m := range &c.collider[c.colliderOf[d]] {
 		var k kinetics.Coefficient
 		if extra.Burke.Len() > 0 {
 			k, c.densitySlopes[d][l] = c.linearBurke(extra, c.burkePartials(d), l)

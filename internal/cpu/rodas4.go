@@ -28,10 +28,8 @@ func (r *rodas4) attempt() {
 	r.ScaleTo(r.carried, r.h, r.f0)
 	r.linear.apply(r.k[0], r.carried, &gamma)
 	for s := 1; s < rodas.Stages; s++ {
-		r.Combine(r.d, rodas.A[s][:s], r.k[:s]...)
-		r.move(r.y1, r.y0, &one, r.d)
+		r.approach(r.k[:s], &rodas.A[s], &rodas.C[s])
 		r.deriveAtY1(r.d)
-		r.Combine(r.carried, rodas.C[s][:s], r.k[:s]...)
 		r.AxpyTo(r.carried, r.h, r.d, r.carried)
 		r.linear.apply(r.k[s], r.carried, &gamma)
 	}
@@ -40,6 +38,29 @@ func (r *rodas4) attempt() {
 	r.weighErrors()
 	for l, err := range r.Norm(last, r.errorMetric) {
 		r.verdicts[l].estimate(err)
+	}
+}
+
+// approachGo sets y1 = y0 + Σ a k and carried = Σ c k, over the earlier stages.
+//
+//lanes:kernel approach
+func (r *rodas4) approachGo(earlier [][]vec, a, c *rodas.Row) {
+	moving := r.linear.moving
+	for i := range moving {
+		var step, carried vec
+		for j := range earlier {
+			k, weight, share := &earlier[j][i], a[j], c[j]
+			for l := range lanes.Width {
+				x := k[l]
+				step[l] += weight * x
+				carried[l] += share * x
+			}
+		}
+		from, to := &r.y0[moving[i]], &r.y1[moving[i]]
+		for l := range lanes.Width {
+			to[l] = from[l] + step[l]
+		}
+		r.carried[i] = carried
 	}
 }
 

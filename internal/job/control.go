@@ -28,9 +28,9 @@ type Control struct {
 	// H is the size of the current attempt, and End the time at which it ends.
 	H, End float64
 
-	lastH, lastErr float64 // of the last accepted step
-	idleSteps      int
-	justRejected   bool
+	lastH, lastRoot float64 // of the last accepted step; the latter is that of its error
+	idleSteps       int
+	justRejected    bool
 }
 
 // Plan sets H and End for an attempt that must not pass stop. speed is the
@@ -65,9 +65,10 @@ func (c *Control) Judge(s *Settings, err, growth float64, krylov [3]int32) (acce
 
 // accept uses Gustafsson's predictive rule where that is the more careful one.
 func (c *Control) accept(err, growth float64) {
-	ratio := Safety * inverseFourthRoot(err)
+	root := inverseFourthRoot(err)
+	ratio := Safety * root
 	if c.Steps > 0 && c.H >= c.StepSize {
-		ratio *= min(1, c.H/c.lastH*inverseFourthRoot(err/c.lastErr))
+		ratio *= min(1, c.H*root/(c.lastH*c.lastRoot))
 	}
 	if c.justRejected {
 		growth = 1
@@ -76,7 +77,7 @@ func (c *Control) accept(err, growth float64) {
 	if c.H < c.StepSize && ratio >= 1 {
 		next = max(next, c.StepSize) // a step cut short by a stop says little about the next
 	} else {
-		c.lastH, c.lastErr = c.H, max(err, 1e-2)
+		c.lastH, c.lastRoot = c.H, min(root, inverseFourthRoot(1e-2))
 	}
 	if c.idleSteps++; c.End > c.Time {
 		c.idleSteps = 0

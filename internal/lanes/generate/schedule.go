@@ -44,6 +44,9 @@ func (t *translator) schedule() {
 	}
 	analyse(f)
 	f.Nodes = slices.DeleteFunc(f.Nodes, isDeadLoad)
+	if analyse(f); pass.AllocateRegisters(f) != nil {
+		panic(t.symbol + " needs more registers than there are")
+	}
 	forget(f)
 }
 

@@ -23,10 +23,9 @@ func Exp2(x float64) float64 {
 	shifted := bounded + rounder
 	r := bounded - (shifted - rounder)
 	// The Taylor series of (2ʳ − 1)/r, economised by Chebyshev polynomials for |r| ≤ ½.
-	s := r * r
-	even := 0.6931471805599463 + s*(0.055504108664651546+s*(0.0013333558200823658+s*(1.525267290359609e-05+s*1.0205910195101104e-07)))
-	odd := 0.24022650695910097 + s*(0.009618129107606874+s*(0.00015403530441760976+s*(1.3215442572943686e-06+s*7.0725889115071654e-09)))
-	return (1 + r*(even+r*odd)) * math.Float64frombits(math.Float64bits(shifted)<<52)
+	tail := 0.00015403530441760976 + r*(1.525267290359609e-05+r*(1.3215442572943686e-06+r*(1.0205910195101104e-07+r*7.0725889115071654e-09)))
+	series := 0.6931471805599463 + r*(0.24022650695910097+r*(0.055504108664651546+r*(0.009618129107606874+r*(0.0013333558200823658+r*tail))))
+	return (1 + r*series) * math.Float64frombits(math.Float64bits(shifted)<<52)
 }
 
 // Exp adds an error of the order of what the rounding of x causes.
