@@ -122,6 +122,9 @@ func (c *chemistry) fallOffGo(derivatives bool) {
 		m, logM := &c.collider[i], &c.logCollider[i]
 		for l := range lanes.Width {
 			logM[l] = math.Log(max(m[l], kinetics.Tiny))
+			if m[l] <= 0 {
+				logM[l] = -math.MaxFloat64 // puts Pr at its floor, whatever the limits
+			}
 		}
 	}
 	c.broaden()
@@ -157,7 +160,7 @@ func (c *chemistry) broaden() {
 		var decades vec // of Pr
 		logM, b, activation := &c.logCollider[f.collider], f.ratio.b, f.ratio.activation
 		for l := range lanes.Width {
-			decades[l] = (f.logRatio + logM[l] + b*g.logT[l] - activation*g.inverseT[l]) * math.Log10E
+			decades[l] = max(f.logRatio+logM[l]+b*g.logT[l]-activation*g.inverseT[l], logTiny) * math.Log10E
 		}
 		index := len(c.exponents) + f.dependent
 		centre, k, byCentre, byLogP := &c.blended[f.centre], &c.coefficients[index], &c.slopes[index], &c.byCollider[f.dependent]

@@ -1642,6 +1642,16 @@ loop1:
 	VBLENDVPD   Y1, xfff0000000000000<>+0(SB), Y6, Y6
 	VMOVUPD     Y2, (DI)
 	VMOVUPD     Y6, 32(DI)
+	VMOVUPD     (R8), Y0
+	VMOVUPD     32(R8), Y1
+	VCMPPD      $0x12, x0000000000000000<>+0(SB), Y0, Y0
+	VCMPPD      $0x12, x0000000000000000<>+0(SB), Y1, Y2
+	VMOVUPD     (DI), Y1
+	VMOVUPD     32(DI), Y3
+	VBLENDVPD   Y0, xffefffffffffffff<>+0(SB), Y1, Y1
+	VBLENDVPD   Y2, xffefffffffffffff<>+0(SB), Y3, Y3
+	VMOVUPD     Y1, (DI)
+	VMOVUPD     Y3, 32(DI)
 	ADDQ        $+8, SI
 
 test2:
@@ -1660,19 +1670,21 @@ loop3:
 	MOVQ         104(DI), R9
 	SHLQ         $0x06, R9
 	LEAQ         (R8)(R9*1), R8
-	VBROADCASTSD 40(DI), Y0
-	VBROADCASTSD 48(DI), Y2
-	VBROADCASTSD 32(DI), Y3
-	VBROADCASTSD 32(DI), Y1
-	VADDPD       (R8), Y3, Y3
-	VADDPD       32(R8), Y1, Y1
-	VFMADD231PD  128(DX), Y0, Y3
-	VFMADD231PD  160(DX), Y0, Y1
-	VFNMADD231PD 64(DX), Y2, Y3
-	VFNMADD231PD 96(DX), Y2, Y1
-	VMULPD       x3fdbcb7b1526e50e<>+0(SB), Y3, Y3
+	VBROADCASTSD 40(DI), Y1
+	VBROADCASTSD 48(DI), Y3
+	VBROADCASTSD 32(DI), Y0
+	VBROADCASTSD 32(DI), Y2
+	VADDPD       (R8), Y0, Y0
+	VADDPD       32(R8), Y2, Y2
+	VFMADD231PD  128(DX), Y1, Y0
+	VFMADD231PD  160(DX), Y1, Y2
+	VFNMADD231PD 64(DX), Y3, Y0
+	VFNMADD231PD 96(DX), Y3, Y2
+	VMOVUPD      xc085963447f87fb5<>+0(SB), Y1
+	VMAXPD       Y0, Y1, Y0
+	VMAXPD       Y2, Y1, Y1
+	VMULPD       x3fdbcb7b1526e50e<>+0(SB), Y0, Y0
 	VMULPD       x3fdbcb7b1526e50e<>+0(SB), Y1, Y1
-	VMOVUPD      Y3, Y0
 	MOVQ         64(AX), R8
 	MOVQ         96(DI), R9
 	ADDQ         R9, R8
@@ -1935,6 +1947,18 @@ test6:
 	VZEROUPPER
 	RET
 
+DATA xffefffffffffffff<>+0(SB)/8, $0xffefffffffffffff
+DATA xffefffffffffffff<>+8(SB)/8, $0xffefffffffffffff
+DATA xffefffffffffffff<>+16(SB)/8, $0xffefffffffffffff
+DATA xffefffffffffffff<>+24(SB)/8, $0xffefffffffffffff
+GLOBL xffefffffffffffff<>(SB), RODATA|NOPTR, $32
+
+DATA xc085963447f87fb5<>+0(SB)/8, $0xc085963447f87fb5
+DATA xc085963447f87fb5<>+8(SB)/8, $0xc085963447f87fb5
+DATA xc085963447f87fb5<>+16(SB)/8, $0xc085963447f87fb5
+DATA xc085963447f87fb5<>+24(SB)/8, $0xc085963447f87fb5
+GLOBL xc085963447f87fb5<>(SB), RODATA|NOPTR, $32
+
 DATA x3fdbcb7b1526e50e<>+0(SB)/8, $0x3fdbcb7b1526e50e
 DATA x3fdbcb7b1526e50e<>+8(SB)/8, $0x3fdbcb7b1526e50e
 DATA x3fdbcb7b1526e50e<>+16(SB)/8, $0x3fdbcb7b1526e50e
@@ -2045,6 +2069,13 @@ loop1:
 	VBROADCASTSD xfff0000000000000<>+0(SB), Z0
 	VBLENDMPD    Z0, Z2, K1, Z2
 	VMOVUPD      Z2, (DI)
+	VBROADCASTSD x0000000000000000<>+0(SB), Z0
+	VMOVUPD      (R8), Z1
+	VCMPPD       $0x12, Z0, Z1, K1
+	VBROADCASTSD xffefffffffffffff<>+0(SB), Z0
+	VMOVUPD      (DI), Z1
+	VBLENDMPD    Z0, Z1, K1, Z1
+	VMOVUPD      Z1, (DI)
 	ADDQ         $+8, SI
 
 test2:
@@ -2069,9 +2100,10 @@ loop3:
 	VADDPD       (R8), Z2, Z2
 	VFMADD231PD  128(DX), Z0, Z2
 	VFNMADD231PD 64(DX), Z1, Z2
-	VBROADCASTSD x3fdbcb7b1526e50e<>+0(SB), Z0
-	VMULPD       Z0, Z2, Z2
-	VMOVUPD      Z2, Z0
+	VBROADCASTSD xc085963447f87fb5<>+0(SB), Z0
+	VMAXPD       Z2, Z0, Z0
+	VBROADCASTSD x3fdbcb7b1526e50e<>+0(SB), Z1
+	VMULPD       Z1, Z0, Z0
 	MOVQ         64(AX), R8
 	MOVQ         96(DI), R9
 	ADDQ         R9, R8
@@ -2315,6 +2347,11 @@ loop1:
 	VCMPPD      $0x00, x0000000000000000<>+0(SB), X0, X0
 	VBLENDVPD   X0, xfff0000000000000<>+0(SB), X2, X2
 	VMOVUPD     X2, (DI)
+	VMOVUPD     (R8), X0
+	VCMPPD      $0x12, x0000000000000000<>+0(SB), X0, X0
+	VMOVUPD     (DI), X1
+	VBLENDVPD   X0, xffefffffffffffff<>+0(SB), X1, X1
+	VMOVUPD     X1, (DI)
 	ADDQ        $+8, SI
 
 test2:
@@ -2339,8 +2376,9 @@ loop3:
 	VADDPD       (R8), X2, X2
 	VFMADD231PD  128(DX), X0, X2
 	VFNMADD231PD 64(DX), X1, X2
-	VMULPD       x3fdbcb7b1526e50e<>+0(SB), X2, X2
-	VMOVUPD      X2, X0
+	VMOVUPD      xc085963447f87fb5<>+0(SB), X0
+	VMAXPD       X2, X0, X0
+	VMULPD       x3fdbcb7b1526e50e<>+0(SB), X0, X0
 	MOVQ         64(AX), R8
 	MOVQ         96(DI), R9
 	ADDQ         R9, R8
@@ -3024,12 +3062,6 @@ test2:
 	JLT  loop1
 	VZEROUPPER
 	RET
-
-DATA xc085963447f87fb5<>+0(SB)/8, $0xc085963447f87fb5
-DATA xc085963447f87fb5<>+8(SB)/8, $0xc085963447f87fb5
-DATA xc085963447f87fb5<>+16(SB)/8, $0xc085963447f87fb5
-DATA xc085963447f87fb5<>+24(SB)/8, $0xc085963447f87fb5
-GLOBL xc085963447f87fb5<>(SB), RODATA|NOPTR, $32
 
 // func interpolatePressuresAVX512(c *chemistry, derivatives bool)
 // Requires: AVX, AVX512F
