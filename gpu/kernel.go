@@ -63,7 +63,7 @@ type kernel struct {
 
 func loadKernel(device cuda.Device, p *plan, v variant) (*kernel, error) {
 	where := p.place(device.Properties())
-	src, uploads, err := p.source(v, where)
+	src, uploads, err := p.source(v, where, hasTensorCores(device.Properties()))
 	if err != nil {
 		return nil, err
 	}

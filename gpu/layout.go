@@ -64,19 +64,10 @@ func bestTeam(t *kinetics.Tables, unknowns int) int {
 // dense reports whether the whole matrix is in the tail.
 func (l layout) dense() bool { return l.tail == l.unknowns }
 
-// grid arranges a team's lanes over a dense matrix.
-func (l layout) grid() (rows, columns int) {
-	columns = 8
-	if l.team > 64 {
-		columns = 16
-	}
-	return max(l.team/columns, 1), columns
-}
-
-// tile is each lane's part of a dense matrix.
+// tile is the blocks of 8×8 that each warp has of a dense matrix; see tile.cuh.
 func (l layout) tile() (rows, columns int) {
-	gridRows, gridColumns := l.grid()
-	return ceilDiv(l.tail, gridRows), ceilDiv(l.tail, gridColumns)
+	columns = ceilDiv(l.tail, 8)
+	return ceilDiv(columns, ceilDiv(l.team, warp)), columns
 }
 
 // block is the number of threads in a block: one team, or many of one thread. Those keep
@@ -97,6 +88,12 @@ type placement struct {
 	near        near
 }
 
+// hasTensorCores reports whether a device multiplies matrices of doubles faster than numbers.
+// Others, such as 8.6 and 12.0, may take the instruction but gain nothing by it.
+func hasTensorCores(device cuda.Properties) bool {
+	return device.Minor == 0 && 8 <= device.Major && device.Major <= 10
+}
+
 func (p *plan) place(device cuda.Properties) placement {
 	if p.unrolled {
 		n := p.fitNear(device.SharedPerBlock / 8 / p.block())
@@ -105,7 +102,7 @@ func (p *plan) place(device cuda.Properties) placement {
 	solverBytes := p.memory.bytes()
 	registers := 128
 	if rows, columns := p.tile(); p.tail > 0 {
-		registers = min(2*rows*columns+100, 256)
+		registers = min(4*rows*columns+100, 256)
 	}
 	// Each of a multiprocessor's four schedulers has its own registers.
 	warps := 4 * (registersPerMultiprocessor / 4 / (registers * warp))

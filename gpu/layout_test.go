@@ -36,6 +36,14 @@ func TestEveryTeamAgreesWithTheCPU(t *testing.T) {
 	}
 }
 
+func TestTeamWithoutTensorCoresAgreesWithTheCPU(t *testing.T) {
+	const dt = 1e-6
+	s, cell := common(chemtest.Load(t, "gri30.yaml", ""), 0), chemtest.Cells(t, "gri30").Slice(1, 2)
+	onEachDevice(t, func(t *testing.T, open opener) {
+		expectCPU(t, s, advance(t, s.on(&spy{Device: open(t), plain: true}), cell, dt), cell, dt)
+	})
+}
+
 func TestLargeMechanismRunsInDeviceMemory(t *testing.T) {
 	const dt = 1e-4
 	s, states := common(chemtest.Web(manySpecies), 0), chemtest.DenseStates(manySpecies)

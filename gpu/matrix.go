@@ -82,16 +82,16 @@ func (m *matrix) hasShortOffsets() bool { return 8*m.entries <= math.MaxUint16 }
 // tail's entry is. After the last entry there is a zero. Without a head, the tail is in
 // the state's order.
 func (m *matrix) tileOffsets(l layout) []uint32 {
-	gridRows, gridColumns := l.grid()
 	rows, columns := l.tile()
 	perWord := 1
 	if m.hasShortOffsets() {
 		perWord = 2
 	}
-	offsets := make([]uint32, ceilDiv(rows*columns, perWord)*l.team)
-	for i := range rows * columns {
+	offsets := make([]uint32, 2*rows*columns/perWord*l.team)
+	for i := range 2 * rows * columns {
+		a, b, half := i/2%rows, i/2/rows, i%2
 		for lane := range l.team {
-			entry := m.tailEntry(i/columns*gridRows+lane/gridColumns, i%columns*gridColumns+lane%gridColumns)
+			entry := m.tailEntry((a*l.team+lane)/4, 8*b+4*half+lane%4)
 			offsets[i/perWord*l.team+lane] |= uint32(8*entry) << (i % perWord * 16)
 		}
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/exp4/exp4/mechanism"
 )
 
-// But for the queue's test, this file alone uses names that the package does not export. The others
-// watch and disturb a back end through its device.
+// But for the tests of the queue and the dense inverse, this file alone uses names that the package
+// does not export. The others watch and disturb a back end through its device.
 
 // squeeze lowers the limits of a launch that are not zero.
 type squeeze struct {

@@ -28,7 +28,7 @@ type variant struct {
 }
 
 // source gives the kernel's files, and the tables that must be uploaded once it is loaded.
-func (p *plan) source(v variant, where placement) (src cuda.Source, uploads []table, err error) {
+func (p *plan) source(v variant, where placement, tensorCores bool) (src cuda.Source, uploads []table, err error) {
 	src = cuda.Source{Main: v.entry + ".cu", Files: map[string]string{}}
 	files, err := fs.ReadDir(kernelFiles, "kernel")
 	if err != nil {
@@ -46,7 +46,7 @@ func (p *plan) source(v variant, where placement) (src cuda.Source, uploads []ta
 		p.net.constants("net", p.unrolled), p.jacobian.constants("jacobian", p.unrolled), []constant{
 			{"CONSTANT_VOLUME", v.constantVolume}, {"ISOTHERMAL", v.isothermal}, {"DRIVEN", v.driven},
 			{"INTERPOLATES", v.interpolates}, {"SCALABLE", v.scalable}, {"IN_SHARED", where.sharedBytes > 0}, {"RESIDENT_BLOCKS", where.resident},
-			{"NEAR_DOUBLES", where.near.doubles},
+			{"NEAR_DOUBLES", where.near.doubles}, {"TENSOR_CORES", tensorCores},
 		}))
 
 	var header strings.Builder
@@ -114,11 +114,10 @@ func formConstants(t *kinetics.Tables) []constant {
 
 func (p *plan) sizeConstants() []constant {
 	t := p.tables
-	_, gridColumns := p.grid()
 	batch, most := efficiencyBatch(t)
 	return []constant{
 		{"TEAM", p.team}, {"LONE", p.team == 1}, {"BLOCK", p.block()}, {"UNROLLED", p.unrolled}, {"TAIL_SIZE", p.tail}, {"HAS_TAIL", p.tail > 0}, {"DENSE", p.dense()}, {"RODAS4", p.method == job.Rodas4},
-		{"GRID_COLUMNS", gridColumns}, {"SHORT_OFFSETS", p.matrix.hasShortOffsets()},
+		{"SHORT_OFFSETS", p.matrix.hasShortOffsets()},
 		{"SPECIES", t.Species}, {"ELEMENTS", t.ElementMasses.Len()}, {"FITS_PER_SPECIES", t.FitsPerSpecies},
 		{"ROWS", len(t.Rows)}, {"EXTRAS", len(t.Extras)}, {"PRESSURE_ROWS", pressureRows(t)},
 		{"FIRST_PAIR", firstPair(t)}, {"PAIRS_AT_ONCE", pairsAtOnce},

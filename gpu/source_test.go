@@ -16,17 +16,23 @@ import (
 	"github.com/exp4/exp4/mechanism"
 )
 
-// datasheet is the properties of an H100, and no more of a device.
-type datasheet struct{ cuda.Device }
+// datasheet is the sizes of an H100 with some architecture, and no more of a device.
+type datasheet struct {
+	cuda.Device
+	architecture int
+}
 
-func (datasheet) Properties() cuda.Properties {
-	return cuda.Properties{Major: 9, Multiprocessors: 132, SharedPerBlock: 227 << 10, SharedPerMultiprocessor: 228 << 10}
+func (d datasheet) Properties() cuda.Properties {
+	return cuda.Properties{
+		Major: d.architecture / 10, Minor: d.architecture % 10,
+		Multiprocessors: 132, SharedPerBlock: 227 << 10, SharedPerMultiprocessor: 228 << 10,
+	}
 }
 
 // sources gives what a back end would compile for rates, and for ignitions.
-func (s setup) sources(t *testing.T) (sources []cuda.Source) {
+func (s setup) sources(t *testing.T, architecture int) (sources []cuda.Source) {
 	seen := errors.New("seen")
-	b := s.on(&spy{Device: datasheet{}, onLoad: func(src *cuda.Source) error {
+	b := s.on(&spy{Device: datasheet{architecture: architecture}, onLoad: func(src *cuda.Source) error {
 		sources = append(sources, *src)
 		return seen
 	}})
@@ -53,7 +59,7 @@ func TestNamesNeverReachTheSource(t *testing.T) {
 		renamed.Reactions[i].Equation = hostile
 	}
 	for _, team := range []int{1, 32} {
-		if !reflect.DeepEqual(common(renamed, team).sources(t), common(chemtest.AllForms(), team).sources(t)) {
+		if !reflect.DeepEqual(common(renamed, team).sources(t, 90), common(chemtest.AllForms(), team).sources(t, 90)) {
 			t.Errorf("the source for a team of %d depends on names", team)
 		}
 	}
@@ -67,7 +73,7 @@ func tiny() *mechanism.Mechanism {
 }
 
 func expectCompiles(t *testing.T, s setup, architecture int) {
-	for _, src := range s.sources(t) {
+	for _, src := range s.sources(t, architecture) {
 		image, err := cuda.Compile(src, architecture/10, architecture%10)
 		if entry := src.Main[:len(src.Main)-len(".cu")]; err != nil || !bytes.Contains(image, []byte(".text."+entry)) {
 			t.Errorf("%s for sm_%d gave no kernel in %d bytes, and the error %v", src.Main, architecture, len(image), err)
@@ -98,7 +104,7 @@ func TestCompileWithNVRTC(t *testing.T) {
 		})
 	}
 	architectures = slices.DeleteFunc(slices.Clone(architectures), func(a int) bool { return a < 70 || a > 120 })
-	for _, architecture := range []int{slices.Min(architectures), slices.Max(architectures)} {
+	for _, architecture := range []int{slices.Min(architectures), 80, 100, slices.Max(architectures)} {
 		t.Run(fmt.Sprint("sm_", architecture), func(t *testing.T) { expectCompiles(t, common(tiny(), 64), architecture) })
 	}
 }

@@ -10,6 +10,7 @@ import (
 type spy struct {
 	cuda.Device
 	noShared bool // it has too little shared memory for any solver
+	plain    bool // it has no tensor cores for doubles
 	free     int  // if positive, all the memory that it has
 	// onLoad may change a source, or refuse it.
 	onLoad func(*cuda.Source) error
@@ -23,6 +24,9 @@ func (s *spy) Properties() cuda.Properties {
 	p := s.Device.Properties()
 	if s.noShared {
 		p.SharedPerBlock, p.SharedPerMultiprocessor = 1024, 2048
+	}
+	if s.plain {
+		p.Major, p.Minor = 8, 6
 	}
 	return p
 }

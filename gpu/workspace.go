@@ -55,9 +55,8 @@ func (p *plan) stepping() (fixed, indexed []array) {
 	}
 	ofTeam := min(p.team-1, 1)
 	// work serves the dense elimination, and then each solve with sparse factors.
-	gridRows, gridColumns := p.grid()
-	rows, columns := p.tile()
-	work := max(p.unknowns, p.tail+2*(even(rows)*gridRows+even(columns)*gridColumns))
+	_, columns := p.tile()
+	work := max(p.unknowns, ofTeam*2*(16+32*columns)) // two of Panel in gauss_jordan.cuh
 	fixed = []array{{"work", work}, {"y1", n}, {"d", n}, {"hAw", n}, {"hAw7", ofExp4 * n}}
 	return fixed, []array{
 		{"k1", stages * n}, // and k2 to k7

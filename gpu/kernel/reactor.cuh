@@ -53,7 +53,7 @@ INLINE double total_moles(Workspace& ws, const double* y) {
     team_sync();
 #pragma unroll
     for (int first = 0; first < SPECIES; first += WARP) moles += first + lane() % WARP < SPECIES ? y[first + lane() % WARP] : 0;
-    return fold<1, WARP>(&moles);
+    return warp_sum<1>(&moles);
   } else {
     each<SPECIES>([&](int k) INLINED { moles += y[k]; });
     return ws.exchange.sum(moles);

@@ -42,7 +42,7 @@ struct Resolvent {
   }
 
   // out = (I − A/shift)⁻¹ in. It ends with a barrier.
-  INLINE void apply(Workspace& ws, double* out, const double* in) const {
+  INLINE void apply(Workspace& ws, double* out, const double* in) {
 #if DENSE
     tail.multiply(out, in);
 #else

@@ -14,10 +14,16 @@
 #define UNROLL_TABLE _Pragma("unroll 1")
 #endif
 
-constexpr int WARP = 32;
+constexpr int WARP = 32, WARPS = (TEAM + WARP - 1) / WARP;
 constexpr unsigned WHOLE_WARP = 0xffffffffu;
 
-INLINE int lane() { return TEAM == 1 ? 0 : (int)threadIdx.x; }
+INLINE int lane() {
+#ifdef __CUDA_ARCH__
+  __builtin_assume(threadIdx.x < BLOCK);  // which the launch bounds do not tell the optimiser
+#endif
+  return TEAM == 1 ? 0 : (int)threadIdx.x;
+}
+
 INLINE bool leader() { return lane() == 0; }
 INLINE int team_index() { return TEAM == 1 ? blockIdx.x * BLOCK + threadIdx.x : blockIdx.x; }
 INLINE int team_count() { return gridDim.x * (BLOCK / TEAM); }
@@ -91,8 +97,11 @@ INLINE void each(const Body& body) {
   } else if constexpr (COUNT <= TEAM) {
     if (lane() < COUNT) body(lane());
   } else {
+    // All lanes make every round. If some left early, CUDA 13.0 might not rejoin them before a barrier.
 #pragma unroll 1
-    for (int i = lane(); i < COUNT; i += TEAM) body(i);
+    for (int first = 0; first < COUNT; first += TEAM) {
+      if (first + lane() < COUNT) body(first + lane());
+    }
   }
 }
 
@@ -103,80 +112,3 @@ INLINE void each_padded(const Body& body) {
   if constexpr (TEAM > 1 && COUNT <= TEAM) body(min(lane(), COUNT - 1), lane() < COUNT);
   else each<COUNT>([&](int i) INLINED { body(i, true); });
 }
-
-// Sums COUNT values over each group of LANES neighbours, both powers of two. A
-// lane gets sum number (lane % LANES) / (LANES / COUNT): halving the values with
-// the lanes takes a third of the shuffles that separate sums would.
-template <int COUNT, int LANES>
-INLINE double fold(const double* values) {
-  if constexpr (LANES == 1) {
-    return values[0];
-  } else if constexpr (COUNT == 1) {
-    double sum = values[0] + __shfl_xor_sync(WHOLE_WARP, values[0], LANES / 2);
-    return fold<1, LANES / 2>(&sum);
-  } else {
-    bool upper = lane() & (LANES / 2);
-    double kept[COUNT / 2];
-#pragma unroll
-    for (int i = 0; i < COUNT / 2; i++) {
-      double low = values[i], high = values[i + COUNT / 2];
-      kept[i] = (upper ? high : low) + __shfl_xor_sync(WHOLE_WARP, upper ? low : high, LANES / 2);
-    }
-    return fold<COUNT / 2, LANES / 2>(kept);
-  }
-}
-
-// Passes a few numbers among a team. Each call is a barrier too. It alternates
-// between two buffers, so that a fast lane cannot overwrite what a slow one has
-// yet to read.
-struct Exchange {
-  static constexpr int WARPS = (TEAM + WARP - 1) / WARP, HALF = EXCHANGED * WARPS;
-  double* memory;
-  int side;
-
-  INLINE double* next() { return memory + (side = HALF - side); }
-
-  // Gives every lane the same sums; COUNT is 1, 2 or 4.
-  template <int COUNT>
-  INLINE void sum(double (&values)[COUNT]) {
-    if constexpr (TEAM > 1) {
-      double* buffer = next();
-      double part = fold<COUNT, WARP>(values);
-      if (lane() % (WARP / COUNT) == 0) buffer[lane() / (WARP / COUNT)] = part;
-      team_sync();
-#pragma unroll
-      for (int i = 0; i < COUNT; i++) {
-        values[i] = buffer[i];
-#pragma unroll
-        for (int warp = 1; warp < WARPS; warp++) values[i] += buffer[warp * COUNT + i];
-      }
-    }
-  }
-
-  INLINE double sum(double value) {
-    double values[] = {value};
-    sum(values);
-    return values[0];
-  }
-
-  INLINE double least(double value) {
-    if constexpr (TEAM > 1) {
-      double* buffer = next();
-      for (int step = WARP / 2; step > 0; step /= 2) value = fmin(value, __shfl_xor_sync(WHOLE_WARP, value, step));
-      if (lane() % WARP == 0) buffer[lane() / WARP] = value;
-      team_sync();
-      for (int warp = 0; warp < WARPS; warp++) value = fmin(value, buffer[warp]);
-    }
-    return value;
-  }
-
-  INLINE int from_leader(int value) {
-    if constexpr (TEAM > 1) {
-      double* buffer = next();
-      if (leader()) buffer[0] = value;
-      team_sync();
-      value = (int)buffer[0];
-    }
-    return value;
-  }
-};

@@ -1,6 +1,7 @@
 // The solver memory of one team. Go's workspace.go lists what each array holds,
 // and generates its offset.
 #pragma once
+#include "exchange.cuh"
 #include "job.cuh"
 
 extern __shared__ double shared_memory[];

@@ -34,6 +34,7 @@ struct Fiber {
   // A lane may be one shuffle ahead of those that have yet to read its last offer.
   struct {
     unsigned long long shuffle, bits;
+    double a, b;  // to a product of matrices
   } offers[2];
 };
 
@@ -164,11 +165,25 @@ void sync_warp(unsigned mask) { wait_for_warp(at_syncwarp, mask); }
 
 unsigned long long shuffle(unsigned mask, unsigned long long bits, int source) {
   unsigned long long number = ++current->shuffles;
-  current->offers[number % 2] = {number, bits};
+  current->offers[number % 2] = {number, bits, 0, 0};
   wait_for_warp(at_shuffle, mask);
   auto offer = fibers[first_lane + source].offers[number % 2];
   // What a lane that takes no part gives is undefined.
   return source < lanes && offer.shuffle == number ? offer.bits : POISON;
+}
+
+void add_product(double (&c)[2], double a, double b) {
+  unsigned long long number = ++current->shuffles;
+  current->offers[number % 2] = {number, 0, a, b};
+  wait_for_warp(at_shuffle, ~0u);
+  int lane = threadIdx.x % warp_size;
+  for (int half = 0; half < 2; half++) {
+    for (int k = 0; k < 4; k++) {
+      auto &left = fibers[first_lane + lane / 4 * 4 + k].offers[number % 2];
+      auto &right = fibers[first_lane + (lane % 4 * 2 + half) * 4 + k].offers[number % 2];
+      c[half] += left.shuffle == number && right.shuffle == number ? left.a * right.b : __builtin_nan("");
+    }
+  }
 }
 
 long long clock() { return current->clock += 100000; }

@@ -14,6 +14,8 @@ void sync_block();
 void sync_warp(unsigned mask);
 // Offers bits to the warp, and returns those that the source lane offered.
 unsigned long long shuffle(unsigned mask, unsigned long long bits, int source);
+// PTX's mma.m8n8k4 on doubles.
+void add_product(double (&c)[2], double a, double b);
 long long clock();
 
 }  // namespace emulator
