@@ -19,6 +19,7 @@ type direction struct {
 	forward, reverse []Term // the orders
 	net              []Term
 	reversible       bool
+	rank             int // its cost
 }
 
 // New flattens a valid mechanism of at most MaxSpecies species.
@@ -27,9 +28,12 @@ func New(m *mechanism.Mechanism) *Tables {
 	t.addSpecies(m)
 	var directions []direction
 	for i, reaction := range m.Reactions {
-		directions = append(directions, split(i, reaction)...)
+		for _, d := range split(i, reaction) {
+			d.rank = d.cost()
+			directions = append(directions, d)
+		}
 	}
-	slices.SortStableFunc(directions, func(a, b direction) int { return cmp.Compare(b.cost(), a.cost()) })
+	slices.SortStableFunc(directions, func(a, b direction) int { return cmp.Compare(b.rank, a.rank) })
 	net := make([][]Term, t.Species)
 	for i, d := range directions {
 		t.addRow(d)
