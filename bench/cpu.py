@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -74,13 +75,17 @@ class Exp4:
         return rows_of(self.run("advance" if case.dt else "sweep", case, states, method))
 
     def speed(self, case: Case, states: Path, method: str, count: int, threads: int = 1) -> float:
-        """Systems per second; on one thread, less the time that the core spent on other processes."""
-        wall, cpu = time.perf_counter(), cpu_seconds()
+        """Systems per second."""
         result = json.loads(self.run("bench", case, states, method, "--count", count, threads=threads))
-        share = min(1, (cpu_seconds() - cpu) / (time.perf_counter() - wall)) if threads == 1 else 1
         if result["failed"]:
             sys.exit(f"{case.title}: {result['failed']} systems failed")
-        return float(result["systems"] / (result["seconds"] * share))
+        return float(result["systems"] / result["seconds"])
+
+    def speed_on_cpu_time(self, case: Case, states: Path, method: str, count: int) -> float:
+        """That of one thread, less the time that its core spent on other processes."""
+        wall, cpu = time.perf_counter(), cpu_seconds()
+        speed = self.speed(case, states, method, count)
+        return speed / min(1, (cpu_seconds() - cpu) / (time.perf_counter() - wall))
 
     def instruction_set(self, mechanism: Path) -> str:
         """Names the set in use, which is the first that exp4 accepts."""
@@ -144,7 +149,7 @@ def compare(exp4: Exp4, case: Case, peer: Path, rounds: int, scratch: Path) -> s
         timing = json.loads(output(sys.executable, "-c", PEER_ON_CPU_TIME, peer, *job))
         speeds["peer"].append(timing["systems"] / timing["seconds"])
         for method in METHODS:
-            speeds[method].append(exp4.speed(case, sample, method, len(lines) * (2 if len(lines) > 8 * LANES else 1)))
+            speeds[method].append(exp4.speed_on_cpu_time(case, sample, method, len(lines) * (2 if len(lines) > 8 * LANES else 1)))
     best = {name: max(values) for name, values in speeds.items()}
     cells = [case.title, figure(best["peer"])]
     checked = {method: exp4.results(case, case.checked_states, method) for method in METHODS}
@@ -175,15 +180,26 @@ def print_single_run(exp4: Exp4, mechanism: Path) -> None:
     print(table_row("One GRI ignition", *(f"{1e3 * min(seconds):.0f}" for seconds in zip(*turns, strict=True))))
 
 
-def print_scaling(exp4: Exp4, data: Path, most: int, only: str) -> None:
-    threads = sorted({most, *(2**i for i in range(most.bit_length()))})
-    print_header("systems/s (share of linear)", *(f"threads: {n}" for n in threads))
+def speeds_over_cores(exp4: Exp4, case: Case, count: int, cores: int) -> tuple[float, float]:
+    """That of one process on several threads, and that of as many processes of one thread."""
+    threaded = exp4.speed(case, case.states, "exp4", cores * count, cores)
+    with ThreadPoolExecutor(cores) as pool:
+        return threaded, sum(pool.map(lambda _: exp4.speed(case, case.states, "exp4", count), range(cores)))
+
+
+def print_scaling(exp4: Exp4, data: Path, most: int, rounds: int, only: str) -> None:
+    """Processes share nothing, so their speed is what the machine allows."""
+    cores = sorted({most, *(2**i for i in range(1, most.bit_length()))})
+    print_header("share of linear: threads (processes)", "1 thread, systems/s", *map(str, cores))
     for case in workloads(data):
         if only in case.title:
-            per_thread = round(exp4.speed(case, case.states, "exp4", 512))  # about a second's worth
-            speeds = [exp4.speed(case, case.states, "exp4", 2 * n * per_thread, n) for n in threads]
-            cells = [f"{figure(speed)} ({speed / (n * speeds[0]):.2f})" for n, speed in zip(threads, speeds, strict=True)]
-            print(table_row(case.title, *cells), flush=True)
+            count = round(exp4.speed(case, case.states, "exp4", 512))  # about a second's worth
+            turns = [(exp4.speed(case, case.states, "exp4", count), [speeds_over_cores(exp4, case, count, n) for n in cores])
+                     for _ in range(rounds)]
+            alone = max(speed for speed, _ in turns)
+            cells = ["{:.2f} ({:.2f})".format(*(max(turn[i][kind] for _, turn in turns) / (n * alone) for kind in (0, 1)))
+                     for i, n in enumerate(cores)]
+            print(table_row(case.title, figure(alone), *cells), flush=True)
 
 
 def main() -> None:
@@ -198,7 +214,7 @@ def main() -> None:
     exp4 = Exp4(options.exp4)
     print(f"Instruction set: {exp4.instruction_set(options.data / 'workloads' / 'gri30.yaml')}\n")
     if options.scaling:
-        print_scaling(exp4, options.data, options.scaling, options.only)
+        print_scaling(exp4, options.data, options.scaling, options.rounds, options.only)
     else:
         print_comparison(exp4, options.data, options.rounds, options.only)
         print_single_run(exp4, options.data / "workloads" / "gri30.yaml")

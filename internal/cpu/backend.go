@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/exp4/exp4/internal/job"
 	"github.com/exp4/exp4/internal/kinetics"
 	"github.com/exp4/exp4/internal/lanes"
@@ -23,7 +25,8 @@ type Backend struct {
 	jacobian *structure
 	settings job.Settings
 	threads  int
-	blocks   []*block // made as a job needs them
+	// Each worker makes its own block, which so shares no cache line with another.
+	blocks []func() *block
 }
 
 // New prepares a back end that uses up to the given number of threads.
@@ -51,14 +54,14 @@ func (b *Backend) Integrate(ctx context.Context, j *job.Job) error {
 	}
 	workers := min(b.threads, (j.Len()+lanes.Width-1)/lanes.Width)
 	for len(b.blocks) < workers {
-		b.blocks = append(b.blocks, newBlock(b.program(), b.jacobian, &b.settings))
+		b.blocks = append(b.blocks, sync.OnceValue(func() *block { return newBlock(b.program(), b.jacobian, &b.settings) }))
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	q := &queue{Job: j, ctx: ctx, stop: stop}
 	var group sync.WaitGroup
 	for _, worker := range b.blocks[:workers] {
-		group.Go(func() { q.guard(func() { worker.work(q) }) })
+		group.Go(func() { q.guard(func() { worker().work(q) }) })
 	}
 	q.await(&group)
 	if q.stopped() {
@@ -79,8 +82,10 @@ type queue struct {
 	ctx  context.Context
 	stop context.CancelCauseFunc
 
+	_              cpu.CacheLinePad // every step reads what is above, and every system writes what is below
 	next, finished atomic.Int64
 	logging        sync.Mutex
+	_              cpu.CacheLinePad
 }
 
 func (q *queue) stopped() bool { return q.ctx.Err() != nil }
