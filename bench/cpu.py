@@ -2,6 +2,7 @@
 
   python bench/cpu.py ./exp4 DATA              needs Cantera 3.2
   python bench/cpu.py ./exp4 DATA --scaling    exp4 alone, over a rising number of threads
+  python bench/cpu.py ./exp4 DATA --sizes      Cantera alone, on the mechanisms of docs/performance.md
 
 DATA holds peer.py, which times Cantera, and the folders workloads and mechanisms.
 EXP4_SIMD chooses the instruction set.
@@ -11,6 +12,7 @@ import argparse
 import heapq
 import json
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -21,6 +23,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from common import ATOL, METHODS, RTOL, Row, Word, cell_error, delay_error, figure, output, print_header, rows_of, table_row
+from speed import SIZES
 
 LANES = 8
 
@@ -117,11 +120,27 @@ def workloads(data: Path) -> list[Case]:
     return [*cases, Case("GRI ignitions", folder / "gri30.yaml", conditions, None, 32, conditions, folder / "gri30-delays.csv")]
 
 
+def as_yaml(folder: Path, scratch: Path) -> Path:
+    """A published mechanism in the one format that Cantera loads."""
+    source, converted = next(folder.glob("mech.*")), scratch / f"{folder.name}.yaml"
+    if source.suffix == ".yaml":
+        return source
+    cut = scratch / source.name  # ck2yaml refuses a section named TRANS
+    cut.write_bytes(re.sub(rb"(?ms)^TRANS\b.*?^END", b"", source.read_bytes()))
+    output(sys.executable, "-m", "cantera.ck2yaml", "--input", cut, "--output", converted, "--permissive", "--no-validate",
+           *(word for path in folder.glob("therm.dat") for word in ("--thermo", path)))
+    return converted
+
+
+def peer_speed(peer: Path, *job: Word) -> float:
+    timing = json.loads(output(sys.executable, "-c", PEER_ON_CPU_TIME, peer, *job))
+    return float(timing["systems"] / timing["seconds"])
+
+
 def heptane(data: Path, scratch: Path) -> Case:
     """Stoichiometric heptane in air, at 6 temperatures and 4 pressures."""
-    folder, mechanism, states = data / "mechanisms" / "llnl-nheptane31", scratch / "heptane.yaml", scratch / "heptane.csv"
-    output(sys.executable, "-m", "cantera.ck2yaml", "--input", folder / "mech.inp", "--thermo", folder / "therm.dat",
-           "--output", mechanism, "--permissive", "--no-validate")
+    folder, states = data / "mechanisms" / "llnl-nheptane31", scratch / "heptane.csv"
+    mechanism = as_yaml(folder, scratch)
     grid = [f"{t},{atm * 101325},1,11,41.36\n" for t in (750, 850, 950, 1100, 1300, 1500) for atm in (5, 10, 20, 40)]
     states.write_text("T,P,X_NC7H16,X_O2,X_N2\n" + "".join(grid))
     return Case("LLNL heptane ignitions", mechanism, states, None, len(grid), folder / "conditions.csv", folder / "delays.csv")
@@ -146,8 +165,7 @@ def compare(exp4: Exp4, case: Case, peer: Path, rounds: int, scratch: Path) -> s
     job: list[Word] = ["advance", case.mechanism, sample, case.dt] if case.dt else ["sweep", case.mechanism, sample]
     speeds: dict[str, list[float]] = {name: [] for name in ("peer", *METHODS)}
     for _ in range(rounds):
-        timing = json.loads(output(sys.executable, "-c", PEER_ON_CPU_TIME, peer, *job))
-        speeds["peer"].append(timing["systems"] / timing["seconds"])
+        speeds["peer"].append(peer_speed(peer, *job))
         for method in METHODS:
             speeds[method].append(exp4.speed_on_cpu_time(case, sample, method, len(lines) * (2 if len(lines) > 8 * LANES else 1)))
     best = {name: max(values) for name, values in speeds.items()}
@@ -167,6 +185,15 @@ def print_comparison(exp4: Exp4, data: Path, rounds: int, only: str) -> None:
                 print(compare(exp4, case, data / "peer.py", rounds, Path(folder)), flush=True)
         if only in "LLNL heptane ignitions":
             print(compare(exp4, heptane(data, Path(folder)), data / "peer.py", 1, Path(folder)), flush=True)
+
+
+def print_sizes(data: Path, rounds: int) -> None:
+    print_header("mechanism", "Cantera, ignitions/s")
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in SIZES:
+            folder = data / "mechanisms" / name
+            job: list[Word] = ["sweep", as_yaml(folder, Path(scratch)), folder / "conditions.csv"]
+            print(table_row(name, figure(max(peer_speed(data / "peer.py", *job) for _ in range(rounds)))), flush=True)
 
 
 def print_single_run(exp4: Exp4, mechanism: Path) -> None:
@@ -207,6 +234,7 @@ def main() -> None:
     parser.add_argument("exp4", type=Path, help="the binary")
     parser.add_argument("data", type=Path)
     parser.add_argument("--scaling", type=int, nargs="?", const=os.cpu_count(), metavar="THREADS")
+    parser.add_argument("--sizes", action="store_true")
     parser.add_argument("--rounds", type=int, default=3, help="turns, of which the fastest counts; heptane gets one")
     parser.add_argument("--only", default="", metavar="TEXT", help="keep the rows with this in their title")
     options = parser.parse_args()
@@ -215,6 +243,8 @@ def main() -> None:
     print(f"Instruction set: {exp4.instruction_set(options.data / 'workloads' / 'gri30.yaml')}\n")
     if options.scaling:
         print_scaling(exp4, options.data, options.scaling, options.rounds, options.only)
+    elif options.sizes:
+        print_sizes(options.data, options.rounds)
     else:
         print_comparison(exp4, options.data, options.rounds, options.only)
         print_single_run(exp4, options.data / "workloads" / "gri30.yaml")
