@@ -27,8 +27,8 @@ type Batch struct {
 	Multipliers []Multiplier
 	// Factors holds a row per system, with a factor for every reaction.
 	Factors []float64
-	// StepSizes holds the first step, in s, that each system tries, or 0 to leave it to
-	// the solver. A cell's Outcome.StepSize suits its next Advance.
+	// StepSizes holds the first step, in s, that each system tries. The solver replaces 0,
+	// or less than 1e-40. A cell's Outcome.StepSize suits its next Advance.
 	StepSizes []float64
 	// Volumes drives each system of a DrivenVolume reactor.
 	Volumes []Volume

@@ -76,14 +76,15 @@ func TestMultipliersDoNotOutlastTheirBatch(t *testing.T) {
 }
 
 func TestAGivenStepSizeIsTriedFirst(t *testing.T) {
-	m, cells := loadMechanism(t, "h2o2.yaml", ""), pick(loadCells(t, "h2o2"), 0, 1)
+	m, cells := loadMechanism(t, "h2o2.yaml", ""), pick(loadCells(t, "h2o2"), 0, 1, 0)
 	onEveryBackend(t, func(r rig) {
 		s := r.solver(m, Options{})
 		_, chosen := r.advance(s, cells, 1e-15)
 		given := cells
-		given.StepSizes = []float64{0, 1e-20}
+		given.StepSizes = []float64{0, 1e-20, 1e-200}
 		// Six steps of eightfold growth from 1e-20 fall short of 1e-15.
-		if _, results := r.advance(s, given, 1e-15); results.Outcomes[0] != chosen.Outcomes[0] || results.Outcomes[1].Steps != 7 {
+		_, results := r.advance(s, given, 1e-15)
+		if got := results.Outcomes; got[0] != chosen.Outcomes[0] || got[1].Steps != 7 || got[2] != got[0] {
 			r.Errorf("the outcomes are %+v, and %+v without step sizes", results.Outcomes, chosen.Outcomes)
 		}
 	})

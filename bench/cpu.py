@@ -187,10 +187,10 @@ def print_comparison(exp4: Exp4, data: Path, rounds: int, only: str) -> None:
             print(compare(exp4, heptane(data, Path(folder)), data / "peer.py", 1, Path(folder)), flush=True)
 
 
-def print_sizes(data: Path, rounds: int) -> None:
+def print_sizes(data: Path, rounds: int, only: str) -> None:
     print_header("mechanism", "Cantera, ignitions/s")
     with tempfile.TemporaryDirectory() as scratch:
-        for name in SIZES:
+        for name in (name for name in SIZES if only in name):
             folder = data / "mechanisms" / name
             job: list[Word] = ["sweep", as_yaml(folder, Path(scratch)), folder / "conditions.csv"]
             print(table_row(name, figure(max(peer_speed(data / "peer.py", *job) for _ in range(rounds)))), flush=True)
@@ -244,7 +244,7 @@ def main() -> None:
     if options.scaling:
         print_scaling(exp4, options.data, options.scaling, options.rounds, options.only)
     elif options.sizes:
-        print_sizes(options.data, options.rounds)
+        print_sizes(options.data, options.rounds, options.only)
     else:
         print_comparison(exp4, options.data, options.rounds, options.only)
         print_single_run(exp4, options.data / "workloads" / "gri30.yaml")

@@ -105,6 +105,9 @@ func TestCompileWithNVRTC(t *testing.T) {
 	}
 	architectures = slices.DeleteFunc(slices.Clone(architectures), func(a int) bool { return a < 70 || a > 120 })
 	for _, architecture := range []int{slices.Min(architectures), 80, 100, slices.Max(architectures)} {
+		if !slices.Contains(architectures, architecture) {
+			continue
+		}
 		t.Run(fmt.Sprint("sm_", architecture), func(t *testing.T) { expectCompiles(t, common(tiny(), 64), architecture) })
 	}
 }

@@ -46,7 +46,7 @@ INLINE Reactor load_system(Workspace& ws, int system, double* y) {
 }
 
 // It is a barrier too. Each warp of a team sums a short vector for itself, after the barrier,
-// so that the compiler can put other work among its shuffles.
+// so that the compiler can fill the waits with other work.
 INLINE double total_moles(Workspace& ws, const double* y) {
   double moles = -0.0;
   if constexpr (TEAM > 1 && SPECIES <= 4 * WARP) {

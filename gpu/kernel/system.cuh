@@ -42,7 +42,7 @@ INLINE void start_tracker(Workspace& ws, System& system) {
 
 INLINE void start(Workspace& ws, System& system, int index) {
   system = {launch.logged && launch.logged[index], 0, launch.until, 1, load_system(ws, index, ws.y0), {}};
-  if (launch.step_sizes) system.control.step_size = launch.step_sizes[index];
+  if (launch.step_sizes && launch.step_sizes[index] >= SMALLEST_STEP) system.control.step_size = launch.step_sizes[index];
   if (watching()) start_tracker(ws, system);
 }
 

@@ -123,7 +123,7 @@ func (b *block) start(l, system int) {
 	lanes.Insert(b.y0, l, b.first)
 	b.reactor.hold(l, q.T[system], q.P[system], moles)
 	b.reactor.setFactors(l, q.Scaling, system)
-	if q.StepSizes != nil {
+	if q.StepSizes != nil && q.StepSizes[system] >= job.SmallestStep {
 		s.control.StepSize = q.StepSizes[system]
 	}
 	if b.settings.Driven {

@@ -74,7 +74,7 @@ type Job struct {
 	// Overwrite replaces the state of each system that does not fail.
 	Overwrite bool
 	Volumes   volume.Paths
-	// StepSizes has the first step to try, or 0 for the controller's choice.
+	// StepSizes has the first step to try; the controller replaces one below SmallestStep.
 	StepSizes []float64
 
 	Event ignition.Event
