@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/phi"
 	"github.com/exp4/exp4/internal/plot"
 	"github.com/exp4/exp4/internal/table"
 	"github.com/exp4/exp4/internal/units"
@@ -65,6 +67,9 @@ func (c *reactorRun) check() error {
 func (c *reactorRun) run(ctx context.Context, files *files, operands []string) error {
 	if err := c.check(); err != nil {
 		return err
+	}
+	if methods[c.solver.method] == exp4.MethodExp4 {
+		go phi.Approximant() // while the mechanism loads, since start-up is much of a single run
 	}
 	m, options, err := c.solver.prepare(files, &c.mechanism, operands[0])
 	if err != nil {

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/exp4/exp4"
-	"github.com/exp4/exp4/internal/phi"
 	"github.com/exp4/exp4/internal/table"
 	"github.com/exp4/exp4/internal/units"
 	"github.com/exp4/exp4/mechanism"
@@ -64,9 +63,6 @@ func (f *solverFlags) prepare(files *files, from *mechanismFlags, path string) (
 	o, err := f.options(files)
 	if err != nil {
 		return nil, o, err
-	}
-	if o.Method == exp4.MethodExp4 {
-		go phi.Approximant() // on another core, while the mechanism loads
 	}
 	m, err := from.load(files, path)
 	if err != nil {
