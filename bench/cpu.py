@@ -207,26 +207,29 @@ def print_single_run(exp4: Exp4, mechanism: Path) -> None:
     print(table_row("One GRI ignition", *(f"{1e3 * min(seconds):.0f}" for seconds in zip(*turns, strict=True))))
 
 
-def speeds_over_cores(exp4: Exp4, case: Case, count: int, cores: int) -> tuple[float, float]:
-    """That of one process on several threads, and that of as many processes of one thread."""
-    threaded = exp4.speed(case, case.states, "exp4", cores * count, cores)
-    with ThreadPoolExecutor(cores) as pool:
-        return threaded, sum(pool.map(lambda _: exp4.speed(case, case.states, "exp4", count), range(cores)))
+def speed_of_processes(exp4: Exp4, case: Case, count: int, processes: int) -> float:
+    """Processes of one thread share nothing, so their speed is what the machine allows."""
+    with ThreadPoolExecutor(processes) as pool:
+        return sum(pool.map(lambda _: exp4.speed(case, case.states, "exp4", count), range(processes)))
+
+
+def scaling(exp4: Exp4, case: Case, cores: list[int], rounds: int) -> str:
+    count = round(exp4.speed(case, case.states, "exp4", 512))  # about a second's worth
+    alone, threads, processes = 0.0, dict.fromkeys(cores, 0.0), dict.fromkeys(cores, 0.0)
+    for _ in range(rounds):
+        alone = max(alone, exp4.speed(case, case.states, "exp4", count))
+        for n in cores:
+            threads[n] = max(threads[n], exp4.speed(case, case.states, "exp4", n * count, n))
+            processes[n] = max(processes[n], speed_of_processes(exp4, case, count, n))
+    return table_row(case.title, figure(alone), *(f"{threads[n] / (n * alone):.2f} ({processes[n] / (n * alone):.2f})" for n in cores))
 
 
 def print_scaling(exp4: Exp4, data: Path, most: int, rounds: int, only: str) -> None:
-    """Processes share nothing, so their speed is what the machine allows."""
     cores = sorted({most, *(2**i for i in range(1, most.bit_length()))})
     print_header("share of linear: threads (processes)", "1 thread, systems/s", *map(str, cores))
     for case in workloads(data):
         if only in case.title:
-            count = round(exp4.speed(case, case.states, "exp4", 512))  # about a second's worth
-            turns = [(exp4.speed(case, case.states, "exp4", count), [speeds_over_cores(exp4, case, count, n) for n in cores])
-                     for _ in range(rounds)]
-            alone = max(speed for speed, _ in turns)
-            cells = ["{:.2f} ({:.2f})".format(*(max(turn[i][kind] for _, turn in turns) / (n * alone) for kind in (0, 1)))
-                     for i, n in enumerate(cores)]
-            print(table_row(case.title, figure(alone), *cells), flush=True)
+            print(scaling(exp4, case, cores, rounds), flush=True)
 
 
 def main() -> None:
