@@ -156,6 +156,9 @@ func cloneBatch(b Batch) Batch {
 	return b
 }
 
+// row is the mass fractions of system i.
+func (b Batch) row(i int) []float64 { return rowOf(b.Y, i, b.Len()) }
+
 // pick copies some rows of a batch, counted from 0.
 func pick(b Batch, rows ...int) Batch { return batchOf(chemtest.Pick(b.states(), rows...)) }
 

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"sync/atomic"
 )
 
-// LowestFraction is the most negative mass fraction that a state may hold. CFD
-// codes produce small negative ones, and clipping them would break conservation.
-const LowestFraction = -1e-6
+// LowestFraction is the most negative mass fraction that a state may hold. CFD codes produce
+// small negative ones. The solver sets them to zero, and restores the elements by the least
+// relative change of the other species.
+const LowestFraction = -1e-2
 
 // Batch is a set of independent systems.
 type Batch struct {
@@ -60,30 +60,25 @@ func rowsOf[T any](values []T, chosen []int, systems int) (rows []T) {
 	return rows
 }
 
-// validate refuses a batch that is not made of physical states, and reports whether it has a
-// negative fraction. A GPU is waiting, so it reads the batch once.
-func (b Batch) validate(species, reactions int) (negative bool, err error) {
+// validate refuses a batch that is not made of physical states. A GPU is waiting, so it
+// reads the batch once.
+func (b Batch) validate(species, reactions int) error {
 	if err := b.validateLengths(species, reactions); err != nil {
-		return false, err
+		return err
 	}
-	var found atomic.Bool
 	optional := b.Multipliers != nil || b.Factors != nil || b.StepSizes != nil
-	err = inParallel(b.Len(), species, func(from, to int) error {
+	return inParallel(b.Len(), species, func(from, to int) error {
 		for i := from; i < to; i++ {
-			negative, err := validateState(b.T[i], b.P[i], b.Y[i*species:(i+1)*species])
+			err := validateState(b.T[i], b.P[i], b.Y[i*species:(i+1)*species])
 			if optional {
 				err = cmp.Or(err, b.validateScaling(i, reactions), b.validateStepSize(i))
 			}
 			if err != nil {
 				return inputErrorf("system %d: %v", b.Offset+i+1, err)
 			}
-			if negative && !found.Load() {
-				found.Store(true)
-			}
 		}
 		return nil
 	})
-	return found.Load(), err
 }
 
 func (b Batch) validateLengths(species, reactions int) error {
@@ -110,23 +105,20 @@ func (b Batch) validateStepSize(system int) error {
 	return nil
 }
 
-func validateState(temperature, pressure float64, y []float64) (negative bool, err error) {
+func validateState(temperature, pressure float64, y []float64) error {
 	if !positive(temperature) || !positive(pressure) {
-		return false, fmt.Errorf("the temperature %g K and the pressure %g Pa must be positive and finite", temperature, pressure)
+		return fmt.Errorf("the temperature %g K and the pressure %g Pa must be positive and finite", temperature, pressure)
 	}
 	sum := 0.0
 	for k, fraction := range y {
-		if sum += fraction; !isNegative(fraction) {
-			continue
-		}
-		if negative = true; fraction < LowestFraction {
-			return true, fmt.Errorf("mass fraction %d is %g, below %g", k+1, fraction, LowestFraction)
+		if sum += fraction; fraction < LowestFraction {
+			return fmt.Errorf("mass fraction %d is %g, below %g", k+1, fraction, LowestFraction)
 		}
 	}
 	if !positive(sum) {
-		return false, fmt.Errorf("the mass fractions add up to %g", sum)
+		return fmt.Errorf("the mass fractions add up to %g", sum)
 	}
-	return negative, nil
+	return nil
 }
 
 func positive(x float64) bool { return x > 0 && x <= math.MaxFloat64 }

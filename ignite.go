@@ -8,8 +8,8 @@ import (
 	"github.com/exp4/exp4/internal/job"
 )
 
-// Ignite finds each system's ignition delay, within until seconds. A system stops
-// as soon as its delay is certain. Negative fractions count as zero. The batch is not changed.
+// Ignite finds each system's ignition delay, within until seconds. A peak or slope is the
+// highest of all that time. The batch is not changed.
 func (s *Solver) Ignite(ctx context.Context, b Batch, definition Ignition, until float64) (Results, error) {
 	definition, err := s.applied(definition)
 	if err != nil {

@@ -33,6 +33,7 @@ type reference struct {
 	Definition string  `csv:"definition"`
 	Delay      float64 `csv:"delay"` // 0 for none
 	FirstStage float64 `csv:"first_stage"`
+	Status     string  `csv:"status"`
 
 	Time float64 `csv:"t"`
 	T    float64 `csv:"T"`

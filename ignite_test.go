@@ -21,16 +21,13 @@ func (r rig) expectDelays(m *mechanism.Mechanism, o Options, rows []reference) {
 	s := r.solver(m, o)
 	for _, row := range rows {
 		name := fmt.Sprintf("%s at %g K by %s", row.Case, row.T0, row.Definition)
-		most, status := 5e-3, OK
+		most := 5e-3
 		if strings.HasPrefix(row.Definition, "rise") || strings.Contains(row.Definition, "-peak") || strings.Contains(row.Definition, "-start") {
 			most = 1e-3
 		}
-		if row.Delay == 0 {
-			status = NoIgnition
-		}
 		results := r.ignite(m, s, charge(r, m, row.T0, row.P0, row.X), row.Definition, row.Until)
-		if got := results.Outcomes[0].Status; got != status {
-			r.Errorf("%s ends as %v, want %v", name, got, status)
+		if got := results.Outcomes[0].Status; got.String() != row.Status {
+			r.Errorf("%s ends as %v, want %v", name, got, row.Status)
 		}
 		r.expectNear(name+": the delay", results.Delays[0].Main, row.Delay, most)
 		r.expectNear(name+": the first stage", results.Delays[0].FirstStage, row.FirstStage, 5e-3)
@@ -73,12 +70,24 @@ func TestDodecaneDelaysAgreeWithCantera(t *testing.T) {
 }
 
 // OH rises faster as the first radicals build up than it does in this mild ignition,
-// where it stays too close to the default atol.
+// whose top is so flat that the default atol moves it by 0.7%.
 func TestEarlyRadicalsAreNotTheIgnition(t *testing.T) {
 	m := loadMechanism(t, "gri30.yaml", "")
 	onHardware(t, func(r rig) {
 		r.expectDelays(m, Options{ATol: 1e-16}, references(r, "delays.csv", "gri30.yaml", "pressure"))
 	})
+}
+
+// These have stages in either order of height, signals far below atol, or no oxidiser.
+func TestUnusualDelaysAgreeWithCantera(t *testing.T) {
+	m := loadMechanism(t, "gri30.yaml", "")
+	for _, reactor := range []string{"volume", "pressure-rise"} {
+		t.Run(reactor, func(t *testing.T) {
+			onHardware(t, func(r rig) {
+				r.expectDelays(m, facility(r, reactor), references(r, "delays.csv", "gri30.yaml", reactor))
+			})
+		})
+	}
 }
 
 // The tolerance moves every step, and so does an end that cuts one short.
@@ -89,12 +98,8 @@ func TestDelaysDependOnNeitherTheStepsNorTheEnd(t *testing.T) {
 		at := func(rtol float64) *Solver { return r.solver(m, Options{Reactor: ConstantVolume, RTol: rtol}) }
 		usual, others := at(DefaultRTol), map[float64]*Solver{2e-2: at(1e-3), 5e-3: at(3e-6), 2e-3: at(1e-8)}
 		for _, definition := range everyDefinition {
-			want := r.ignite(m, usual, b, definition, 10)
-			delay, stop := want.Delays[0].Main, want.Outcomes[0].Time
-			if !(stop < 4*delay) {
-				r.Errorf("%s goes on to %g s for a delay of %g s", definition, stop, delay)
-			}
-			for _, until := range []float64{2 * stop, 1e6} {
+			delay := r.ignite(m, usual, b, definition, 10).Delays[0].Main
+			for _, until := range []float64{0.1, 1e6} {
 				r.expectNear(definition, r.ignite(m, usual, b, definition, until).Delays[0].Main, delay, 0)
 			}
 			r.expectNear(definition+" cut short", r.ignite(m, usual, b, definition, 0.99*delay).Delays[0].Main, 0, 0)

@@ -50,16 +50,16 @@ func TestBadStatesAreRefusedBeforeAnyIsAdvanced(t *testing.T) {
 	r := rig{t, processor, methods[0]}
 	s, nan := r.solver(loadMechanism(t, "h2o2.yaml", ""), Options{}), math.NaN()
 	for cause, spoil := range map[string]func(b *Batch){
-		"system 12: the temperature 0 K":    func(b *Batch) { b.T[1] = 0 },
-		"system 12: the temperature NaN K":  func(b *Batch) { b.T[1] = nan },
-		"pressure -1 Pa must be positive":   func(b *Batch) { b.P[1] = -1 },
-		"pressure +Inf Pa must be positive": func(b *Batch) { b.P[1] = math.Inf(1) },
-		"system 12: mass fraction 3 is -2e": func(b *Batch) { b.Y[12] = 2 * LowestFraction },
-		"add up to NaN":                     func(b *Batch) { b.Y[12] = nan },
-		"add up to +Inf":                    func(b *Batch) { b.Y[12] = math.Inf(1) },
-		"add up to 0":                       func(b *Batch) { clear(b.Y[10:]) },
-		"not 1 and 20":                      func(b *Batch) { b.P = b.P[:1] },
-		"not 2 and 19":                      func(b *Batch) { b.Y = b.Y[:19] },
+		"system 12: the temperature 0 K":      func(b *Batch) { b.T[1] = 0 },
+		"system 12: the temperature NaN K":    func(b *Batch) { b.T[1] = nan },
+		"pressure -1 Pa must be positive":     func(b *Batch) { b.P[1] = -1 },
+		"pressure +Inf Pa must be positive":   func(b *Batch) { b.P[1] = math.Inf(1) },
+		"system 12: mass fraction 3 is -0.02": func(b *Batch) { b.Y[12] = 2 * LowestFraction },
+		"add up to NaN":                       func(b *Batch) { b.Y[12] = nan },
+		"add up to +Inf":                      func(b *Batch) { b.Y[12] = math.Inf(1) },
+		"add up to 0":                         func(b *Batch) { clear(b.Y[10:]) },
+		"not 1 and 20":                        func(b *Batch) { b.P = b.P[:1] },
+		"not 2 and 19":                        func(b *Batch) { b.Y = b.Y[:19] },
 	} {
 		b := pick(loadCells(t, "h2o2"), 1, 2)
 		b.Offset = 10

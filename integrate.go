@@ -25,7 +25,6 @@ func (s *Solver) integrate(ctx context.Context, b Batch, model job.Job, reported
 	whole.States, whole.Outcomes, whole.Worst = s.scaled(b), make([]job.Outcome, b.Len()), job.Flawless
 	whole.StepSizes = b.StepSizes
 	if whole.Event.Kind != ignition.None {
-		whole.Y = b.clipped().Y // no state is returned, so nothing needs conserving
 		whole.Findings = make([]ignition.Finding, b.Len())
 	}
 	if reported {

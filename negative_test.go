@@ -6,67 +6,84 @@ import (
 	"testing"
 )
 
-// seededHydrogen has a system at 1000 K and 1 atm for each mass fraction of H, with a trace
-// of argon that is as negative.
+// seededHydrogen has a system at 1000 K and 1 atm for each mass fraction of H.
 func seededHydrogen(atoms ...float64) (b Batch) {
 	for _, h := range atoms {
 		b.T, b.P = append(b.T, 1000), append(b.P, 101325)
-		b.Y = append(b.Y, 0.0285, h, 0, 0.2264, 0, 0, 0, 0, h, 0.7451-2*h)
+		b.Y = append(b.Y, 0.0285-h, h, 0, 0.2264, 0, 0, 0, 0, 0, 0.7451)
 	}
 	return b
 }
 
-func TestNegativeRadicalsDoNotRunAway(t *testing.T) {
-	const argon, burnt = 8, 2692.39 // Cantera 3.2, which clips
-	m := loadMechanism(t, "h2o2.yaml", "")
-	onHardware(t, func(r rig) {
-		s := r.solver(m, Options{Diagnostics: true})
-		start := seededHydrogen(0, -1e-10, -1e-15, -9e-7)
-		end, results := r.advance(s, start, 1e-3)
-		for i := range end.Len() {
-			y, want := end.row(i), start.row(i)[argon]
-			if math.Abs(end.T[i]-burnt) > 0.2 || slices.Min(y) < LowestFraction || math.Abs(y[argon]-want) > 1e-18+1e-9*-want {
-				r.Errorf("system %d ends at %g K with %v", i+1, end.T[i], y)
-			}
-		}
-		if lowest := results.Worst.LowestY; math.Abs(lowest+9e-7) > 1e-12 {
-			r.Errorf("the lowest fraction is %g", lowest)
-		}
+func isPhysical(y []float64) bool { return !slices.ContainsFunc(y, math.Signbit) }
 
-		results, err := s.Ignite(r.Context(), start, Ignition{}, 1)
-		r.must(err)
-		for i, delay := range results.Delays {
-			if !(math.Abs(delay.Main/results.Delays[0].Main-1) < 1e-4) {
-				r.Errorf("system %d ignites at %g s, and a clean one at %g s", i+1, delay.Main, results.Delays[0].Main)
+func TestNegativeRadicalsDoNotStopAnIgnition(t *testing.T) {
+	const burnt = 2692.39 // Cantera 3.2, which clips
+	m, start := loadMechanism(t, "h2o2.yaml", ""), seededHydrogen(0, -1e-10, -1e-15, -1e-5, LowestFraction)
+	onFastBackends(t, func(r rig) {
+		s, b := r.solver(m, Options{}), start
+		for step := range 100 {
+			if b, _ = r.advance(s, b, 1e-5); !isPhysical(b.Y) {
+				r.Fatalf("step %d gives %v", step+1, b.Y)
 			}
 		}
-		if !sameBits(start, seededHydrogen(0, -1e-10, -1e-15, -9e-7)) {
-			r.Error("Ignite changed its batch")
+		delays := r.ignite(m, s, start, "max-slope:T", 1).Delays
+		for i := range b.Len() {
+			if d := drift(m, ConstantPressure, pick(start, i), pick(b, i)); math.Abs(b.T[i]-burnt) > 0.2 || d.ElementDrift > 1e-12 {
+				r.Errorf("system %d ends at %g K, with a drift of %g", i+1, b.T[i], d.ElementDrift)
+			}
+			r.expectNear("the delay", delays[i].Main, delays[0].Main, 1e-4)
+		}
+		path, _ := r.follow(s, pick(start, 3), 1e-3, 1e-6)
+		if r.expectNear("the last T of a run", path.T[path.Len()-1], burnt, 1e-4); !isPhysical(path.Y) {
+			r.Error("a run has negative fractions")
+		}
+	})
+}
+
+func TestRepairKeepsTheElementsThatItCan(t *testing.T) {
+	const argon = 8
+	m, cells := loadMechanism(t, "h2o2.yaml", ""), pick(loadCells(t, "h2o2"), 1, 3, 0)
+	for i, names := range [][]string{{"H2O2", "HO2"}, {"H", "O", "OH", "HO2", "H2O2"}, {"H", "OH", "AR"}} {
+		y := cells.row(i)
+		for _, name := range names {
+			k, _ := m.SpeciesIndex(name)
+			y[len(y)-1], y[k] = y[len(y)-1]+y[k]+1e-4, -1e-4
+		}
+	}
+	onEveryBackend(t, func(r rig) {
+		end, results := r.advance(r.solver(m, Options{Diagnostics: true}), cells, 1e-7)
+		for i, d := range results.Diagnostics {
+			lost := max(-cells.row(i)[argon], 0) // less than no argon cannot be kept
+			want := drift(m, ConstantPressure, pick(cells, i), pick(end, i)).ElementDrift
+			if !isPhysical(end.row(i)) || math.Abs(want-lost) > 1e-11 || math.Abs(d.ElementDrift-want) > 1e-11 {
+				r.Errorf("system %d ends as %v, with a drift of %g that is reported as %g", i+1, end.row(i), want, d.ElementDrift)
+			}
+		}
+	})
+}
+
+// Water alone cannot make up for the hydrogen, and a trace must not be blown up to do so.
+func TestRepairMakesNoRadicals(t *testing.T) {
+	const atom, radical, water = 1, 4, 5
+	m := loadMechanism(t, "h2o2.yaml", "")
+	b := Batch{T: []float64{300}, P: []float64{1e5}, Y: make([]float64, len(m.Species))}
+	b.Y[atom], b.Y[radical], b.Y[water] = -1e-5, 1e-14, 1
+	onEveryBackend(t, func(r rig) {
+		if end, _ := r.advance(r.solver(m, Options{}), b, 1e-9); math.Abs(end.Y[water]-1) > 1e-12 {
+			r.Errorf("the water became %v", end.Y)
 		}
 	})
 }
 
 func TestFailedSystemKeepsItsNegativeFractions(t *testing.T) {
 	m := loadMechanism(t, "h2o2.yaml", "")
-	onCPU(t, func(r rig) {
-		// The runaway fits in this many steps, and the ignition does not.
+	onFastBackends(t, func(r rig) {
 		b := seededHydrogen(-1e-10)
-		results, err := r.solver(m, Options{MaxSteps: 250}).Advance(r.Context(), b, 1e-3)
+		results, err := r.solver(m, Options{MaxSteps: 20}).Advance(r.Context(), b, 1e-3)
 		r.must(err)
 		if results.Outcomes[0].Status != TooManySteps || !sameBits(b, seededHydrogen(-1e-10)) {
 			r.Errorf("%+v leaves %+v", results.Outcomes[0], b)
-		}
-	})
-}
-
-func TestLowestFractionCanBeFedBack(t *testing.T) {
-	m := loadMechanism(t, "h2o2.yaml", "")
-	onCPU(t, func(r rig) {
-		s, b := r.solver(m, Options{}), Batch{T: []float64{300}, P: []float64{1e5}, Y: append(make([]float64, 8), LowestFraction, 1)}
-		for range 2 {
-			if b, _ = r.advance(s, b, 1); b.Y[8] < LowestFraction || b.Y[8] > 0.999*LowestFraction {
-				r.Errorf("the argon became %g", b.Y[8])
-			}
 		}
 	})
 }

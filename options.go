@@ -1,6 +1,9 @@
 package exp4
 
-import "github.com/exp4/exp4/log"
+import (
+	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/log"
+)
 
 // Reactor says what a system holds constant.
 type Reactor int
@@ -23,11 +26,12 @@ const (
 	MethodRodas4
 )
 
-// The values that a zero in Options stands for.
+// The values that a zero in Options stands for. DefaultMaxSteps counts only the
+// attempts that make no headway, so a system that needs many steps is not given up.
 const (
 	DefaultRTol     = 1e-6
 	DefaultATol     = 1e-12
-	DefaultMaxSteps = 100000
+	DefaultMaxSteps = job.MostStalled
 )
 
 // VolumePoint is a row of a volume history. Only ratios of V matter.
@@ -64,9 +68,11 @@ type Options struct {
 	// Multipliers scale reactions in every system.
 	Multipliers []Multiplier
 
-	// RTol and ATol bound each step's error in T and the mass fractions.
+	// RTol and ATol bound each step's error in T and the mass fractions. The solver is stricter
+	// where the answer needs it; docs/method.md says where.
 	RTol, ATol float64
-	// MaxSteps bounds the accepted and rejected steps of one system.
+	// MaxSteps bounds the accepted and rejected steps of one system. With 0, a system is given
+	// up only once it has stalled.
 	MaxSteps int
 
 	// Diagnostics fills Results.Diagnostics and Results.Worst.

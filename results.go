@@ -3,13 +3,15 @@ package exp4
 // Status says how a system ended.
 type Status int32
 
-// NoIgnition is a result; every later status is a failure.
+// NoIgnition and NoEvent are results without a delay: the mixture has not reacted, or it has
+// and the signal has no such event. Every other status but OK is a failure.
 const (
 	OK Status = iota
 	NoIgnition
 	TooManySteps
 	StepTooSmall
 	NotFinite
+	NoEvent
 )
 
 var statusTexts = [...]struct{ name, remedy string }{
@@ -18,6 +20,7 @@ var statusTexts = [...]struct{ name, remedy string }{
 	TooManySteps: {"too-many-steps", "allow more steps or loosen the tolerances"},
 	StepTooSmall: {"step-too-small", "time no longer advances; try a smaller atol, and check the state against the mechanism's range"},
 	NotFinite:    {"not-finite", "the rates are NaN or infinite; check the state against the mechanism's range"},
+	NoEvent:      {"no-event", ""},
 }
 
 // String is the status as tables spell it.
@@ -29,7 +32,7 @@ func (s Status) String() string {
 }
 
 // Failed reports whether the system has no result.
-func (s Status) Failed() bool { return s != OK && s != NoIgnition }
+func (s Status) Failed() bool { return s != OK && s != NoIgnition && s != NoEvent }
 
 // Remedy suggests what to do about a failure.
 func (s Status) Remedy() string {
@@ -59,7 +62,7 @@ type Diagnostics struct {
 	// EnergyDrift is the change in enthalpy (internal energy at constant volume)
 	// over c·T at the start. It is NaN if the reactor exchanges heat or work.
 	EnergyDrift float64
-	// LowestY is the lowest mass fraction at the end of any step.
+	// LowestY is the lowest mass fraction at the end of any step, before a negative one is set to zero.
 	LowestY float64
 }
 

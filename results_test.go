@@ -24,6 +24,7 @@ func TestOutcomesAreLaidOutAlike(t *testing.T) {
 func TestConstantsAgreeWithTheBackEnds(t *testing.T) {
 	statuses := map[Status]job.Status{
 		OK: job.OK, NoIgnition: job.NoIgnition, TooManySteps: job.TooManySteps, StepTooSmall: job.StepTooSmall, NotFinite: job.NotFinite,
+		NoEvent: job.NoEvent,
 	}
 	if len(statuses) != len(statusTexts) {
 		t.Errorf("%d of the %d statuses are compared", len(statuses), len(statusTexts))

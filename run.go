@@ -15,9 +15,6 @@ const mostSamples = 1e9
 // It calls visit at t = 0, at each multiple of every from the dense output, and at
 // until; or after each step if every is 0. y is only valid during the call, and an
 // error from visit ends the run.
-//
-// Negative fractions are integrated as they are. Chain branching can amplify them, which
-// Advance and Ignite guard against and Run does not.
 func (s *Solver) Run(ctx context.Context, b Batch, until, every float64,
 	visit func(t, temperature, pressure float64, y []float64) error,
 ) (results Results, err error) {
@@ -53,6 +50,7 @@ type sampler struct {
 	until, every float64
 	taken        int
 	state, y     []float64
+	start        []float64 // the mass fractions as they were given
 
 	pressure, heat float64          // P and T Σ z at t = 0
 	segments       []volume.Segment // from the current one on; nil at constant pressure
@@ -62,7 +60,7 @@ func (s *Solver) newSampler(b Batch, until, every float64, visit func(t, tempera
 	n := s.tables.Species
 	paths, _ := s.volumes(b.states(), b.Volumes, until)
 	p := &sampler{
-		tables: s.tables, visit: visit, until: until, every: every, pressure: b.P[0],
+		tables: s.tables, visit: visit, until: until, every: every, pressure: b.P[0], start: b.Y,
 		state: make([]float64, n+1), y: make([]float64, n), segments: paths.Segments,
 	}
 	p.state[n], p.heat = b.T[0], b.T[0]*s.tables.Moles(p.state, b.Y)
@@ -96,7 +94,7 @@ func (p *sampler) follow(arc job.Arc) error {
 
 func (p *sampler) emit(t float64, state []float64) error {
 	temperature, pressure := state[p.tables.Species], p.pressure
-	moles := p.tables.MassFractions(p.y, state)
+	moles := p.tables.MassFractions(p.y, state, p.start)
 	if p.segments != nil {
 		for t > p.segments[0].End {
 			p.segments = p.segments[1:]

@@ -20,7 +20,7 @@ const (
 func (o Options) settings() (job.Settings, error) {
 	s := job.Settings{
 		Method: job.Method(o.Method), Isothermal: o.Isothermal, Driven: o.Reactor == DrivenVolume || len(o.VolumeHistory) > 0 || o.PressureRise != 0,
-		RTol: cmp.Or(o.RTol, DefaultRTol), ATol: cmp.Or(o.ATol, DefaultATol), MaxSteps: cmp.Or(o.MaxSteps, DefaultMaxSteps),
+		RTol: cmp.Or(o.RTol, DefaultRTol), ATol: cmp.Or(o.ATol, DefaultATol), MaxSteps: o.MaxSteps,
 	}
 	s.ConstantVolume = s.Driven || o.Reactor == ConstantVolume
 	switch {
@@ -43,5 +43,6 @@ func (o Options) settings() (job.Settings, error) {
 	case len(o.VolumeHistory) > 0 && o.PressureRise != 0:
 		return s, inputErrorf("a volume history and a pressure rise cannot both drive the volume")
 	}
+	s.RTol, s.ATol = min(s.RTol, job.LoosestRTol), min(s.ATol, job.LoosestATol)
 	return s, checkHistory(o.VolumeHistory)
 }

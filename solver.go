@@ -75,20 +75,9 @@ func (s *Solver) BatchSize() int { return s.device.BatchSize() }
 
 // Advance takes every system forward by dt seconds, in place. A system that
 // fails keeps its state. After an error, only some systems may have advanced.
-//
-// A system whose negative fractions grow past LowestFraction, or that fails with some, is
-// integrated again with them held constant. Options.Log gets only the first attempt.
 func (s *Solver) Advance(ctx context.Context, b Batch, dt float64) (results Results, err error) {
-	negative, err := b.validate(s.tables.Species, s.tables.ReactionCount)
-	if err != nil {
-		return Results{}, err
-	}
-	err = s.alone(func() error {
-		if negative {
-			results, err = s.advanceWithNegatives(ctx, b, dt)
-		} else {
-			results, _, err = s.integrate(ctx, b, job.Job{Until: dt, Overwrite: true}, true)
-		}
+	err = s.inTurn(b, func() error {
+		results, _, err = s.integrate(ctx, b, job.Job{Until: dt, Overwrite: true}, true)
 		return err
 	})
 	return results, err
@@ -105,16 +94,11 @@ func (s *Solver) ProductionRates(ctx context.Context, b Batch) ([]float64, error
 
 var errClosed = errors.New("the solver is closed")
 
-// inTurn does some work on a valid batch, alone.
+// inTurn does some work on a valid batch, while it has the device to itself.
 func (s *Solver) inTurn(b Batch, work func() error) error {
-	if _, err := b.validate(s.tables.Species, s.tables.ReactionCount); err != nil {
+	if err := b.validate(s.tables.Species, s.tables.ReactionCount); err != nil {
 		return err
 	}
-	return s.alone(work)
-}
-
-// alone does some work while it has the device to itself.
-func (s *Solver) alone(work func() error) error {
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	if s.closed {

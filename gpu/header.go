@@ -98,6 +98,8 @@ func (t table) declaration() string {
 func literal(v reflect.Value) string {
 	var parts []string
 	switch {
+	case v.Kind() == reflect.Bool:
+		return strconv.FormatBool(v.Bool())
 	case v.CanFloat():
 		return strconv.FormatFloat(v.Float(), 'e', -1, 64)
 	case v.CanInt():

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/kinetics"
 	"github.com/exp4/exp4/log"
 )
 
@@ -13,8 +14,9 @@ import (
 func (c *chunk) integrate(ctx context.Context) error {
 	s := c.settings
 	c.launch = launch{
-		event: c.Event, until: c.Until, rtol: s.RTol, atol: s.ATol, fixedStep: s.FixedStep, slice: c.limits.slice,
-		maxSteps:    int32(s.MaxSteps),
+		event: c.Event, until: c.Until, fixedStep: s.FixedStep, slice: c.limits.slice, maxSteps: int32(s.MaxSteps),
+		rtol: s.RTol, traceRTol: s.TraceRTol(), temperatureRTol: s.TemperatureRTol(),
+		atol: s.ATol, leastATol: s.LeastATol(), powerFloor: kinetics.PowerFloor,
 		logCapacity: int32(c.limits.logCapacity), arcCapacity: int32(c.limits.arcCapacity),
 	}
 	if c.Overwrite {

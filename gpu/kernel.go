@@ -24,14 +24,15 @@ type launch struct {
 	outcomes, findings, diagnostics                cuda.Pointer
 	arcs, parked, solverMemory                     cuda.Pointer
 
-	event                        ignition.Event
-	until, rtol, atol, fixedStep float64
-	slice                        int64 // in clock cycles
-	count, maxSteps, overwrite   int32
-	logCapacity, arcCapacity     int32
-	resumes                      int32 // 1 after a job's first launch
-	more, _                      int32 // 1 if a later launch gets more systems than count
-	scaled, reactions            int32
+	event                                   ignition.Event
+	until, rtol, traceRTol, temperatureRTol float64
+	atol, leastATol, powerFloor, fixedStep  float64
+	slice                                   int64 // in clock cycles
+	count, maxSteps, overwrite              int32
+	logCapacity, arcCapacity                int32
+	resumes                                 int32 // 1 after a job's first launch
+	more, _                                 int32 // 1 if a later launch gets more systems than count
+	scaled, reactions                       int32
 }
 
 // counters is Counters in job.cuh.
@@ -51,7 +52,7 @@ type stepRecord struct {
 }
 
 // parkedBytes is room for Parked in system.cuh, which asserts that it is enough.
-func (p *plan) parkedBytes() int { return 384 + 8*p.size() }
+func (p *plan) parkedBytes() int { return 448 + 16*p.size() }
 
 // kernel is a loaded variant.
 type kernel struct {

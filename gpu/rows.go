@@ -96,13 +96,3 @@ func fitTables(t *kinetics.Tables) (fits []kinetics.Fit, limits []float64) {
 	}
 	return fits, limits
 }
-
-func elementMasses(t *kinetics.Tables) []float64 {
-	masses := make([]float64, t.ElementMasses.Len()*t.Species)
-	for e := range t.ElementMasses.Len() {
-		for _, term := range t.ElementMasses.Of(e) {
-			masses[e*t.Species+int(term.Index)] = term.Value
-		}
-	}
-	return masses
-}

@@ -29,7 +29,7 @@ func (f *solverFlags) defineDevice(flags *pflag.FlagSet, device string) {
 
 // define declares the flags of every command that integrates.
 func (f *solverFlags) define(flags *pflag.FlagSet) {
-	f.method, f.RTol, f.ATol, f.MaxSteps = "exp4", exp4.DefaultRTol, exp4.DefaultATol, exp4.DefaultMaxSteps
+	f.method, f.RTol, f.ATol = "exp4", exp4.DefaultRTol, exp4.DefaultATol
 	defineScale(flags, &f.Multipliers)
 	flags.Var(value[string]{&f.reactor, "KIND", parseReactor}, "reactor", "what stays constant: pressure (default) or volume")
 	flags.BoolVar(&f.Isothermal, "isothermal", false, "hold the temperature")

@@ -14,27 +14,30 @@ INLINE double inverse_fourth_root(double x) {
 struct Control : Outcome {
   double h, end;            // of the current attempt
   double last_h, last_err;  // of the last accepted step
-  int idle_steps;
-  bool just_rejected;
+  int stalled;
+  short idle_steps;
+  bool just_rejected, reaches_stop;
 
-  INLINE bool failed() const { return status > NO_IGNITION; }
+  INLINE bool failed() const { return status != OK; }
 
   // The attempt must not pass stop. speed, the weighted norm of f, sizes the first one.
   INLINE void plan(double stop, double speed) {
     if (launch.fixed_step > 0) step_size = launch.fixed_step;
     else if (step_size == 0) step_size = fmin(stop, 1 / (sqrt(launch.rtol) * speed));
     h = step_size, end = time + step_size;
-    if (time + STRETCH * h >= stop) h = stop - time, end = stop;
+    reaches_stop = time + STRETCH * h >= stop;
+    if (reaches_stop) h = stop - time, end = stop;
   }
 
-  INLINE bool judge(const Verdict& verdict) {
-    const bool accepted = verdict.err <= 1 || launch.fixed_step > 0;
+  INLINE bool judge(const Estimate& estimate) {
+    const bool accepted = estimate.error <= 1 || launch.fixed_step > 0;
+    stalled = accepted && end > time && (reaches_stop || estimate.motion > HEADWAY) ? max(stalled - 1, 0) : stalled + 1;
     if (accepted) {
-      accept(fmax(verdict.err, 1e-10), verdict.growth);
+      accept(fmax(estimate.error, 1e-10), estimate.growth);
 #pragma unroll
-      for (int i = 0; i < 3; i++) krylov[i] += verdict.krylov[i];
+      for (int i = 0; i < 3; i++) krylov[i] += estimate.krylov[i];
     } else {
-      reject(verdict.err);
+      reject(estimate.error);
     }
     just_rejected = !accepted;
     return accepted;
@@ -60,8 +63,19 @@ struct Control : Outcome {
 
   // Reports whether an unfinished system must be given up, and sets its status.
   INLINE bool stuck() {
-    if (steps + rejected >= launch.max_steps) status = TOO_MANY_STEPS;
+    if (launch.max_steps > 0 ? steps + rejected >= launch.max_steps : steps + rejected >= MOST_STEPS || stalled >= MOST_STALLED) status = TOO_MANY_STEPS;
     else if ((just_rejected && step_size < SMALLEST_STEP) || idle_steps > MOST_IDLE_STEPS) status = STEP_TOO_SMALL;
     return failed();
+  }
+};
+
+// Keeps the steps' errors in T from adding up; the twin of Go's job.EnergyBalance.
+struct EnergyBalance {
+  double excess, expected;
+
+  INLINE void measure(bool first, const Energy& now) {
+    const double most = MOST_CORRECTION * launch.rtol * now.temperature;
+    if (!first) excess = fmin(fmax((now.energy - expected) * now.inverse_capacity, -most), most);
+    expected = now.energy - excess * reciprocal(now.inverse_capacity);
   }
 };

@@ -3,29 +3,27 @@
 #include "reactor.cuh"
 
 // Sets sums to h/R and cp·T/R per mass, or u/R and cv·T/R at constant volume.
-INLINE void energy_of(Workspace& ws, const double* y, double (&sums)[2]) {
-  const Temperature t = temperature_of(y[TEMPERATURE]);
+INLINE void energy_of(Workspace& ws, double T, const double* Y, double (&sums)[2]) {
+  const Temperature t = temperature_of(T);
   sums[0] = sums[1] = 0;
   each<SPECIES>([&](int k) INLINED {
-    const Fit fit = fit_at(k, t.T);
-    sums[0] += y[k] * t.T * (enthalpy(fit, t) + FLOW_WORK - 1), sums[1] += y[k] * t.T * (heat_capacity(fit, t) + FLOW_WORK - 1);
+    const Fit fit = fit_at(k, T);
+    const double scale = Y[k] * T * (1 / weights[k]);
+    sums[0] += scale * (enthalpy(fit, t) + FLOW_WORK - 1), sums[1] += scale * (heat_capacity(fit, t) + FLOW_WORK - 1);
   });
   ws.exchange.sum(sums);
 }
 
-// Compares y0 with the system's input, which it loads into y1.
-INLINE Diagnostics diagnose(Workspace& ws, int system, double lowest_y) {
-  load_system(ws, system, ws.y1);
-  double before[2], after[2], element_drift = 0;
-  energy_of(ws, ws.y1, before);
-  energy_of(ws, ws.y0, after);
+// Compares a system's last T and Y with its input, which it loads into y1.
+INLINE Diagnostics diagnose(Workspace& ws, int system, double T, const double* Y, double lowest_y) {
+  load_fractions(ws, system, ws.y1);
+  double before[2], after[2], drift = 0;
+  energy_of(ws, launch.T[system], ws.y1, before);
+  energy_of(ws, T, Y, after);
+  const double scale = reciprocal(total(ws, fractions_of(system)));
 #pragma unroll 1
-  for (int e = 0; e < ELEMENTS; e++) {
-    double drift = 0;
-    each<SPECIES>([&](int k) INLINED { drift += element_masses[e * SPECIES + k] * (ws.y0[k] - ws.y1[k]); });
-    element_drift = fmax(element_drift, fabs(ws.exchange.sum(drift)));
-  }
-  return {element_drift, fabs(after[0] - before[0]) / before[1], lowest_y};
+  for (int e = 0; e < ELEMENTS; e++) drift = fmax(drift, fabs(element_drift(ws, e, Y, fractions_of(system), scale)));
+  return {drift, fabs(after[0] - before[0]) / before[1], lowest_y};
 }
 
 // An integer that sorts as the number does.

@@ -4,7 +4,7 @@
 
 // Sets y1, from f0 and A at y0. The three rounds are a loop, so that their code fits
 // the instruction cache. Each takes the φ-products of d, and then the next d at y0 + h w.
-INLINE Verdict attempt(Workspace& ws, const Reactor& reactor, double h) {
+INLINE Estimate attempt(Workspace& ws, const Reactor& reactor, double h, int signal) {
   double *y0 = ws.y0, *y1 = ws.y1, *f0 = ws.f0, *d = ws.d, *hAw = ws.hAw, *hAw7 = ws.hAw7;
   const double* hAk[3] = {ws.hAk, ws.hAk + SIZE, ws.hAk + 2 * SIZE};
   const double *k1 = ws.k(1), *k2 = ws.k(2), *k3 = ws.k(3), *k4 = ws.k(4), *k5 = ws.k(5), *k6 = ws.k(6), *k7 = ws.k(7);
@@ -28,17 +28,13 @@ INLINE Verdict attempt(Workspace& ws, const Reactor& reactor, double h) {
     each_moving([&](int i) INLINED { d[i] = d[i] - f0[i] - hAw[i]; });
   }
 
-  double errors[2] = {};  // against the embedded solutions of order 3 and 2
+  double *third = hAw, *second = hAw7;  // the differences from the embedded solutions of those orders
   each_moving([&](int i) INLINED {
     y1[i] = y0[i] + h * (k3[i] + k4[i] - 4. / 3 * k5[i] + k6[i] + 1. / 6 * k7[i]);
-    const double third = 3. / 2 * k4[i] - 2. / 3 * k5[i] + 1. / 2 * k6[i] - 1. / 3 * k7[i];
-    const double second = k1[i] - 2 * k2[i] + k3[i] + 2 * k4[i] - 4. / 3 * k5[i] + k6[i] - 5. / 6 * k7[i];
-    const double metric = final_metric(ws, i);
-    errors[0] += metric * third * third, errors[1] += metric * second * second;
+    third[i] = 3. / 2 * k4[i] - 2. / 3 * k5[i] + 1. / 2 * k6[i] - 1. / 3 * k7[i];
+    second[i] = k1[i] - 2 * k2[i] + k3[i] + 2 * k4[i] - 4. / 3 * k5[i] + k6[i] - 5. / 6 * k7[i];
   });
-  ws.exchange.sum(errors);
-  s.verdict.estimate(h * sqrt(errors[0] < errors[1] ? errors[0] : errors[1]));
-  return s.verdict;
+  return s.estimate_error<2>(h, {third, second}, signal);
 }
 
 // The terms in θ of component i over the last attempt, to order 3. The nonlinear part

@@ -6,13 +6,17 @@
 
 struct Mixture {
   double temperature, moles, fuel, oxidiser;
+
+  INLINE double reserve() const { return fmin(fuel, oxidiser) > LEAST_RESERVE * moles ? fmin(fuel, oxidiser) : 0; }
 };
 
 struct Step {
   double start, h;
-  Cubic temperature, moles, species, oxidiser, volume;
+  Cubic temperature, moles, species, progress, volume;
+  double heating;
 
   INLINE double time_at(double theta) const { return start + theta * h; }
+  INLINE bool compresses() const { return DRIVEN && volume.change(1) < 0 && heating < LEAST_HEATING * temperature.change(1); }
 
   INLINE Cubic signal(int which) const {
     if (which == TEMPERATURE_SIGNAL) return temperature;
@@ -20,64 +24,71 @@ struct Step {
   }
 };
 
-// The highest point of some quantity in the current stage.
-struct Summit {
-  double time, height;
-  bool stale;
+// The highest point of some quantity, of those that it has risen to.
+struct Peak {
+  double time, height, low;
+  bool preliminary;
 
-  // Returns the θ of a new summit, or NaN.
-  INLINE double climb(const Step& step, const Cubic& quantity, double floor, bool unburnt) {
+  INLINE static Peak none() { return {not_a_number(), not_a_number(), infinity(), true}; }
+
+  // Returns the θ of a new peak, or NaN.
+  INLINE double climb(const Step& step, const Cubic& quantity, double floor, double margin, bool early) {
     const double theta = quantity.top(), reached = quantity.at(theta);
-    if (!(reached > floor && (reached > height || (stale && theta > 0)))) return not_a_number();
-    *this = {step.time_at(theta), reached, unburnt};
-    return theta;
+    low = fmin(low, quantity.c[0]);
+    const bool higher = reached > height && (preliminary || !early);
+    const bool later = preliminary && low < (1 - margin) * reached && !(reached < FAINT * height);
+    if (reached > floor && (higher || later)) {
+      *this = {step.time_at(theta), reached, quantity.at(1), early};
+      return theta;
+    }
+    low = fmin(low, quantity.at(1));
+    return not_a_number();
   }
+
+  INLINE bool past(double margin) const { return low < (1 - margin) * height; }
 };
 
 // Splits a burn at the troughs of its rate.
 struct Stages {
-  double cool_main, progress, rate, peak_rate, trough_time, trough_rate, pending, first;
-  Summit warmest;
-  bool main, slowing, trough_is_early;
+  double cool_progress, progress, rate, peak_rate, trough_time, trough_rate, pending, first;
+  Peak warmest;
+  bool cool, reacted, slowing, early;
 
-  INLINE double main_progress(double temperature) const {
-    const double hotness = fmin(fmax((temperature - COOL_FLAME) * (1 / (DISSOCIATED - COOL_FLAME)), 0.0), 1.0);
-    return cool_main + hotness * (HOT_MAIN - cool_main);
-  }
-
-  // Reports whether the step shows that all before the last trough was preliminary.
-  INLINE bool observe_stages(const Step& step, const Cubic& burnt) {
-    const double temperature = step.temperature.at(1);
-    progress = burnt.at(1), rate = burnt.change(1) * reciprocal(step.h);
-    const bool died_down = slowing && trough_rate <= TAIL * peak_rate;
-    main = main || (!died_down && progress >= main_progress(temperature));
+  // Reports whether the step shows that a later stage follows a cool flame.
+  INLINE bool observe_stages(const Step& step) {
+    const double temperature = step.temperature.at(1), end = step.time_at(1);
+    progress = step.progress.at(1), rate = step.progress.change(1) * reciprocal(step.h);
+    const double hotness = fmin(fmax((temperature - UNDISSOCIATED) * (1 / (DISSOCIATED - UNDISSOCIATED)), 0.0), 1.0);
+    const bool smoulders = cool && slowing && trough_rate <= TAIL * peak_rate;
+    reacted = reacted || (!smoulders && progress >= cool_progress + hotness * (HOT_PROGRESS - cool_progress));
+    if (rate > peak_rate && !slowing) cool = temperature < COOL_FLAME;
     peak_rate = fmax(peak_rate, rate);
-    warmest.climb(step, (ISOTHERMAL ? burnt : step.temperature).slope(step.h), 0, unburnt());
+    warmest.climb(step, (ISOTHERMAL ? step.progress : step.temperature).slope(step.h), 0, SLOPE_MARGIN, preliminary(step, !ISOTHERMAL));
 
+    bool after_cool_flame = false;
     if (slowing ? rate < trough_rate : rate < (1 - DIP) * peak_rate) {
-      slowing = true, trough_is_early = !main;
-      trough_time = step.time_at(1), trough_rate = rate;
-      const bool cool_flame = progress >= LEAST_STAGE && temperature < COOL_FLAME;
-      pending = cool_flame && !warmest.stale && warmest.time < step.start ? warmest.time : not_a_number();
-    } else if (slowing && trough_is_early && rate > (1 + DIP) * fmax(trough_rate, 0.0)) {
+      slowing = true, early = !reacted, trough_time = end, trough_rate = rate;
+      const bool cool_flame = cool && progress >= LEAST_STAGE && !warmest.preliminary && warmest.time < step.start;
+      pending = cool_flame ? warmest.time : not_a_number();
+    } else if (slowing && early && rate > (1 + DIP) * trough_rate && rate * end > UNBURNT) {
       if (is_nan(first)) first = pending;
-      slowing = false, peak_rate = rate, warmest.stale = true;
-      return true;
+      after_cool_flame = cool;
+      slowing = false, peak_rate = rate, cool = temperature < COOL_FLAME, warmest.preliminary = true;
     }
-    return false;
+    return after_cool_flame;
   }
 
-  INLINE bool unburnt() const { return progress < UNBURNT; }
-  INLINE bool over(double share) const { return main && rate <= share * peak_rate; }
+  INLINE bool preliminary(const Step& step, bool compressible) const { return progress < UNBURNT || (compressible && step.compresses()); }
+  INLINE bool died_down() const { return reacted && rate <= TAIL * peak_rate; }
 };
 
-INLINE double noise(double share, double signal) { return share * fabs(signal) + launch.atol; }
+INLINE double peak_margin() { return PEAK_MARGIN + PEAK_NOISE * launch.rtol; }
 
 struct Tracker : Stages {
-  bool moved, compressed, past;
+  bool moved, compressed, past, flat;
   Event event;
-  double start_temperature, start_oxidiser, reserve, level, volume, baseline, at_best;
-  Summit best, mark;
+  double level, volume, baseline, at_best;
+  Peak best, mark;
 
   INLINE bool driven() const { return DRIVEN && moved; }
   INLINE bool of_state() const { return event.signal < 0; }
@@ -85,13 +96,9 @@ struct Tracker : Stages {
   INLINE static Tracker at_start(const Mixture& start, const Target& target) {
     Tracker t = {};
     t.event = target.event;
-    t.pending = t.first = t.warmest.time = t.best.time = t.mark.time = not_a_number();
-    t.start_temperature = start.temperature, t.start_oxidiser = start.oxidiser, t.cool_main = COOL_FUEL;
+    t.pending = t.first = not_a_number(), t.warmest = t.best = t.mark = Peak::none();
     t.level = t.event.kind == RISE ? start.temperature + t.event.rise : target.level;
-    const double reserve = fmin(start.fuel, start.oxidiser);
-    if (reserve > LEAST_RESERVE * start.moles) {
-      t.reserve = reserve, t.cool_main = fmin(COOL_FUEL * start.fuel * reciprocal(reserve), COOL_MAIN);
-    }
+    t.cool_progress = start.reserve() > 0 ? fmin(COOL_FUEL * start.fuel * reciprocal(start.reserve()), COOL_PROGRESS) : HOT_PROGRESS;
     return t;
   }
 
@@ -99,35 +106,37 @@ struct Tracker : Stages {
   INLINE bool observe(const Step& step) {
     const int kind = event.kind;
     moved = moved || step.volume.c[1] != 0;
-    const Cubic burnt = progress_in(step);
-    if (observe_stages(step, burnt) && best.time < trough_time && kind != TROUGH) best.stale = true;
-    if (kind == RISE) return find_rise(step, burnt);
-    Cubic signal = watched(step, burnt);
+    if (observe_stages(step) && best.time < trough_time && kind != TROUGH) best.preliminary = true;
+    Cubic signal = watched(step);
     if (kind == CHANGE) level = baseline * (1 + fabs(event.rise));
     if (kind == LAST_CROSSING && of_state()) signal = signal.scaled(-baseline, 1);
     if (kind == CHANGE || kind == LAST_CROSSING) {
       const bool may_cross = kind == CHANGE ? baseline > 0 : signal.c[0] < level;
       return may_cross && find_crossing(step, signal) && kind == CHANGE;
     }
-    const bool certain = kind == PEAK || kind == HEIGHT ? find_peak(step, signal)
-                         : kind == TROUGH               ? find_trough(step, signal)
-                                                        : find_slope(step, signal);
-    return (driven() && squeezed(step)) || certain;
+    if (driven() && squeezed(step)) return step.heating <= 0;
+    if (kind == RISE) return find_rise(step);
+    if (kind == TROUGH) return find_trough(step, signal);
+    if (kind == PEAK || kind == HEIGHT) find_peak(step, signal);
+    else find_slope(step, signal);
+    return false;
   }
 
-  INLINE Cubic watched(const Step& step, const Cubic& burnt) {
+  INLINE Cubic watched(const Step& step) {
     const Cubic signal = step.signal(event.signal);
-    if (of_state() && event.kind != MAX_SLOPE && burnt.c[0] < UNBURNT) baseline = signal.at(burn_start(burnt));
+    if (of_state() && event.kind != MAX_SLOPE && event.kind != RISE && step.progress.c[0] < UNBURNT) baseline = signal.at(burn_start(step));
     else if (step.start == 0) baseline = signal.c[0];
     const bool falls = event.kind == FALL_EXTRAPOLATED || (event.kind == CHANGE && event.rise < 0);
     return falls ? signal.scaled(-2 * baseline, -1) : signal;
   }
 
-  INLINE double burn_start(const Cubic& burnt) const { return unburnt() ? 1 : burnt.crossing(UNBURNT); }
+  INLINE double burn_start(const Step& step) const {
+    return progress < UNBURNT || step.progress.c[0] >= UNBURNT ? 1 : step.progress.crossing(UNBURNT);
+  }
 
-  INLINE Cubic progress_in(const Step& step) const {
-    if (reserve > 0) return step.oxidiser.scaled(-start_oxidiser, -reciprocal(reserve));
-    return driven() ? Cubic{} : step.temperature.scaled(-start_temperature, 1 / RUNAWAY_HEATING);
+  INLINE bool squeezed(const Step& step) {
+    if (!died_down()) volume = step.volume.at(1);
+    return step.volume.at(1) < SQUEEZE * volume;
   }
 
   INLINE bool find_crossing(const Step& step, const Cubic& signal) {
@@ -136,37 +145,36 @@ struct Tracker : Stages {
     return !is_nan(theta);
   }
 
-  INLINE bool find_rise(const Step& step, const Cubic& burnt) {
-    if (driven() && burnt.c[0] < UNBURNT) {
-      const double temperature = step.temperature.at(burn_start(burnt));
+  INLINE bool find_rise(const Step& step) {
+    if (driven() && (step.progress.c[0] < UNBURNT || step.compresses())) {
+      const double temperature = step.temperature.at(burn_start(step));
       compressed = compressed || temperature >= level;
       if (compressed) level = temperature + event.rise;
     }
-    return !(driven() && unburnt()) && find_crossing(step, step.temperature);
+    return !(driven() && preliminary(step, true)) && find_crossing(step, step.temperature);
   }
 
-  INLINE bool find_peak(const Step& step, const Cubic& signal) {
-    best.climb(step, signal, baseline + noise(PEAK_NOISE * launch.rtol, baseline), unburnt());
+  INLINE void find_peak(const Step& step, const Cubic& signal) {
+    const double margin = peak_margin();
+    best.climb(step, signal, baseline * (1 + margin) + LEAST_SIGNAL, margin, preliminary(step, false));
     at_best = best.height;
-    past = signal.at(1) < best.height - noise(PEAK_NOISE * launch.rtol, best.height) ||
-           (event.kind == HEIGHT && signal.change(1) * step.time_at(1) < FLAT * best.height * step.h);
-    return found() && over(TAIL);
+    past = best.past(margin) || (event.kind == HEIGHT && signal.change(1) * step.time_at(1) < FLAT * best.height * step.h);
   }
 
-  INLINE bool find_slope(const Step& step, const Cubic& signal) {
+  INLINE void find_slope(const Step& step, const Cubic& signal) {
     const Cubic slope = signal.slope(step.h);
-    const double least = noise(SLOPE_NOISE, signal.c[0]) + PEAK_NOISE * launch.rtol * fmax(baseline - signal.c[0], 0.0);
-    const double theta = best.climb(step, slope, least * reciprocal(step.time_at(1)), unburnt());
-    if (!is_nan(theta)) at_best = signal.at(theta), mark.time = not_a_number();
-    past = slope.at(1) < SLOPE_FALL * best.height;
+    const double noise = SLOPE_NOISE * fabs(signal.c[0]) + PEAK_NOISE * launch.rtol * fmax(baseline - signal.c[0], 0.0) + LEAST_SIGNAL;
+    const double theta = best.climb(step, slope, noise * reciprocal(step.time_at(1)), SLOPE_MARGIN, preliminary(step, of_state()));
+    if (!is_nan(theta)) at_best = signal.at(theta), mark = Peak::none();
+    past = best.past(SLOPE_MARGIN);
+    flat = !past && slope.c[0] > (1 - SLOPE_MARGIN) * best.height;
     if (event.kind == CREST) mark_crest(step, signal, slope);
-    return found() && ((over(SLOPE_TAIL) && slope.at(1) < SLOPE_TAIL * best.height) || over(TAIL * TAIL));
   }
 
   INLINE void mark_crest(const Step& step, const Cubic& signal, const Cubic& slope) {
     if (is_nan(mark.time) && slope.at(1) < TAIL * best.height) {
       const double theta = slope.scaled(0, -1).crossing(-TAIL * best.height);
-      mark = {step.time_at(theta), signal.at(theta), false};
+      mark.time = step.time_at(theta), mark.height = signal.at(theta);
     }
     past = !is_nan(mark.time);
   }
@@ -174,19 +182,14 @@ struct Tracker : Stages {
   INLINE bool find_trough(const Step& step, const Cubic& signal) {
     level = fmax(level, signal.c[0]);
     const Cubic fall = signal.scaled(-level, -1);
-    const double least = noise(PEAK_NOISE * launch.rtol, level);
-    mark.climb(step, fall, least, false);
-    if (fall.at(1) < mark.height - least) best = mark, past = true;
+    const double noise = peak_margin() * level + LEAST_SIGNAL;
+    mark.climb(step, fall, noise, 0, false);
+    if (fall.at(1) < mark.height - noise) best = mark, past = true;
     level = fmax(level, signal.at(signal.top()));
-    return found() && over(TAIL);
+    return found() && died_down();
   }
 
-  INLINE bool squeezed(const Step& step) {
-    if (!over(TAIL)) volume = step.volume.at(1);
-    return step.volume.at(1) < SQUEEZE * volume;
-  }
-
-  INLINE bool found() const { return main && past && best.height > 0 && !(driven() && best.stale); }
+  INLINE bool found() const { return reacted && past && !(driven() && best.preliminary); }
 
   INLINE Finding finding() const {
     const bool crossing = event.kind == RISE || event.kind == LAST_CROSSING || event.kind == CHANGE;

@@ -22,9 +22,12 @@ INLINE int reserve_attempt(const System& system, bool late) {
   return place < (unsigned)launch.log_capacity ? (int)place : PAUSE;
 }
 
-// Makes y1 the next y0, in the next segment of the volume if one has ended.
+// Makes y1 the next y0, with no species below zero, in the next segment of the volume if one has ended.
 INLINE void commit(Workspace& ws, System& system) {
-  each<SPECIES + 1>([&](int i) INLINED { ws.y0[i] = ws.y1[i]; });
+  each<SPECIES + 1>([&](int i) INLINED {
+    const double y = ws.y1[i];
+    ws.y0[i] = i == TEMPERATURE ? y - system.balance.excess : y < 0 ? -REBOUND * y : y;
+  });
   if constexpr (DRIVEN) {
     const double time = system.control.time;
     int& segment = system.reactor.segment;
@@ -37,8 +40,9 @@ INLINE void commit(Workspace& ws, System& system) {
 INLINE bool advance(Workspace& ws, System& system, int log_place) {
   Control& control = system.control;
   const bool records = log_place >= 0 && leader();
-  linearise(ws, system.reactor);
-  const double speed = weigh(ws);
+  const Energy energy = linearise(ws, system.reactor);
+  if (!ISOTHERMAL && !DRIVEN) system.balance.measure(control.steps == 0, energy);
+  const double speed = weigh(ws, RODAS4 ? launch.atol : system.atol, system.signal);
   if (!(speed < infinity())) {
     control.status = NOT_FINITE;
     if (records) step_log[log_place].system = NO_SYSTEM;
@@ -47,13 +51,14 @@ INLINE bool advance(Workspace& ws, System& system, int log_place) {
   control.plan(DRIVEN ? fmin(system.until, launch.segments[system.reactor.segment].end) : system.until, speed);
   // A team's registers are needed for the attempt.
   if (TEAM > 1 && leader()) *(System*)ws.system = system;
-  Verdict verdict = attempt(ws, system.reactor, control.h);
+  Estimate estimate = attempt(ws, system.reactor, control.h, system.signal);
   if (TEAM > 1) system = *(System*)ws.system;
-  verdict.require(ws.y1[TEMPERATURE] > 0);
+  if (!RODAS4) system.atol = atol_at(estimate.motion);
+  estimate.require(ws.y1[TEMPERATURE] > 0);
   const double start = control.time;
-  const bool accepted = control.judge(verdict);
-  const int* m = verdict.krylov;
-  if (records) step_log[log_place] = {start, control.h, verdict.err, system.index(), {m[0], m[1], m[2]}, accepted, 0};
+  const bool accepted = control.judge(estimate);
+  const int* m = estimate.krylov;
+  if (records) step_log[log_place] = {start, control.h, estimate.error, system.index(), {m[0], m[1], m[2]}, accepted, 0};
   if (!accepted) return control.stuck();
   const bool done = observe(ws, system, start) || control.time >= system.until;
   commit(ws, system);

@@ -7,14 +7,20 @@
 #pragma once
 #include "reactor.cuh"
 
+// T Σ z e, with one over its derivative by T.
+struct Energy {
+  double energy, inverse_capacity, temperature;
+};
+
 // Sets heating, and the rows after the species.
-INLINE void border_rows(Workspace& ws, const Gas& gas, const Heating& heating) {
-  double by_T = 0;
+INLINE Energy border_rows(Workspace& ws, const Gas& gas, const Heating& heating) {
+  double sums[2] = {-0.0, -0.0}, &by_T = sums[0], &energy = sums[1];
   each<SPECIES>([&](int k) INLINED {
+    energy += ws.y0[k] * (ws.energy[k] + FLOW_WORK);
     by_T += ws.capacity[k] * ws.f0[k] + heating.rate * ws.y0[k] * heat_capacity_slope(fit_at(k, gas.t.T), gas.t);
     ws.heating[k] = ISOTHERMAL ? 0 : gas.t.T * (ws.energy[k] + FLOW_WORK) * heating.inverse_capacity;
   });
-  by_T = ws.exchange.sum(by_T);
+  ws.exchange.sum(sums);
   each<UNKNOWNS>([&](int j) INLINED {
     double direct = j < SPECIES        ? heating.rate * ws.capacity[j]
                     : j == TEMPERATURE ? (DRIVEN ? by_T + gas.moles * gas.expansion : by_T)
@@ -25,10 +31,11 @@ INLINE void border_rows(Workspace& ws, const Gas& gas, const Heating& heating) {
     if (DRIVEN) ws.invA[entry(CLOCK, j)] = 0;
     ws.invA[entry(MOLES, j)] = j < SPECIES ? 1 : j == MOLES ? -1 : 0;
   });
+  return {gas.t.T * energy, heating.inverse_capacity, gas.t.T};
 }
 
 // Sets f0, and E A in invA, at y0.
-INLINE void linearise(Workspace& ws, const Reactor& reactor) {
+INLINE Energy linearise(Workspace& ws, const Reactor& reactor) {
   const Gas gas = set_state(ws, reactor, ws.y0);
   const Heating heating = derive<true>(ws, gas, ws.y0, ws.f0);
   forget_shared_memory();
@@ -39,7 +46,7 @@ INLINE void linearise(Workspace& ws, const Reactor& reactor) {
 #endif
   gather<JACOBIAN_ROUNDS, JACOBIAN_SPELLED, 1, 0>(jacobian_rounds, jacobian_addends, jacobian_targets, partials,
                                                   [&](int at, const double* sum) INLINED { ws.invA[at] = sum[0]; });
-  border_rows(ws, gas, heating);
+  return border_rows(ws, gas, heating);
 }
 
 // Makes invA hold E (A − shift). It ends with a barrier.

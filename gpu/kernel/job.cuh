@@ -64,7 +64,7 @@ struct Launch {
   double* solver_memory;
 
   Event event;
-  double until, rtol, atol, fixed_step;
+  double until, rtol, trace_rtol, temperature_rtol, atol, least_atol, power_floor, fixed_step;
   long long slice;
   int count, max_steps, overwrite, log_capacity, arc_capacity, resumes, more, padding, scaled, reactions;
 };

@@ -69,8 +69,8 @@ INLINE void phi_products(Stepper& s, int number, double* k) {
   const int thirds = number == 2 ? 1 : 3;
   const Space space = build_space(s, thirds, number == 0);
 #pragma unroll
-  for (int i = 0; i < 3; i++) s.verdict.krylov[i] += i == number ? space.size : 0;
-  s.verdict.require(space.converged);
-  if (number == 0) s.verdict.require((s.verdict.growth = headroom(ws, space)) > 0);
+  for (int i = 0; i < 3; i++) s.estimate.krylov[i] += i == number ? space.size : 0;
+  s.estimate.require(space.converged);
+  if (number == 0) s.estimate.require((s.estimate.growth = headroom(ws, space)) > 0);
   store_products(ws, space, thirds, k);
 }

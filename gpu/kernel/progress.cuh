@@ -121,7 +121,7 @@ INLINE double powers(const Workspace& ws, const Gas& gas, Span orders, int by) {
   int negatives = 0;
   UNROLL_TABLE
   for (int j = orders.first; j < orders.end; j++) {
-    Power factor = power(ws.concentration(terms[j].index), terms[j].value, FLOOR_TOLERANCES * launch.atol * gas.total);
+    Power factor = power(ws.concentration(terms[j].index), terms[j].value, launch.power_floor * gas.total);
     negatives += factor.value < 0;
     product *= j == by ? factor.slope : factor.value;
   }

@@ -4,6 +4,7 @@
 //
 // with e = h/RT and c = cp/R at constant pressure, and u/RT and cv/R otherwise.
 #pragma once
+#include "elements.cuh"
 #include "production.cuh"
 
 constexpr int TEMPERATURE = SPECIES, CLOCK = SPECIES + 1, MOLES = SIZE, UNKNOWNS = SIZE + 1;
@@ -33,11 +34,9 @@ struct Reactor {
 
 // Sets y to a system's input, and returns its reactor. It ends with a barrier.
 INLINE Reactor load_system(Workspace& ws, int system, double* y) {
-  const double* Y = launch.Y + (long long)system * SPECIES;
-  double mass = 0, moles = 0, T = launch.T[system];
-  each<SPECIES>([&](int k) INLINED { mass += y[k] = Y[k]; });
-  mass = ws.exchange.sum(mass);
-  each<SPECIES>([&](int k) INLINED { moles += y[k] *= reciprocal(mass * weights[k]); });
+  double moles = 0, T = launch.T[system];
+  load_fractions(ws, system, y);
+  each<SPECIES>([&](int k) INLINED { moles += y[k] *= 1 / weights[k]; });
   if (owns(TEMPERATURE)) y[TEMPERATURE] = T;
   if (DRIVEN && owns(CLOCK)) y[SIZE - 1] = 0;
   moles = ws.exchange.sum(moles);

@@ -15,7 +15,7 @@ INLINE void keep_stage(Workspace& ws, int stage) {
 }
 
 // Sets y1, from f0 and A at y0. Each stage solves (1/γh − A) kₛ = f(y0 + Σ a k) + Σ c k/h.
-INLINE Verdict attempt(Workspace& ws, const Reactor& reactor, double h) {
+INLINE Estimate attempt(Workspace& ws, const Reactor& reactor, double h, int signal) {
   double *y0 = ws.y0, *y1 = ws.y1, *d = ws.d, *carried = ws.hAw;
   Stepper s(ws, reactor, h, RODAS_GAMMA);
   each_moving([&](int i) INLINED { d[i] = RODAS_GAMMA * h * ws.f0[i]; });
@@ -35,15 +35,12 @@ INLINE Verdict attempt(Workspace& ws, const Reactor& reactor, double h) {
   }
 
   // The last stage's argument is the embedded solution of order 3.
-  double error = 0;
+  const double* last = UNROLLED ? d : ws.k(RODAS_STAGES);
   each_moving([&](int i) INLINED {
-    if (UNROLLED) ws.k(RODAS_STAGES)[i] = d[i];
-    const double last = ws.k(RODAS_STAGES)[i];
-    y1[i] += last;
-    error += final_metric(ws, i) * last * last;
+    if (UNROLLED) ws.k(RODAS_STAGES)[i] = last[i];
+    y1[i] += last[i];
   });
-  s.verdict.estimate(sqrt(ws.exchange.sum(error)));
-  return s.verdict;
+  return s.estimate_error<1>(1, {last}, signal);
 }
 
 // The terms in θ of component i over the last attempt, to order 3.

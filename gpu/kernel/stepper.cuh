@@ -1,51 +1,19 @@
-// What every method works on: a reactor, linearised at y0, and its error norms.
+// What every method works on: a reactor, linearised at y0.
 #pragma once
 #include "resolvent.cuh"
+#include "tolerance.cuh"
 
 // What an attempt says about itself.
-struct Verdict {
-  double err;     // over the tolerance; infinite if the step is invalid
+struct Estimate {
+  double error;   // over the tolerance; infinite if the step is invalid
+  double motion;  // the change of the species, in tolerances
   double growth;  // the most that the next step may grow by
   int krylov[3];
 
   INLINE void require(bool valid) {
-    if (!valid) err = infinity();
-  }
-
-  INLINE void estimate(double estimated) {
-    err = fmax(err, estimated);
-    require(!is_nan(estimated));
+    if (!valid) error = infinity();
   }
 };
-
-constexpr double ERROR_SHARE = 1.0 / (SPECIES + 1);
-
-INLINE double unit_of(int i) { return i < SPECIES ? weights[i] : 1; }
-
-// One over the tolerance of component i of the state, at a magnitude.
-INLINE double error_weight(int i, double magnitude) {
-  return unit_of(i) * reciprocal(launch.atol + launch.rtol * unit_of(i) * magnitude);
-}
-
-// Sets error_metric, which gives the mean square of an error over its tolerance, and
-// metric, for inner products, with the tolerance to the first power only. It returns
-// the weighted norm of f0.
-INLINE double weigh(Workspace& ws) {
-  double square = 0;
-  each<SPECIES + 1>([&](int i) INLINED {
-    double weight = error_weight(i, fabs(ws.y0[i]));
-    ws.metric[i] = unit_of(i) * weight, ws.error_metric[i] = ERROR_SHARE * weight * weight;
-    square += ws.error_metric[i] * ws.f0[i] * ws.f0[i];
-  });
-  return sqrt(ws.exchange.sum(square));
-}
-
-// The weight of a squared error, with the tolerance at the larger of y0 and y1.
-INLINE double final_metric(const Workspace& ws, int i) {
-  if (i > TEMPERATURE) return ws.error_metric[i];
-  double weight = error_weight(i, fmax(fabs(ws.y0[i]), fabs(ws.y1[i])));
-  return ERROR_SHARE * weight * weight;
-}
 
 // Calls body(i, sums) with sums[c] = Σ coordinates[c·STRIDE + j]·vectors[j][i] over j < count.
 // With the MOST that count can be, it asks for all the vectors before it waits for one.
@@ -69,7 +37,8 @@ struct Stepper {
   Workspace& ws;
   const Reactor& reactor;
   const double h;
-  Verdict verdict = {0, MOST_GROWTH, {0, 0, 0}};
+  Estimate estimate = {0, 0, MOST_GROWTH, {0, 0, 0}};
+  bool unstable;  // a mode grows too fast for h
   Resolvent resolvent;
 
   // Prepares to solve with I − gamma·hA.
@@ -81,8 +50,26 @@ struct Stepper {
     each<SPECIES>([&](int k) INLINED {
       if (!moves(k)) ws.y1[k] = ws.y0[k];
     });
-    verdict.require(!resolvent.factor(ws, reciprocal(gamma * h)));
+    unstable = resolvent.factor(ws, reciprocal(gamma * h));
   }
 
   INLINE void derive_at_y1(double* f) { derive<false>(ws, set_state(ws, reactor, ws.y1), ws.y1, f); }
+
+  // Completes the estimate, from the least of some errors times a factor. The solution has no
+  // negative species, so those of y1 are errors too.
+  template <int COUNT>
+  INLINE Estimate estimate_error(double factor, const double* const (&errors)[COUNT], int signal) {
+    double squares[SQUARES], atol = launch.atol;
+#pragma unroll 1
+    for (bool lowered = false;; lowered = true) {
+      weigh_step(ws, errors, atol, signal, squares);
+      if (!lowered) estimate.motion = sqrt(squares[MOTION]);
+      if (lowered || !(estimate.motion < RESOLVED_MOTION)) break;
+      atol = atol_at(estimate.motion);
+    }
+    const double least = fmin(squares[FIRST_ERROR], squares[FIRST_ERROR + COUNT - 1]);
+    estimate.error = fmax(estimate.error, sqrt(fmax(factor * factor * least, squares[NEGATIVE])));
+    estimate.require(!is_nan(least + estimate.motion) && (!unstable || estimate.motion == 0));  // nothing grows out of a state at rest
+    return estimate;
+  }
 };

@@ -6,10 +6,12 @@
 
 struct System {
   bool logged;
-  int signal;  // of its event
+  int signal;  // of its event; negative if that is no species
   double until, lowest_y;
+  double atol;  // of the last attempt, which the next one's Krylov spaces aim at
   Reactor reactor;
   Control control;
+  EnergyBalance balance;
 
   INLINE int index() const { return reactor.system; }
 };
@@ -21,27 +23,32 @@ struct Parked {
   bool occupied;
   System system;
   Tracker tracker;  // always here, as the leader needs it only once a step
+  double reserve, trace, initial[SPECIES];  // of the mixture at t = 0, for its progress
   double y[SIZE];
 };
 static_assert(sizeof(Parked) <= PARKED_BYTES, "the host must allocate more");
 
 INLINE Parked& parked() { return *(Parked*)((char*)launch.parked + (long long)team_index() * PARKED_BYTES); }
 
-INLINE bool watching() { return INTERPOLATES && launch.event.kind != NO_EVENT; }
+INLINE bool watching() { return INTERPOLATES && launch.event.kind != UNWATCHED; }
 
 INLINE void start_tracker(Workspace& ws, System& system) {
   double sums[4] = {};
   each<SPECIES>([&](int k) INLINED {
+    parked().initial[k] = ws.y0[k];
     sums[0] += ws.y0[k], sums[1] += fmax(valences[k], 0.0) * ws.y0[k], sums[2] += fmax(-valences[k], 0.0) * ws.y0[k];
   });
   ws.exchange.sum(sums);
   const Target target = launch.targets ? launch.targets[system.index()] : Target{launch.event, 0, launch.until};
   system.until = target.until, system.signal = target.event.signal;
-  if (leader()) parked().tracker = Tracker::at_start({launch.T[system.index()], sums[0], sums[1], sums[2]}, target);
+  if (!leader()) return;
+  const Mixture mixture = {launch.T[system.index()], sums[0], sums[1], sums[2]};
+  parked().tracker = Tracker::at_start(mixture, target);
+  parked().reserve = mixture.reserve(), parked().trace = LEAST_RESERVE * mixture.moles;
 }
 
 INLINE void start(Workspace& ws, System& system, int index) {
-  system = {launch.logged && launch.logged[index], 0, launch.until, 1, load_system(ws, index, ws.y0), {}};
+  system = {launch.logged && launch.logged[index], TEMPERATURE_SIGNAL, launch.until, 1, launch.atol, load_system(ws, index, ws.y0), {}, {}};
   if (launch.step_sizes && launch.step_sizes[index] >= SMALLEST_STEP) system.control.step_size = launch.step_sizes[index];
   if (watching()) start_tracker(ws, system);
 }
@@ -65,28 +72,32 @@ INLINE bool resume(Workspace& ws, System& system) {
   return occupied;
 }
 
-INLINE void store_state(Workspace& ws, const System& system) {
-  const double moles = total_moles(ws, ws.y0), T = ws.y0[TEMPERATURE];
-  double* Y = launch.Y + (long long)system.index() * SPECIES;
-  each<SPECIES>([&](int k) INLINED { Y[k] = ws.y0[k] * weights[k]; });
+INLINE void store_state(Workspace& ws, const System& system, const double* Y) {
+  double moles = -0.0;
+  each<SPECIES>([&](int k) INLINED { fractions_of(system.index())[k] = Y[k], moles += Y[k] * (1 / weights[k]); });
+  if (CONSTANT_VOLUME) moles = ws.exchange.sum(moles);
   if (!leader()) return;
-  launch.T[system.index()] = T;
+  const double T = launch.T[system.index()] = ws.y0[TEMPERATURE];
   if (CONSTANT_VOLUME) launch.P[system.index()] = system.reactor.held / system.reactor.volume(ws.y0).v * moles * GAS_CONSTANT * T;
 }
 
 INLINE void finish(Workspace& ws, const System& system) {
   const bool failed = system.control.failed();
+  double* Y = ws.y0;
+  each<SPECIES>([&](int k) INLINED { Y[k] = Y[k] > 0 ? Y[k] * weights[k] : 0; });
+  team_sync();
+  if (BALANCED) repair(ws, Y, fractions_of(system.index()));
   if (launch.diagnostics) {
-    const Diagnostics diagnostics = diagnose(ws, system.index(), system.lowest_y);
+    const Diagnostics diagnostics = diagnose(ws, system.index(), ws.y0[TEMPERATURE], Y, system.lowest_y);
     if (leader()) launch.diagnostics[system.index()] = diagnostics;
     if (leader() && !failed) reduce_worst(diagnostics);
   }
-  if (launch.overwrite && !failed) store_state(ws, system);
+  if (launch.overwrite && !failed) store_state(ws, system, Y);
   if (!leader()) return;
   Outcome outcome = system.control;
   if (watching()) {
     const Finding found = launch.findings[system.index()] = parked().tracker.finding();
-    if (!failed && is_nan(found.delay)) outcome.status = NO_IGNITION;
+    if (!failed && is_nan(found.delay)) outcome.status = parked().tracker.reacted ? NO_EVENT : NO_IGNITION;
   }
   launch.outcomes[system.index()] = outcome;
   atomicAdd(&counters.finished, 1u);

@@ -18,6 +18,7 @@ type lane struct {
 	until   float64
 	segment int32 // in the job's Volumes
 	control job.Control
+	balance job.EnergyBalance
 	watch   ignition.Watch
 	tracker ignition.Tracker
 	lowestY float64
@@ -33,17 +34,17 @@ type block struct {
 	lanes    [lanes.Width]lane
 	queue    *queue
 
-	cubic        [4][]vec // the dense output; the first is y0
-	signals      signals
-	arc          job.Arc
-	steps        []log.Step
-	first, state []float64 // scratch for one system
+	cubic           [4][]vec // the dense output; the first is y0
+	signals         signals
+	arc             job.Arc
+	steps           []log.Step
+	first, state, y []float64 // scratch for one system
 }
 
 func newBlock(p *program, j *structure, settings *job.Settings) *block {
 	b := &block{stepper: newStepper(p, j, settings), tables: p.Tables, settings: settings, signals: newSignals(p.Tables)}
 	b.method = methods[settings.Method](b.stepper)
-	b.cubic[0] = b.y0
+	b.cubic[0], b.y = b.y0, make([]float64, p.Species)
 	allocate(j.Size, &b.cubic[1], &b.cubic[2], &b.cubic[3])
 	for _, row := range []*[]float64{&b.first, &b.state, &b.arc.Last, &b.arc.Cubic[0], &b.arc.Cubic[1], &b.arc.Cubic[2], &b.arc.Cubic[3]} {
 		*row = make([]float64, j.Size)
@@ -62,7 +63,7 @@ func (b *block) work(q *queue) {
 			b.method.interpolate(&b.cubic)
 		}
 		if q.Event.Kind != ignition.None {
-			b.signals.reduce(&b.cubic)
+			b.reduceSignals()
 		}
 		b.conclude()
 	}
@@ -106,13 +107,18 @@ func (b *block) repeat(l, model int) {
 	b.reactor.held[l], b.reactor.segment[l] = b.reactor.held[model], b.reactor.segment[model]
 	lanes.Extract(b.state, b.y0, model)
 	lanes.Insert(b.y0, l, b.state)
+	b.resolve(l, busy.watch.Species())
+	b.lastATol[l] = b.lastATol[model]
 }
 
 // initialState sets first to a system's input, and returns Σ z.
 func (b *block) initialState(system int) float64 {
-	n := b.tables.Species
-	b.first[n] = b.queue.T[system]
-	return b.tables.Moles(b.first, b.queue.Y[system*n:][:n])
+	b.first[b.tables.Species] = b.queue.T[system]
+	return b.tables.Moles(b.first, b.input(system))
+}
+
+func (b *block) input(system int) []float64 {
+	return b.queue.Y[system*b.tables.Species:][:b.tables.Species]
 }
 
 func (b *block) start(l, system int) {
@@ -133,8 +139,10 @@ func (b *block) start(l, system int) {
 	if q.Event.Kind != ignition.None {
 		target := q.Target(system)
 		s.watch, s.until = b.settings.Watch(target.Event), target.Until
-		s.tracker = ignition.NewTracker(&s.watch, b.signals.mixture(b.first), target.Level)
+		s.tracker = ignition.NewTracker(&s.watch, b.signals.start(l, b.first), target.Level)
 	}
+	b.resolve(l, s.watch.Species())
+	b.lastATol[l] = b.settings.ATol
 }
 
 func (b *block) plan(speed vec) {
@@ -144,12 +152,15 @@ func (b *block) plan(speed vec) {
 			s.control.Status = job.NotFinite
 			b.finish(l)
 		}
+		if gas := b.reactor.gas; b.settings.Conservative() {
+			s.balance.Measure(b.settings, s.control.Steps == 0, gas.energy[l], gas.heatCapacity[l], gas.temperature[l])
+		}
 		s.control.Plan(b.settings, min(s.until, b.reactor.segment[l].End), speed[l])
 		b.h[l] = s.control.H
 	}
 }
 
-// conclude acts on the verdicts. An accepted y1 becomes the next y0.
+// conclude acts on the estimates. An accepted y1 becomes the next y0.
 func (b *block) conclude() {
 	var accepted vec
 	var done [lanes.Width]bool
@@ -160,9 +171,10 @@ func (b *block) conclude() {
 			}
 		}
 	}
-	b.CopyWhere(b.y0, accepted, b.y1)
+	b.accept(&accepted)
 	for l := range b.lanes {
 		if accepted[l] != 0 {
+			b.y0[b.tables.Species][l] -= b.lanes[l].balance.Excess
 			b.followVolume(l)
 		}
 		if s := &b.lanes[l]; s.busy && (done[l] || s.control.Stuck(b.settings)) {
@@ -172,11 +184,11 @@ func (b *block) conclude() {
 }
 
 func (b *block) judge(l int) (accepted bool) {
-	s, v := &b.lanes[l], &b.verdicts[l]
-	v.require(b.y1[b.tables.Species][l] > 0)
+	s, e := &b.lanes[l], &b.estimates[l]
+	e.Require(b.y1[b.tables.Species][l] > 0)
 	start := s.control.Time
-	accepted = s.control.Judge(b.settings, v.err, v.growth, v.krylov)
-	b.record(s, start, v, accepted)
+	accepted = s.control.Judge(b.settings, e)
+	b.record(s, start, e, accepted)
 	return accepted
 }
 
@@ -199,16 +211,19 @@ func (b *block) finish(l int) {
 		q.Findings[s.system] = s.tracker.Finding(&s.watch)
 		if !failed && math.IsNaN(q.Findings[s.system].Delay) {
 			s.control.Status = job.NoIgnition
+			if s.tracker.Reacted() {
+				s.control.Status = job.NoEvent
+			}
 		}
 	}
 	q.Outcomes[s.system] = s.control.Outcome
 	lanes.Extract(b.state, b.y0, l)
+	moles := b.tables.MassFractions(b.y, b.state, b.input(s.system))
 	if q.Diagnostics != nil {
-		b.initialState(s.system)
-		q.Diagnostics[s.system] = diagnose(b.tables, b.settings, b.first, b.state, s.lowestY)
+		q.Diagnostics[s.system] = b.diagnose(s)
 	}
 	if q.Overwrite && !failed {
-		moles := b.tables.MassFractions(q.Y[s.system*n:][:n], b.state)
+		copy(b.input(s.system), b.y)
 		q.T[s.system] = b.state[n]
 		if b.settings.ConstantVolume {
 			q.P[s.system] = b.reactor.pressure(l, b.state, moles)

@@ -42,7 +42,7 @@ type gas struct {
 	temperature, inverseT, logT    vec
 	density, inverseDensity, moles vec // the last is Σ z
 	logPressure                    vec
-	heatCapacity                   vec // Σ z c
+	heatCapacity, energy           vec // Σ z c and T Σ z e
 	expansion, expansionSlope      vec // V′/V and its derivative
 	basis                          basis
 	// flowWork is what e and c have beyond u/RT and cv/R.

@@ -7,19 +7,19 @@ import (
 	"github.com/exp4/exp4/internal/kinetics"
 )
 
-// diagnose compares a system's last state with its first.
-func diagnose(t *kinetics.Tables, s *job.Settings, first, last []float64, lowestY float64) job.Diagnostics {
-	d := job.Diagnostics{LowestY: lowestY}
-	for e := range t.ElementMasses.Len() {
-		drift := 0.0
-		for _, term := range t.ElementMasses.Of(e) {
-			drift += term.Value * (last[term.Index] - first[term.Index])
-		}
+// diagnose compares a system's last state, in state and y, with its input.
+func (b *block) diagnose(s *lane) job.Diagnostics {
+	t, d := b.tables, job.Diagnostics{LowestY: s.lowestY}
+	drifts := make([]float64, len(t.ElementShares))
+	t.ElementDrifts(drifts, b.y, b.input(s.system))
+	for _, drift := range drifts {
 		d.ElementDrift = max(d.ElementDrift, math.Abs(drift))
 	}
-	before, capacity := energy(t, s, first)
-	after, _ := energy(t, s, last)
-	d.EnergyDrift = math.Abs(after-before) / (capacity * first[t.Species])
+	b.initialState(s.system)
+	before, capacity := energy(t, b.settings, b.first)
+	t.Moles(b.state, b.y)
+	after, _ := energy(t, b.settings, b.state)
+	d.EnergyDrift = math.Abs(after-before) / (capacity * b.first[t.Species])
 	return d
 }
 

@@ -46,11 +46,7 @@ func (e *exp4) attempt() {
 	// The differences from the embedded solutions of order 3 and 2.
 	e.Combine(e.w, []float64{3. / 2, -2. / 3, 1. / 2, -1. / 3}, k4, k5, k6, k7)
 	e.Combine(e.d, []float64{1, -2, 1, 2, -4. / 3, 1, -5. / 6}, k1, k2, k3, k4, k5, k6, k7)
-	e.weighErrors()
-	third, second := e.Norm(e.w, e.errorMetric), e.Norm(e.d, e.errorMetric)
-	for l, h := range e.h {
-		e.verdicts[l].estimate(h * min(third[l], second[l]))
-	}
+	e.estimateError(&e.h, e.w, e.d)
 }
 
 // phiProducts sets products[i] = φ((i+1)·hA/3) b, in the step's Krylov space of that number.
@@ -64,8 +60,8 @@ func (e *exp4) phiProducts(space int, b []vec, products ...[]vec) {
 		relative = phi.Relative
 	}
 	for l, converged := range e.space.Build(b, len(products), tolerance, relative) {
-		e.verdicts[l].krylov[space] = int32(e.space.Size(l))
-		e.verdicts[l].require(converged)
+		e.estimates[l].Krylov[space] = int32(e.space.Size(l))
+		e.estimates[l].Require(converged)
 	}
 	for i, k := range products {
 		e.space.Phi(k, i+1)
@@ -74,8 +70,8 @@ func (e *exp4) phiProducts(space int, b []vec, products ...[]vec) {
 
 func (e *exp4) guardGrowth() {
 	for l, headroom := range e.space.Headroom(job.MostGrowth) {
-		e.verdicts[l].growth = headroom
-		e.verdicts[l].require(headroom > 0)
+		e.estimates[l].Growth = headroom
+		e.estimates[l].Require(headroom > 0)
 	}
 }
 

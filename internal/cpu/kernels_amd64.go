@@ -208,7 +208,7 @@ func borderColumnsAVX512(a *linearisation, s *gas, f []vec, driven bool)
 //go:noescape
 func borderColumnsNarrow(a *linearisation, s *gas, f []vec, driven bool)
 
-// heatRow sets heating, and the row of T to the derivatives of T′ at a fixed z′.
+// heatRow sets heating and the energy, and the row of T to the derivatives of T′ at a fixed z′.
 func (a *linearisation) heatRow(c *chemistry, f []vec, driven bool) {
 	switch a.Version() {
 	case lanes.AVX2:
@@ -483,6 +483,31 @@ func approachAVX512(r *rodas4, earlier [][]vec, a *rodas.Row, c *rodas.Row)
 //go:noescape
 func approachNarrow(r *rodas4, earlier [][]vec, a *rodas.Row, c *rodas.Row)
 
+// sumProgress sets the Progress and the Heating of an ignition.Step.
+func (b *block) sumProgress() {
+	switch b.Version() {
+	case lanes.AVX2:
+		sumProgressAVX2(b)
+		return
+	case lanes.AVX512:
+		sumProgressAVX512(b)
+		return
+	case lanes.Narrow:
+		sumProgressNarrow(b)
+		return
+	}
+	b.sumProgressGo()
+}
+
+//go:noescape
+func sumProgressAVX2(b *block)
+
+//go:noescape
+func sumProgressAVX512(b *block)
+
+//go:noescape
+func sumProgressNarrow(b *block)
+
 // move sets dst = from + factor·change, but for the species that do not move.
 func (s *stepper) move(dst []vec, from []vec, factor *vec, change []vec) {
 	switch s.Version() {
@@ -508,30 +533,31 @@ func moveAVX512(s *stepper, dst []vec, from []vec, factor *vec, change []vec)
 //go:noescape
 func moveNarrow(s *stepper, dst []vec, from []vec, factor *vec, change []vec)
 
-// setMetrics sets errorMetric, in which each component has a share, and with both metric too.
-func (s *stepper) setMetrics(y []vec, atol float64, rtol float64, share float64, both bool) {
+// accept makes y1 the next y0 in the chosen lanes, with no species below zero. Chain
+// branching would multiply a negative pool of radicals, and no error estimate would see it.
+func (s *stepper) accept(chosen *vec) {
 	switch s.Version() {
 	case lanes.AVX2:
-		setMetricsAVX2(s, y, atol, rtol, share, both)
+		acceptAVX2(s, chosen)
 		return
 	case lanes.AVX512:
-		setMetricsAVX512(s, y, atol, rtol, share, both)
+		acceptAVX512(s, chosen)
 		return
 	case lanes.Narrow:
-		setMetricsNarrow(s, y, atol, rtol, share, both)
+		acceptNarrow(s, chosen)
 		return
 	}
-	s.setMetricsGo(y, atol, rtol, share, both)
+	s.acceptGo(chosen)
 }
 
 //go:noescape
-func setMetricsAVX2(s *stepper, y []vec, atol float64, rtol float64, share float64, both bool)
+func acceptAVX2(s *stepper, chosen *vec)
 
 //go:noescape
-func setMetricsAVX512(s *stepper, y []vec, atol float64, rtol float64, share float64, both bool)
+func acceptAVX512(s *stepper, chosen *vec)
 
 //go:noescape
-func setMetricsNarrow(s *stepper, y []vec, atol float64, rtol float64, share float64, both bool)
+func acceptNarrow(s *stepper, chosen *vec)
 
 // thermo evaluates the terms that all NASA polynomials have. It leaves log₂ affinity in affinity.
 func (c *chemistry) thermo(derivatives bool) {
@@ -608,6 +634,33 @@ func setAffinitiesAVX512(c *chemistry)
 //go:noescape
 func setAffinitiesNarrow(c *chemistry)
 
+// weigh sets errorMetric, and with both metric too. A species counts as the larger of y0 and y,
+// but as no more than the whole mass, or a wild step would set its own tolerance. It returns the
+// weighted norms of the species' change from y0 to y, and of those that are negative.
+func (s *stepper) weigh(y []vec, atol *vec, both bool) (motion vec, negative vec) {
+	switch s.Version() {
+	case lanes.AVX2:
+		weighAVX2(s, y, atol, both, &motion, &negative)
+		return
+	case lanes.AVX512:
+		weighAVX512(s, y, atol, both, &motion, &negative)
+		return
+	case lanes.Narrow:
+		weighNarrow(s, y, atol, both, &motion, &negative)
+		return
+	}
+	return s.weighGo(y, atol, both)
+}
+
+//go:noescape
+func weighAVX2(s *stepper, y []vec, atol *vec, both bool, motion *vec, negative *vec)
+
+//go:noescape
+func weighAVX512(s *stepper, y []vec, atol *vec, both bool, motion *vec, negative *vec)
+
+//go:noescape
+func weighNarrow(s *stepper, y []vec, atol *vec, both bool, motion *vec, negative *vec)
+
 // An error here means that a type has changed: run go generate ./internal/lanes.
 func _() {
 	var x [1]struct{}
@@ -615,6 +668,9 @@ func _() {
 	_ = x[unsafe.Offsetof(basis{}.capacitySlope)-512]
 	_ = x[unsafe.Offsetof(basis{}.energy)-1024]
 	_ = x[unsafe.Offsetof(basis{}.logAffinity)-1536]
+	_ = x[unsafe.Offsetof(block{}.cubic)-3312]
+	_ = x[unsafe.Offsetof(block{}.signals)-3408]
+	_ = x[unsafe.Offsetof(block{}.stepper)-0]
 	_ = x[unsafe.Offsetof(border{}.columns)-0]
 	_ = x[unsafe.Offsetof(border{}.heatRow)-12]
 	_ = x[unsafe.Offsetof(border{}.sumRow)-16]
@@ -648,13 +704,14 @@ func _() {
 	_ = x[unsafe.Offsetof(falloff{}.ratio)-40]
 	_ = x[unsafe.Offsetof(fit{}.A)-8]
 	_ = x[unsafe.Offsetof(fit{}.TMax)-0]
-	_ = x[unsafe.Offsetof(gas{}.basis)-640]
+	_ = x[unsafe.Offsetof(gas{}.basis)-704]
 	_ = x[unsafe.Offsetof(gas{}.density)-192]
-	_ = x[unsafe.Offsetof(gas{}.expansion)-512]
-	_ = x[unsafe.Offsetof(gas{}.expansionSlope)-576]
-	_ = x[unsafe.Offsetof(gas{}.flowWork)-2688]
+	_ = x[unsafe.Offsetof(gas{}.energy)-512]
+	_ = x[unsafe.Offsetof(gas{}.expansion)-576]
+	_ = x[unsafe.Offsetof(gas{}.expansionSlope)-640]
+	_ = x[unsafe.Offsetof(gas{}.flowWork)-2752]
 	_ = x[unsafe.Offsetof(gas{}.heatCapacity)-448]
-	_ = x[unsafe.Offsetof(gas{}.held)-2752]
+	_ = x[unsafe.Offsetof(gas{}.held)-2816]
 	_ = x[unsafe.Offsetof(gas{}.inverseDensity)-256]
 	_ = x[unsafe.Offsetof(gas{}.inverseT)-64]
 	_ = x[unsafe.Offsetof(gas{}.logPressure)-384]
@@ -704,6 +761,14 @@ func _() {
 	_ = x[unsafe.Offsetof(side{}.excess)-24]
 	_ = x[unsafe.Offsetof(side{}.partial)-16]
 	_ = x[unsafe.Offsetof(side{}.species)-0]
+	_ = x[unsafe.Offsetof(signals{}.heating)-736]
+	_ = x[unsafe.Offsetof(signals{}.initial)-48]
+	_ = x[unsafe.Offsetof(signals{}.pending)-24]
+	_ = x[unsafe.Offsetof(signals{}.progress)-480]
+	_ = x[unsafe.Offsetof(signals{}.reserve)-96]
+	_ = x[unsafe.Offsetof(signals{}.trace)-160]
+	_ = x[unsafe.Offsetof(signals{}.valences)-0]
+	_ = x[unsafe.Offsetof(signals{}.weights)-72]
 	_ = x[unsafe.Offsetof(sparse.Matrix{}.Values)-112]
 	_ = x[unsafe.Offsetof(species{}.affinity)-64]
 	_ = x[unsafe.Offsetof(species{}.capacity)-256]
@@ -711,10 +776,8 @@ func _() {
 	_ = x[unsafe.Offsetof(species{}.concentration)-0]
 	_ = x[unsafe.Offsetof(species{}.energy)-192]
 	_ = x[unsafe.Offsetof(species{}.inverseAffinity)-128]
-	_ = x[unsafe.Offsetof(stepper{}.errorMetric)-2064]
 	_ = x[unsafe.Offsetof(stepper{}.linear)-1208]
-	_ = x[unsafe.Offsetof(stepper{}.metric)-2040]
-	_ = x[unsafe.Offsetof(stepper{}.units)-2112]
+	_ = x[unsafe.Offsetof(stepper{}.tolerances)-2136]
 	_ = x[unsafe.Offsetof(stepper{}.y0)-1648]
 	_ = x[unsafe.Offsetof(stepper{}.y1)-1672]
 	_ = x[unsafe.Offsetof(structure{}.borders)-72]
@@ -725,6 +788,14 @@ func _() {
 	_ = x[unsafe.Offsetof(threeBody{}.collider)-24]
 	_ = x[unsafe.Offsetof(threeBody{}.dependent)-16]
 	_ = x[unsafe.Offsetof(threeBody{}.rate)-0]
+	_ = x[unsafe.Offsetof(tolerances{}.errorMetric)-24]
+	_ = x[unsafe.Offsetof(tolerances{}.floors)-48]
+	_ = x[unsafe.Offsetof(tolerances{}.metric)-0]
+	_ = x[unsafe.Offsetof(tolerances{}.rtol)-224]
+	_ = x[unsafe.Offsetof(tolerances{}.share)-248]
+	_ = x[unsafe.Offsetof(tolerances{}.temperatureRTol)-240]
+	_ = x[unsafe.Offsetof(tolerances{}.traceRTol)-232]
+	_ = x[unsafe.Offsetof(tolerances{}.units)-72]
 	_ = x[unsafe.Sizeof(*new(border))-20]
 	_ = x[unsafe.Sizeof(*new(exponent))-24]
 	_ = x[unsafe.Sizeof(*new(falloff))-112]

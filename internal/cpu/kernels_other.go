@@ -47,7 +47,7 @@ func (a *linearisation) borderColumns(s *gas, f []vec, driven bool) {
 	a.borderColumnsGo(s, f, driven)
 }
 
-// heatRow sets heating, and the row of T to the derivatives of T′ at a fixed z′.
+// heatRow sets heating and the energy, and the row of T to the derivatives of T′ at a fixed z′.
 func (a *linearisation) heatRow(c *chemistry, f []vec, driven bool) {
 	a.heatRowGo(c, f, driven)
 }
@@ -102,14 +102,20 @@ func (r *rodas4) approach(earlier [][]vec, a *rodas.Row, c *rodas.Row) {
 	r.approachGo(earlier, a, c)
 }
 
+// sumProgress sets the Progress and the Heating of an ignition.Step.
+func (b *block) sumProgress() {
+	b.sumProgressGo()
+}
+
 // move sets dst = from + factor·change, but for the species that do not move.
 func (s *stepper) move(dst []vec, from []vec, factor *vec, change []vec) {
 	s.moveGo(dst, from, factor, change)
 }
 
-// setMetrics sets errorMetric, in which each component has a share, and with both metric too.
-func (s *stepper) setMetrics(y []vec, atol float64, rtol float64, share float64, both bool) {
-	s.setMetricsGo(y, atol, rtol, share, both)
+// accept makes y1 the next y0 in the chosen lanes, with no species below zero. Chain
+// branching would multiply a negative pool of radicals, and no error estimate would see it.
+func (s *stepper) accept(chosen *vec) {
+	s.acceptGo(chosen)
 }
 
 // thermo evaluates the terms that all NASA polynomials have. It leaves log₂ affinity in affinity.
@@ -125,4 +131,11 @@ func (c *chemistry) addInversePowers(derivatives bool) {
 // setAffinities replaces each log₂ affinity.
 func (c *chemistry) setAffinities() {
 	c.setAffinitiesGo()
+}
+
+// weigh sets errorMetric, and with both metric too. A species counts as the larger of y0 and y,
+// but as no more than the whole mass, or a wild step would set its own tolerance. It returns the
+// weighted norms of the species' change from y0 to y, and of those that are negative.
+func (s *stepper) weigh(y []vec, atol *vec, both bool) (motion vec, negative vec) {
+	return s.weighGo(y, atol, both)
 }

@@ -80,9 +80,18 @@ func TestKernelsMatchGo(t *testing.T) {
 			r := &rodas4{stepper: s, carried: s.errorMetric}
 			r.approach([][]vec{s.f0, s.metric, s.f0}, &rodas.A[3], &rodas.C[3])
 		},
-		"move":       func(s *stepper, _ *reactor, _ bool) { s.move(s.y1, s.y0, &s.metric[0], s.f0) },
-		"parity":     func(s *stepper, _ *reactor, _ bool) { s.y1[0] = s.linear.parity() },
-		"setMetrics": func(s *stepper, _ *reactor, flag bool) { s.weigh(s.y1, flag) },
+		"move":   func(s *stepper, _ *reactor, _ bool) { s.move(s.y1, s.y0, &s.metric[0], s.f0) },
+		"parity": func(s *stepper, _ *reactor, _ bool) { s.y1[0] = s.linear.parity() },
+		"accept": func(s *stepper, _ *reactor, _ bool) { s.accept(&s.f0[0]) },
+		"weigh":  func(s *stepper, _ *reactor, flag bool) { s.f0[0], s.f0[1] = s.weigh(s.y1, &s.atol, flag) },
+		"sumProgress": func(s *stepper, r *reactor, flag bool) {
+			b := &block{stepper: s, signals: newSignals(r.Tables), cubic: [4][]vec{s.y0, s.y1, s.y0, r.concentration}}
+			if b.signals.initial = r.concentration; flag {
+				b.signals.reserve = r.density
+			}
+			b.sumProgress()
+			copy(s.metric, append(b.signals.progress[:], b.signals.heating))
+		},
 	} {
 		lanestest.Compare(t, name, func(source lanestest.Source) (func(), []*vec) {
 			p, settings := programs[source.IntN(len(programs))], &reactors[source.IntN(len(reactors))].Settings

@@ -77,19 +77,21 @@ func (a *linearisation) borderColumnsGo(s *gas, f []vec, driven bool) {
 	}
 }
 
-// heatRowGo sets heating, and the row of T to the derivatives of T′ at a fixed z′.
+// heatRowGo sets heating and the energy, and the row of T to the derivatives of T′ at a fixed z′.
 //
 //lanes:kernel heatRow
 func (a *linearisation) heatRowGo(c *chemistry, f []vec, driven bool) {
-	var scale, byT vec
+	var scale, byT, energy vec
 	g, all, warming := c.gas, c.species, f[a.heat]
 	for k := range all {
 		s := &all[k]
 		for l := range lanes.Width {
 			byT[l] += s.concentration[l] * s.capacitySlope[l]
+			energy[l] += s.concentration[l] * s.energy[l]
 		}
 	}
 	for l := range lanes.Width {
+		g.energy[l] = g.temperature[l] * (energy[l]*g.inverseDensity[l] + g.moles[l]*g.flowWork[l])
 		scale[l], byT[l] = -1/g.heatCapacity[l], byT[l]*g.inverseDensity[l]*warming[l]
 	}
 	for i, k := range a.moving[:a.heat] {

@@ -38,7 +38,7 @@ type probe struct {
 }
 
 func newProbe(p *program) *probe {
-	return &probe{newReactor(p, &job.Settings{}), make([]vec, p.Species+1), make([]float64, p.Species+1)}
+	return &probe{newReactor(p, &job.Settings{}, 0), make([]vec, p.Species+1), make([]float64, p.Species+1)}
 }
 
 // load evaluates a state in every lane, repeating the last of too few states.

@@ -2,7 +2,6 @@ package cpu
 
 import (
 	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/kinetics"
 	"github.com/exp4/exp4/internal/lanes"
 	"github.com/exp4/exp4/internal/volume"
 	"github.com/exp4/exp4/mechanism"
@@ -19,8 +18,8 @@ type reactor struct {
 	segment  [lanes.Width]volume.Segment
 }
 
-func newReactor(p *program, s *job.Settings) reactor {
-	r := reactor{chemistry: newChemistry(p, kinetics.FloorTolerances*s.ATol), settings: s}
+func newReactor(p *program, s *job.Settings, floor float64) reactor {
+	r := reactor{chemistry: newChemistry(p, floor), settings: s}
 	if !s.ConstantVolume {
 		r.flowWork = lanes.Splat(1)
 	}

@@ -35,10 +35,7 @@ func (r *rodas4) attempt() {
 	}
 	last := r.k[rodas.Stages-1]
 	r.move(r.y1, r.y1, &one, last)
-	r.weighErrors()
-	for l, err := range r.Norm(last, r.errorMetric) {
-		r.verdicts[l].estimate(err)
-	}
+	r.estimateError(&one, last)
 }
 
 // approachGo sets y1 = y0 + Σ a k and carried = Σ c k, over the earlier stages.

@@ -2,8 +2,6 @@
 // ignition.cuh is its twin, and docs/ignition.md gives the reasoning.
 package ignition
 
-import "math"
-
 // Kind is what is looked for.
 type Kind int32
 
@@ -11,9 +9,9 @@ type Kind int32
 const (
 	None             Kind = iota
 	Rise                  // T first reaches its start plus Event.Rise
-	Peak                  // the signal's peak in the main ignition
+	Peak                  // the signal's highest point
 	Height                // as Peak, but a plateau will do: only Finding.Peak is sharp
-	MaxSlope              // its steepest rise in the main ignition
+	MaxSlope              // its steepest rise
 	Extrapolated          // where the tangent at MaxSlope meets the signal's start
 	LastCrossing          // the signal last rises through a Target's Level
 	Crest                 // where its slope has fallen to Tail of that at MaxSlope
@@ -63,10 +61,25 @@ type Finding struct {
 type Watch struct {
 	Event
 	Isothermal, Driven bool
-	RTol, ATol         float64
+	RTol               float64
 }
 
-func (w *Watch) noise(share, signal float64) float64 { return share*math.Abs(signal) + w.ATol }
+// Species is the index of the signal if it is a species, and negative otherwise.
+func (w *Watch) Species() int {
+	if w.Kind == None {
+		return -1
+	}
+	return int(w.Signal)
+}
+
+func (w *Watch) peakMargin() float64 { return PeakMargin + PeakNoise*w.RTol }
+
+const (
+	// LeastReserve is the mole fraction of a reactant that counts as any.
+	LeastReserve = 1e-6
+	// LeastHeating is the share of a rise in T that the chemistry must give, or it is compression's.
+	LeastHeating = 0.1
+)
 
 // Mixture sums up an initial state.
 type Mixture struct {
@@ -75,12 +88,30 @@ type Mixture struct {
 	Fuel, Oxidiser float64
 }
 
+// Reserve is what the scarcer of fuel and oxidiser can oxidise, and 0 if one is lacking.
+func (m Mixture) Reserve() float64 {
+	if reserve := min(m.Fuel, m.Oxidiser); reserve > LeastReserve*m.Moles {
+		return reserve
+	}
+	return 0
+}
+
 // Step is the dense output of an accepted step, reduced to what is watched.
 type Step struct {
 	Start, H float64
-	// Moles is Σ z, Species the z of a Signal that is one, and Oxidiser as in Mixture.
-	Temperature, Moles, Species, Oxidiser Cubic
-	Volume                                Cubic // V/V0
+	// Moles is Σ z, and Species the z of a Signal that is one.
+	Temperature, Moles, Species Cubic
+	// Progress is the oxidiser used, less what peroxides and radicals still hold, by valence and over
+	// the Reserve. Without one, it is Σ d²/Σ d·z0 over the amounts d that have been used of each
+	// initial z0: the conversion of the species that decompose.
+	Progress Cubic
+	Volume   Cubic   // V/V0
+	Heating  float64 // the chemistry's part of the change in T
+}
+
+// compresses reports whether it is compression that raises T.
+func (s *Step) compresses() bool {
+	return s.Volume.Change(1) < 0 && s.Heating < LeastHeating*s.Temperature.Change(1)
 }
 
 func (s *Step) timeAt(theta float64) float64 { return s.Start + theta*s.H }

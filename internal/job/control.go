@@ -1,6 +1,9 @@
 package job
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // The step controller's constants. The GPU's copy of it is compiled with them.
 const (
@@ -17,6 +20,10 @@ const (
 	// MostIdleSteps bounds the steps in a row that are too short to change t. A few
 	// are needed where a reactant of negative order runs out.
 	MostIdleSteps = 1000
+	// An attempt makes headway if it is accepted, takes time, and either ends on a stop or moves
+	// the species by over Headway tolerances. A system has stalled once the other attempts
+	// outnumber those by MostStalled.
+	Headway, MostStalled = 10.0, 100_000
 	// MostSteps keeps the sums of an Outcome in range.
 	MostSteps = 100_000_000
 )
@@ -30,7 +37,24 @@ type Control struct {
 
 	lastH, lastRoot float64 // of the last accepted step; the latter is that of its error
 	idleSteps       int
+	stalled         int
 	justRejected    bool
+	reachesStop     bool
+}
+
+// Estimate is what an attempt says about itself.
+type Estimate struct {
+	Error  float64 // over the tolerance; +Inf if the step is invalid
+	Motion float64 // the change of the species, in tolerances
+	Growth float64 // the most that the next step may grow by
+	Krylov [3]int32
+}
+
+// Require rejects the step unless it is valid.
+func (e *Estimate) Require(valid bool) {
+	if !valid {
+		e.Error = math.Inf(1)
+	}
 }
 
 // Plan sets H and End for an attempt that must not pass stop. speed is the
@@ -42,22 +66,26 @@ func (c *Control) Plan(s *Settings, stop, speed float64) {
 		c.StepSize = min(stop, 1/(math.Sqrt(s.RTol)*speed))
 	}
 	c.H, c.End = c.StepSize, c.Time+c.StepSize
-	if c.Time+Stretch*c.H >= stop {
+	if c.reachesStop = c.Time+Stretch*c.H >= stop; c.reachesStop {
 		c.H, c.End = stop-c.Time, stop
 	}
 }
 
-// Judge accepts or rejects the attempt by its error over the tolerance, which is
-// +Inf if it has none. The next step is at most growth times as long.
-func (c *Control) Judge(s *Settings, err, growth float64, krylov [3]int32) (accepted bool) {
-	accepted = err <= 1 || s.FixedStep > 0
+// Judge accepts or rejects the attempt.
+func (c *Control) Judge(s *Settings, e *Estimate) (accepted bool) {
+	accepted = e.Error <= 1 || s.FixedStep > 0
+	if accepted && c.End > c.Time && (c.reachesStop || e.Motion > Headway) {
+		c.stalled = max(c.stalled-1, 0)
+	} else {
+		c.stalled++
+	}
 	if accepted {
-		c.accept(max(err, 1e-10), growth)
-		for i, m := range krylov {
+		c.accept(max(e.Error, 1e-10), e.Growth)
+		for i, m := range e.Krylov {
 			c.Krylov[i] += m
 		}
 	} else {
-		c.reject(err)
+		c.reject(e.Error)
 	}
 	c.justRejected = !accepted
 	return accepted
@@ -103,7 +131,7 @@ func (c *Control) reject(err float64) {
 
 // Stuck reports whether an unfinished system must be given up, and sets its Status.
 func (c *Control) Stuck(s *Settings) bool {
-	if int(c.Steps+c.Rejected) >= s.MaxSteps {
+	if int(c.Steps+c.Rejected) >= cmp.Or(s.MaxSteps, MostSteps) || s.MaxSteps == 0 && c.stalled >= MostStalled {
 		c.Status = TooManySteps
 	} else if c.justRejected && c.StepSize < SmallestStep || c.idleSteps > MostIdleSteps {
 		c.Status = StepTooSmall

@@ -10,7 +10,7 @@ var controlled = Settings{RTol: 1e-6, MaxSteps: 1000}
 // attempt plans a step towards stop, and judges it by the error that it is given.
 func attempt(c *Control, stop float64, errorOf func(h float64) float64) bool {
 	c.Plan(&controlled, stop, 1e9)
-	return c.Judge(&controlled, errorOf(c.H), MostGrowth, [3]int32{3, 2, 1})
+	return c.Judge(&controlled, &Estimate{Error: errorOf(c.H), Growth: MostGrowth, Krylov: [3]int32{3, 2, 1}})
 }
 
 func always(err float64) func(float64) float64 { return func(float64) float64 { return err } }
@@ -64,7 +64,7 @@ func TestStopsLeaveNoSliverAndCostNoStepSize(t *testing.T) {
 func TestGrowthIsCappedByTheMethod(t *testing.T) {
 	c := Control{Outcome: Outcome{StepSize: 1}}
 	c.Plan(&controlled, 100, 1)
-	if c.Judge(&controlled, 0, 2, [3]int32{}); c.StepSize != 2 {
+	if c.Judge(&controlled, &Estimate{Growth: 2}); c.StepSize != 2 {
 		t.Errorf("the next step is %v, want 2", c.StepSize)
 	}
 }
@@ -86,9 +86,32 @@ func TestStepsThatLeaveTimeBehindEndTheSystem(t *testing.T) {
 	c := Control{Outcome: Outcome{Time: 5, StepSize: 1e-30}}
 	for !c.Stuck(&patient) {
 		c.Plan(&patient, 10, 1)
-		c.Judge(&patient, math.Pow(c.H/1e-30, 4)/2, MostGrowth, [3]int32{})
+		c.Judge(&patient, &Estimate{Error: math.Pow(c.H/1e-30, 4) / 2, Growth: MostGrowth})
 	}
 	if c.Status != StepTooSmall || c.Steps != MostIdleSteps+1 {
 		t.Errorf("ended as %+v", c.Outcome)
+	}
+}
+
+func TestOnlyASystemThatHasStalledIsGivenUp(t *testing.T) {
+	const attempts = 3 * MostStalled
+	for name, c := range map[string]struct {
+		limit           int
+		motion, spacing float64 // the latter is that of the stops
+		want            int32
+	}{
+		"stalled":      {0, 1, 1, MostStalled},
+		"moving":       {0, 1000, 1, attempts},
+		"many stops":   {0, 0, 1e-9, attempts},
+		"a high limit": {2 * MostStalled, 1, 1, 2 * MostStalled},
+	} {
+		s, control := Settings{RTol: 1e-6, MaxSteps: c.limit}, Control{Outcome: Outcome{StepSize: 1e-9}}
+		for control.Steps < attempts && !control.Stuck(&s) {
+			control.Plan(&s, control.Time+c.spacing, 1)
+			control.Judge(&s, &Estimate{Motion: c.motion, Growth: 1})
+		}
+		if control.Steps != c.want || (control.Status == TooManySteps) != (c.want < attempts) {
+			t.Errorf("%s: ended as %+v, want %d steps", name, control.Outcome, c.want)
+		}
 	}
 }

@@ -37,7 +37,8 @@ type Settings struct {
 	// Driven reactors have ConstantVolume set, and follow Job.Volumes.
 	Driven     bool
 	RTol, ATol float64
-	MaxSteps   int
+	// MaxSteps is 0 if only a system that has stalled is given up.
+	MaxSteps int
 	// FixedStep, if positive, turns step control off. It measures the order.
 	FixedStep float64
 }
@@ -47,7 +48,7 @@ func (s Settings) Conservative() bool { return !s.Isothermal && !s.Driven }
 
 // Watch completes an event for this reactor.
 func (s Settings) Watch(event ignition.Event) ignition.Watch {
-	return ignition.Watch{Event: event, Isothermal: s.Isothermal, Driven: s.Driven, RTol: s.RTol, ATol: s.ATol}
+	return ignition.Watch{Event: event, Isothermal: s.Isothermal, Driven: s.Driven, RTol: s.RTol}
 }
 
 // States has a temperature, a pressure and a row of mass fractions per system.
@@ -131,10 +132,11 @@ const (
 	TooManySteps
 	StepTooSmall
 	NotFinite
+	NoEvent
 )
 
 // Failed reports whether the system has no result.
-func (s Status) Failed() bool { return s > NoIgnition }
+func (s Status) Failed() bool { return s != OK && s != NoIgnition && s != NoEvent }
 
 // Outcome is exp4.Outcome.
 type Outcome struct {

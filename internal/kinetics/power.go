@@ -2,8 +2,9 @@ package kinetics
 
 import "math"
 
-// FloorTolerances is the floor of Power, as a mole fraction, in units of atol.
-const FloorTolerances = 10.0
+// PowerFloor is the floor of Power in a reactor, as a mole fraction. A rich mixture can hold
+// its oxidiser near 1e-16 for good, and a floor above that would set the rates.
+const PowerFloor = 1e-22
 
 // Power is Cᵒʳᵈᵉʳ and its derivative. An order below 1 has an infinite slope at
 // zero, which stalls any integrator, so within floor of zero it is a straight line.

@@ -24,7 +24,7 @@ type direction struct {
 
 // New flattens a valid mechanism of at most MaxSpecies species.
 func New(m *mechanism.Mechanism) *Tables {
-	t := &Tables{ReactionCount: len(m.Reactions)}
+	t := &Tables{ReactionCount: len(m.Reactions), Balanced: true, Sublinear: make([]bool, len(m.Species))}
 	t.addSpecies(m)
 	var directions []direction
 	for i, reaction := range m.Reactions {
@@ -37,6 +37,10 @@ func New(m *mechanism.Mechanism) *Tables {
 	net := make([][]Term, t.Species)
 	for i, d := range directions {
 		t.addRow(d)
+		t.Balanced = t.Balanced && t.balances(d.net)
+		for _, order := range slices.Concat(d.forward, d.reverse) {
+			t.Sublinear[order.Index] = t.Sublinear[order.Index] || order.Value < 1
+		}
 		for _, term := range d.net {
 			net[term.Index] = append(net[term.Index], Term{Index: int32(i), Value: term.Value})
 		}

@@ -21,20 +21,21 @@ func (t *Tables) addSpecies(m *mechanism.Mechanism) {
 	for _, species := range m.Species {
 		t.FitsPerSpecies = max(t.FitsPerSpecies, len(species.Thermo))
 	}
-	elements := make([][]Term, len(m.Elements))
-	for k, species := range m.Species {
+	for _, species := range m.Species {
 		t.Weights = append(t.Weights, species.Weight)
 		t.addFits(species.Thermo)
-		valence := 0.0
+		valence, pending := 0.0, 0.0
+		holdsFuel := false
 		for e, atoms := range species.Atoms {
-			if atoms != 0 {
-				elements[e] = append(elements[e], Term{Index: int32(k), Value: atoms * m.Elements[e].Weight})
-				valence += atoms * valences[m.Elements[e].Symbol]
-			}
+			valence += atoms * valences[m.Elements[e].Symbol]
+			holdsFuel = holdsFuel || atoms*valences[m.Elements[e].Symbol] > 0
 		}
-		t.Valences = append(t.Valences, valence)
+		if holdsFuel {
+			pending = max(-valence, 0)
+		}
+		t.Valences, t.PendingValences = append(t.Valences, valence), append(t.PendingValences, pending)
 	}
-	t.ElementMasses = newSums(elements)
+	t.addElements(m)
 }
 
 func (t *Tables) addFits(fits []mechanism.ThermoFit) {
@@ -87,25 +88,31 @@ func (f *Fit) Entropy(t Temperature) float64 {
 	return -r*(a[1]+r*a[0]*(1./2)) + a[2]*t.Log + a[8] + x*(a[3]+x*(a[4]*(1./2)+x*(a[5]*(1./3)+x*a[6]*(1./4))))
 }
 
-// Moles sets z from mass fractions, which it divides by their sum, and returns Σ z.
-func (t *Tables) Moles(z, y []float64) float64 {
-	sum, total := 0.0, 0.0
-	for _, fraction := range y {
-		sum += fraction
-	}
+// Moles sets z from mass fractions, which it divides by their sum and repairs, and returns Σ z.
+func (t *Tables) Moles(z, y []float64) (total float64) {
+	scale := 1 / sum(y)
 	for k, fraction := range y {
-		z[k] = fraction / (sum * t.Weights[k])
+		z[k] = fraction * scale
+	}
+	t.Repair(z[:t.Species], y)
+	for k, weight := range t.Weights {
+		z[k] /= weight
 		total += z[k]
 	}
 	return total
 }
 
-// MassFractions sets y from z, and returns Σ z.
-func (t *Tables) MassFractions(y, z []float64) float64 {
-	total := 0.0
+// MassFractions sets y from z, and returns Σ z. It repairs y to the elements of the system's
+// start, if the mechanism conserves them.
+func (t *Tables) MassFractions(y, z, start []float64) (total float64) {
 	for k, weight := range t.Weights {
-		y[k] = z[k] * weight
-		total += z[k]
+		y[k] = max(z[k]*weight, 0)
+	}
+	if t.Balanced {
+		t.Repair(y, start)
+	}
+	for k, weight := range t.Weights {
+		total += y[k] / weight
 	}
 	return total
 }

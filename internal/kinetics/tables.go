@@ -149,10 +149,17 @@ type Tables struct {
 	// Fits has FitsPerSpecies entries for each species; unused ones repeat the last.
 	Fits           []Fit
 	FitsPerSpecies int
-	// ElementMasses gives each element's mass fraction from z.
-	ElementMasses Sums
+	// ElementShares has, for each element, its share of each species' mass.
+	ElementShares [][]float64
+	// Balanced is false if some reaction leaks an element, as lumped ones with rounded coefficients do.
+	Balanced bool
+	// Sublinear marks the species that have an order below 1 in some rate law.
+	Sublinear []bool
 	// Valences is what each species can be oxidised by; an oxidiser's is negative.
 	Valences []float64
+	// PendingValences is −Valences for an oxidiser that holds fuel atoms, as H2O2 and OH do, and
+	// otherwise 0. Oxygen in those has yet to burn, while that in NO may never.
+	PendingValences []float64
 
 	// Rows are sorted so that neighbours take the same path through the code.
 	Rows []Row

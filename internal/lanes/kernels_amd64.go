@@ -129,31 +129,6 @@ func axpyToAVX512(unit *Unit, dst []Vec, a *Vec, x []Vec, y []Vec)
 //go:noescape
 func axpyToNarrow(unit *Unit, dst []Vec, a *Vec, x []Vec, y []Vec)
 
-// CopyWhere sets dst[i] = x[i] in the lanes where chosen is not 0.
-func (unit *Unit) CopyWhere(dst []Vec, chosen Vec, x []Vec) {
-	switch unit.Version() {
-	case AVX2:
-		copyWhereAVX2(unit, dst, &chosen, x)
-		return
-	case AVX512:
-		copyWhereAVX512(unit, dst, &chosen, x)
-		return
-	case Narrow:
-		copyWhereNarrow(unit, dst, &chosen, x)
-		return
-	}
-	unit.copyWhere(dst, chosen, x)
-}
-
-//go:noescape
-func copyWhereAVX2(unit *Unit, dst []Vec, chosen *Vec, x []Vec)
-
-//go:noescape
-func copyWhereAVX512(unit *Unit, dst []Vec, chosen *Vec, x []Vec)
-
-//go:noescape
-func copyWhereNarrow(unit *Unit, dst []Vec, chosen *Vec, x []Vec)
-
 // Combine sets dst = Σ weights[j]·vectors[j], for at least one j. Only the first vector may be dst.
 func (unit *Unit) Combine(dst []Vec, weights []float64, vectors ...[]Vec) {
 	switch unit.Version() {

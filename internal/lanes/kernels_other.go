@@ -29,11 +29,6 @@ func (unit *Unit) AxpyTo(dst []Vec, a Vec, x []Vec, y []Vec) {
 	unit.axpyTo(dst, a, x, y)
 }
 
-// CopyWhere sets dst[i] = x[i] in the lanes where chosen is not 0.
-func (unit *Unit) CopyWhere(dst []Vec, chosen Vec, x []Vec) {
-	unit.copyWhere(dst, chosen, x)
-}
-
 // Combine sets dst = Σ weights[j]·vectors[j], for at least one j. Only the first vector may be dst.
 func (unit *Unit) Combine(dst []Vec, weights []float64, vectors ...[]Vec) {
 	unit.combine(dst, weights, vectors...)

@@ -24,7 +24,6 @@ func TestKernelsMatchGo(t *testing.T) {
 		"ScaleTo":     func(o operands) { o.ScaleTo(o.dst, *o.a, o.x) },
 		"Multiply":    func(o operands) { o.Multiply(o.dst, o.x) },
 		"AxpyTo":      func(o operands) { o.AxpyTo(o.dst, *o.a, o.x, o.dst) },
-		"CopyWhere":   func(o operands) { o.CopyWhere(o.dst, *o.a, o.x) },
 		"Combine":     func(o operands) { o.Combine(o.dst, o.numbers, o.vectors...) },
 		"Accumulate":  func(o operands) { o.Accumulate(o.dst, o.weights, o.vectors) },
 		"ApplyPacked": func(o operands) { lanestest.Pack(o.dst, func() { o.ApplyPacked(lanes.NewSums(o.lists), o.dst, o.x) }) },

@@ -56,9 +56,6 @@ func SubtractProduct(from, a, x *Vec) {
 	from[6], from[7] = from[6]-a[6]*x[6], from[7]-a[7]*x[7]
 }
 
-// Sum is Unit.Sum in all lanes.
-func Sum(x []Vec) Vec { return new(Unit).Sum(x) }
-
 // sum is Σ x[i].
 //
 //lanes:kernel Sum
@@ -122,20 +119,6 @@ func (unit *Unit) axpyTo(dst []Vec, a Vec, x, y []Vec) {
 		to, scaled, added := &dst[i], &x[i], &y[i]
 		for l := range Width {
 			to[l] = factor[l]*scaled[l] + added[l]
-		}
-	}
-}
-
-// copyWhere sets dst[i] = x[i] in the lanes where chosen is not 0.
-//
-//lanes:kernel CopyWhere
-func (unit *Unit) copyWhere(dst []Vec, chosen Vec, x []Vec) {
-	for i := range dst {
-		to, from := &dst[i], &x[i]
-		for l := range Width {
-			if chosen[l] != 0 {
-				to[l] = from[l]
-			}
 		}
 	}
 }

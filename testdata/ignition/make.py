@@ -35,10 +35,11 @@ class Case:
     # The main ignition lies in this window, and a first stage before it.
     window: tuple[float, float] = (0, np.inf)
     two_stage: bool = False
+    reacts: bool = True
 
     @property
     def mechanism(self) -> str:
-        if "CH4" in self.mixture:
+        if any(name in self.mixture for name in ("CH4", "CO:", "N2O")):
             return "gri30.yaml"
         return "ndodecane-reitz.yaml" if "c12h26" in self.mixture else "h2o2.yaml"
 
@@ -53,32 +54,38 @@ CASES = [
     Case("undershoot", "volume", 1100, 1, "H2:1,O2:1,AR:12", 10, ("min:H2", "min:O2")),
     Case("definitions", "pressure", 1000, 2, AIR, 10, (*BY_T, *BY_OH)),
     Case("definitions", "isothermal", 1200, 1, AIR, 10, BY_OH),
-    Case("too-cold", "pressure", 600, 1, AIR, 10, (*BY_T, *BY_OH)),
-    Case("no-fuel", "pressure", 1200, 1, "O2:1,N2:3.76", 10, (*BY_T, "peak:O")),
-    Case("no-oxidiser", "pressure", 1200, 1, "H2:1,N2:3", 10, (*BY_T, "max-slope:H")),
+    Case("too-cold", "pressure", 600, 1, AIR, 10, (*BY_T, *BY_OH), reacts=False),
+    Case("no-fuel", "pressure", 1200, 1, "O2:1,N2:3.76", 10, (*BY_T, "peak:O"), reacts=False),
+    Case("no-oxidiser", "pressure", 1200, 1, "H2:1,N2:3", 10, (*BY_T, "max-slope:H"), reacts=False),
     Case("argon", "volume", 1200, 2, ARGON, 10, (*BY_T, "max-slope:P", *BY_OH)),
     Case("argon", "volume", 1500, 2, "H2:0.05,O2:0.05,AR:99.9", 10, ("max-slope:T", *BY_OH)),
     Case("microsecond", "pressure", 2000, 30, AIR, 10, (*BY_T, *BY_OH)),
-    Case("still-rising", "pressure", 1000, 1, AIR, 3.1e-4, ("peak:OH", "half-peak:OH")),
+    Case("still-rising", "pressure", 1000, 1, AIR, 3.1e-4, ("peak:OH", "half-peak:OH"), reacts=False),
     Case("plateau", "pressure", 1600, 0.25, "H2:2,O2:1", 10, ("peak:OH", "half-peak:OH")),
     Case("only-falls", "pressure", 1200, 1, AIR, 10, ("peak:H2",)),
     Case("late-oh", "pressure-rise", 1100, 3, ARGON, 0.5, ("max-slope:T", "max-slope:P", *BY_OH), (0, 0.01)),
     Case("slow", "pressure-rise", 880, 4, "H2:4,O2:2,AR:94", 1, (*BY_T, "max-slope:P", "peak:OH"), (0, 0.05)),
-    Case("no-fuel", "pressure-rise", 1000, 1, "O2:1,AR:9", 0.1, ("max-slope:T", "max-slope:P")),
+    Case("no-fuel", "pressure-rise", 1000, 1, "O2:1,AR:9", 0.1, ("max-slope:T", "max-slope:P"), reacts=False),
     Case("after-stroke", "machine", 370, 0.6, AIR, 1, ("max-slope:T", "max-slope:P", *BY_OH), (0.03, 0.1)),
     Case("more", "machine", 370, 0.6, AIR, 1, (*BY_STATE, "min:T", "min:P"), (0.03, 0.1)),
     Case("in-stroke", "machine", 350, 1, "H2:4,O2:4,AR:92", 1, ("max-slope:P", "peak:OH"), (0.02, 0.025)),
-    Case("quenched", "machine", 300, 0.5, AIR, 1, ("max-slope:T", "max-slope:P", "peak:OH")),
+    Case("quenched", "machine", 300, 0.5, AIR, 1, ("max-slope:T", "max-slope:P", "peak:OH"), reacts=False),
     Case("two-stage", "pressure", 750, 20, DODECANE, 10, (*BY_T, "peak:OH"), (1.8e-3, 1), True),
     Case("steeper-first-stage", "pressure", 720, 30, THIN_DODECANE, 10, ("max-slope:T", "peak:OH"), (0.5, 10), True),
     Case("slow-oxidation", "pressure", 683, 40, THIN_DODECANE, 10, ("max-slope:T",), (1, 10), True),
-    Case("first-stage-only", "pressure", 750, 20, DODECANE, 1.8e-3, ("max-slope:T",), (1.75e-3, 1)),
+    Case("first-stage-only", "pressure", 750, 20, DODECANE, 1.8e-3, ("max-slope:T",), (1.75e-3, 1), reacts=False),
     Case("pyrolysis", "pressure", 1400, 2, "c12h26:1,o2:9,n2:90", 10, (*BY_T, "peak:OH")),
     Case("early-radicals", "pressure", 1330, 30, "CH4:5,O2:3,AR:7992", 10, ("max-slope:OH",), (0.01, 10)),
     Case("two-stage", "machine", 280, 0.4, "c12h26:1,o2:37,n2:139", 1, ("max-slope:P",), (0.0335, 0.1), True),
     Case("after-history", "machine", 330, 0.6, AIR, 1, ("max-slope:P",), (0.3, 0.6)),
     Case("steeper-piston", "machine", 370, 0.6, "H2:1,O2:1,N2:98", 1, ("max-slope:P",), (0.3, 1)),
     Case("fraction", "volume", 1100, 1, "H2:2,O2:1,AR:12", 10, ("25ppm:OH", "90000ppm:OH")),
+    Case("higher-first-stage", "volume", 1164, 16.1, "H2:0.0613,CO:0.947,O2:0.671,AR:98.3", 10, ("extrapolated:OH", "max-slope:OH")),
+    Case("trace-of-fuel", "volume", 1120, 12, "N2O:67,H2:0.9,AR:32", 10, ("max-slope:T", "max-slope:P")),
+    Case("trace-of-fuel", "pressure-rise", 1050, 12, "N2O:67,H2:0.9,AR:32", 0.1, ("max-slope:P",)),
+    Case("below-atol", "volume", 1300, 20, "CH4:0.05,O2:1,AR:99", 10, ("peak:CH", "max-slope:CH", "half-peak:C")),
+    Case("pyrolysis", "volume", 1900, 4, "CH4:1,AR:99", 10, ("peak:C2H4", "peak:CH3", "max-slope:C2H2", "rise:400")),
+    Case("decomposition", "volume", 780, 6, "H2O2:10,H2O:20,AR:70", 10, ("max-slope:T", "max-slope:P")),
 ]
 
 
@@ -107,7 +114,7 @@ class Experiment:
         if case.reactor == "pressure-rise":
             self.piston.velocity = self.isentropic_speed
         self.net = ct.ReactorNet([self.reactor])
-        self.net.rtol, self.net.atol, self.net.max_steps = 1e-11, 1e-20, 10**6
+        self.net.rtol, self.net.atol, self.net.max_steps = 1e-11, 1e-24, 10**6
         self.legs = [(0.0, 0.0)]  # from each time on, the piston has this speed
         if case.reactor == "machine":
             t, v = machine().T
@@ -177,7 +184,7 @@ def start_of(subject: str, signals: dict[str, Array]) -> float:
     """A species at t = 0, or T or P once 0.1% of a stoichiometric mixture's oxygen is bound."""
     if subject not in ("T", "P"):
         return float(signals[subject][0])
-    i = int(np.argmax(signals["bound"] > 1e-3))
+    i = max(int(np.argmax(signals["bound"] > 1e-3)), 1)
     return float(np.interp(1e-3, signals["bound"][i - 1 : i + 1], signals[subject][i - 1 : i + 1]))
 
 
@@ -239,7 +246,9 @@ def delay_rows() -> Iterator[list[str]]:
         t, signals = resolve(case)
         first = first_stage(case, t, signals)
         for definition in case.definitions:
-            yield [*condition(case), text(case.until), definition, text(delay(case, definition, t, signals)), text(first)]
+            found = delay(case, definition, t, signals)
+            status = "ok" if found else "no-event" if case.reacts else "no-ignition"
+            yield [*condition(case), text(case.until), definition, text(found), text(first), status]
 
 
 def trajectory_rows() -> Iterator[list[str]]:
@@ -260,5 +269,5 @@ if __name__ == "__main__":
     ct.suppress_thermo_warnings()
     CONDITION = "case,mechanism,reactor,T0,P0,X,"
     write("machine.csv", "t,V", machine().tolist())
-    write("delays.csv", CONDITION + "until,definition,delay,first_stage", delay_rows())
+    write("delays.csv", CONDITION + "until,definition,delay,first_stage,status", delay_rows())
     write("trajectories.csv", CONDITION + "t,T,P", trajectory_rows())

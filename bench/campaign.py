@@ -1,0 +1,173 @@
+"""Looks for wrong rows that are marked ok, among random states, intervals and tolerances.
+
+    python bench/campaign.py ./exp4 [--rows 200000] [-- FLAGS FOR EXP4]
+
+Every row is held to its elements and its energy, and a sample to Cantera 3.2.
+"""
+
+import argparse
+import pickle
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import cantera as ct
+import numpy as np
+from common import print_header, table_row
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+TESTDATA = Path(__file__).parent.parent / "testdata"
+MECHANISMS = ["h2o2.yaml,,H2", "gri30.yaml,,CH4", "ndodecane-reitz.yaml,nDodecane_IG,c12h26", "global-methane.yaml,,CH4"]
+SHORTEST, LONGEST = 1e-9, 1e3
+BATCH, SAMPLED = 500, 50  # rows in one call, and those of them that Cantera has followed
+
+
+def log_uniform(random: np.random.Generator, low: float, high: float) -> float:
+    return float(np.exp(random.uniform(np.log(low), np.log(high))))
+
+
+class Gas:
+    """A mechanism, as FILE,PHASE,FUEL, and random states of it. A state is T, P and then Y."""
+
+    def __init__(self, description: str) -> None:
+        file, self.phase, self.fuel = description.split(",")
+        self.path = TESTDATA / file
+        self.gas = gas = ct.Solution(self.path, self.phase)
+        atoms = np.array([[gas.n_atoms(k, e) for e in gas.element_names] for k in gas.species_names])
+        self.elements = atoms * gas.atomic_weights / gas.molecular_weights[:, None]
+
+    def random_state(self, random: np.random.Generator) -> Array:
+        """Fuel and air, of which a third has burnt gas mixed in and half has noise."""
+        gas, pressure = self.gas, log_uniform(random, 0.01, 300) * ct.one_atm
+        gas.set_equivalence_ratio(log_uniform(random, 0.2, 4), self.fuel, {"O2": 1, "N2": random.choice([3.76, 3.76, 50])})
+        y = gas.Y
+        if random.random() < 1 / 3:
+            gas.TP = random.uniform(1200, 2800), pressure
+            gas.equilibrate("TP")
+            y += log_uniform(random, 1e-4, 1) * (gas.Y - y)
+        if random.random() < 1 / 2:
+            y += log_uniform(random, 1e-14, 1e-6) * random.normal(size=len(y)) * (random.random(len(y)) < 0.5)
+        return np.array([log_uniform(random, 300, 3500), pressure, *y / y.sum()])
+
+    def follow(self, state: Array, reactor: str) -> Array:
+        """Cantera's t, T and Y after each step, as far as it gets without a negative fraction."""
+        self.gas.TPY = state[0], state[1], state[2:]
+        vessel = (ct.IdealGasReactor if reactor == "volume" else ct.IdealGasConstPressureReactor)(self.gas, clone=False)
+        net = ct.ReactorNet([vessel])
+        net.rtol, net.atol = 1e-9, 1e-22
+        path = [[0, self.gas.T, *self.gas.Y]]
+        try:
+            while net.time < 2 * LONGEST and len(path) < 20000 and min(path[-1]) > -1e-9:
+                path.append([net.step(), vessel.T, *vessel.phase.Y])
+        except ct.CanteraError:
+            pass
+        return np.array(path[:-1])
+
+    def energy(self, state: Array, reactor: str) -> tuple[float, float]:
+        """What the reactor conserves, and the heat capacity times T."""
+        self.gas.TPY = state[0], state[1], state[2:]
+        return self.gas.u if reactor == "volume" else self.gas.h, self.gas.cp * self.gas.T
+
+
+@dataclass
+class Call:
+    reactor: str
+    dt: float
+    rtol: float
+    atol: float
+
+    def flags(self) -> list[str]:
+        return [f"--{name}={value}" for name, value in vars(self).items()]
+
+
+def advance(command: list[str], gas: Gas, call: Call, states: Array) -> tuple[Array, list[str], int]:
+    """The end states, their statuses, and the steps that were attempted."""
+    names = ["T", "P", *(f"Y_{name}" for name in gas.gas.species_names)]
+    with tempfile.TemporaryDirectory() as folder:
+        np.save(f"{folder}/in.npy", np.rec.fromarrays(list(states.T), names=",".join(names)))
+        done = subprocess.run([command[0], "advance", str(gas.path), "--phase", gas.gas.name, f"--states={folder}/in.npy",
+                               f"--output={folder}/out.npy", *call.flags(), *command[1:]], capture_output=True, text=True, check=False)
+        if done.returncode > 1:
+            sys.exit(done.stderr)
+        table = np.load(f"{folder}/out.npy")
+    return np.column_stack([table[name] for name in names]), list(table["status"]), int(sum(table["steps"] + table["rejected"]))
+
+
+def fault(gas: Gas, call: Call, start: Array, end: Array, path: Array | None) -> str | None:
+    """What is wrong with a row, if anything. A negative input has no one right answer within its own size."""
+    noise, share = -start[2:].clip(max=0).sum(), min(max(10 * call.rtol, 1e-4), 0.01)
+    if not end.min() >= 0:
+        return "negative"
+    if np.abs((end[2:] - start[2:]) @ gas.elements).max() > 1e-11 + 10 * noise:
+        return "elements"
+    (before, _), (after, scale) = gas.energy(start, call.reactor), gas.energy(end, call.reactor)
+    if abs(after - before) > share * scale + 1e9 * noise:
+        return "energy"
+    if path is None:
+        return None
+    # The state must be one that Cantera passes through at about that time.
+    first, last = np.searchsorted(path[:, 0], [call.dt * (1 - 5 * share), call.dt * (1 + 5 * share)])
+    edges = [[np.interp(call.dt * (1 + side * share), path[:, 0], column) for column in path.T] for side in (-5, 5)]
+    near, got = np.vstack([path[first:last], edges])[:, 1:], np.delete(end, 1)
+    allowed = share * got + np.r_[1e6 * noise, np.full(len(got) - 1, share / 10 + 100 * noise)]
+    return "Cantera" if ((got < near.min(0) - allowed) | (got > near.max(0) + allowed)).any() else None
+
+
+def sample(gas: Gas, reactor: str, count: int, cache: Path | None) -> list[tuple[Array, Array]]:
+    """States with Cantera's paths from them."""
+    file = cache / f"{gas.path.stem}-{gas.fuel}-{reactor}-{count}" if cache else None
+    if file and file.exists():
+        return list(pickle.loads(file.read_bytes()))
+    random = np.random.default_rng([count, len(reactor)])
+    paths = [(state, gas.follow(state, reactor)) for state in (gas.random_state(random) for _ in range(count))]
+    if file:
+        file.write_bytes(pickle.dumps(paths))
+    return paths
+
+
+def campaign(command: list[str], gas: Gas, options: argparse.Namespace) -> Counter[str]:
+    random, counts = np.random.default_rng(options.seed), Counter[str]()
+    samples = {reactor: sample(gas, reactor, options.sample, options.cache) for reactor in ("pressure", "volume")}
+    for _ in range(options.rows // len(options.mechanisms) // options.batch):
+        rtol = log_uniform(random, *options.rtol)
+        reactor, dt = str(random.choice(list(samples))), log_uniform(random, SHORTEST, LONGEST)
+        call = Call(reactor, dt, rtol, rtol * log_uniform(random, *options.atol_ratio))
+        followed = [samples[call.reactor][i] for i in random.permutation(options.sample)[:SAMPLED]]
+        starts = np.array([state for state, _ in followed] + [gas.random_state(random) for _ in range(options.batch - len(followed))])
+        ends, statuses, steps = advance(command, gas, call, starts)
+        counts.update(rows=len(starts), steps=steps)
+        for i, status in enumerate(statuses):
+            path = followed[i][1] if i < len(followed) and followed[i][1][-1, 0] > 1.05 * call.dt else None
+            found = fault(gas, call, starts[i], ends[i], path) if status == "ok" else status
+            counts.update(compared=path is not None, wrong=bool(found) and status == "ok", failed=status != "ok")
+            if found:
+                print(found, gas.path.name, *call.flags(), "from", ",".join(map(str, starts[i])), "to T", ends[i, 0], file=sys.stderr)
+    return counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("command", nargs="+")
+    parser.add_argument("--rows", type=int, default=200000)
+    parser.add_argument("--batch", type=int, default=BATCH)
+    parser.add_argument("--sample", type=int, default=150, help="states that Cantera follows, per mechanism and reactor")
+    parser.add_argument("--rtol", type=float, nargs=2, default=[1e-8, 1e-2])
+    parser.add_argument("--atol-ratio", type=float, nargs=2, default=[1e-6, 1e-4])
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--mechanisms", nargs="+", default=MECHANISMS, metavar="FILE,PHASE,FUEL")
+    parser.add_argument("--cache", type=Path, help="a folder that keeps Cantera's paths between runs")
+    options = parser.parse_args()
+    ct.suppress_thermo_warnings()
+    columns = ("rows", "compared", "wrong", "failed", "steps")
+    print_header("mechanism", *columns)
+    for gas in map(Gas, options.mechanisms):
+        counts = campaign(options.command, gas, options)
+        print(table_row(gas.path.name, *(f"{counts[name]:,}" for name in columns)), flush=True)
+
+
+if __name__ == "__main__":
+    main()
