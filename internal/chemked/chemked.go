@@ -33,6 +33,9 @@ type Point struct {
 	History                  []Sample
 	CompressionTime          float64
 	CompressedT, CompressedP Measure
+
+	// Refusal, if set, names something in the file that a simulation of the point would leave out.
+	Refusal string
 }
 
 // Measure is a value, with how far below and above it the truth may lie.
@@ -101,6 +104,7 @@ type reader struct {
 	bytes, visits int // so far, against the limits
 	histories     map[historyKey][]Sample
 	warned        map[string]bool
+	refusal       string // the first that holds for the point being read
 }
 
 func position(file string, line int) string {

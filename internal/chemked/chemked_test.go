@@ -83,13 +83,17 @@ func TestEveryFormOfAHistoryIsTheSame(t *testing.T) {
 	rows := "\ufeffV,dV,t\r\n# the stroke\r\n8, 0.1, -3\r\n1,0.1,0\r\n\r\n2,0.1,7\r\n,,\r\n"
 	chemtest.Must(t, os.WriteFile(filepath.Join(folder, "v.csv"), []byte(rows), 0o600))
 	apart := strings.Replace(newHistory, "[[8, 0.1, -3], [1, 0.1, 0], [2, 0.1, 7]]", "{filename: v.csv}", 1)
-	for _, form := range []string{oldHistory, newHistory, apart} {
+	for _, form := range []string{
+		oldHistory, newHistory, apart,
+		strings.Replace(oldHistory, "volume-history", "time-history", 1), strings.Replace(newHistory, "time-histories", "time_history", 1),
+	} {
 		file, err := Read(strings.NewReader(machine+form), filepath.Join(folder, "x.yaml"))
 		chemtest.Must(t, err)
 		p := file.Points[0]
 		expect(t, "the history", p.History, []Sample{{0, 8}, {0.003, 1}, {0.01, 2}})
 		expect(t, "the compression", []float64{p.CompressionTime, p.CompressedT.Value, p.CompressedP.Value}, []float64{0.003, 700, 2e6})
 		expect(t, "warnings", file.Warnings, nil)
+		expect(t, "the refusal", p.Refusal, "")
 		expect(t, "whether a file is included", len(file.Included) == 1, form == apart)
 	}
 }
@@ -152,12 +156,53 @@ func TestSavedFormsReadAlike(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for text, want := range map[string]string{
-		machine + "  presure-rise: [1 1/s]":                 `x.yaml:9: the key "presure-rise" is unknown, and ignored`,
-		strings.Replace(machine, "60.0", "50", 1):           "x.yaml:3: the amounts add up to 90, not 100, and are divided by their sum",
-		machine + oldHistory + "  pressure-rise: [1 1/s]":   "x.yaml:13: the volume history is used, and the pressure-rise ignored",
-		machine + "  time-histories: [{type: temperature}]": "x.yaml:9: only a history of type volume drives the reactor; this one is ignored",
+		strings.Replace(machine, "60.0", "50", 1):         "x.yaml:3: the amounts add up to 90, not 100, and are divided by their sum",
+		machine + oldHistory + "  pressure-rise: [1 1/s]": "x.yaml:13: the volume history is used, and the pressure-rise ignored",
 	} {
 		expect(t, "warnings", parse(t, text).Warnings, []string{want})
+	}
+}
+
+func TestNoKeyIsDroppedUnnoticed(t *testing.T) {
+	for _, c := range [][3]string{
+		{"datapoints:", "pressure-rise: [1 1/s]\ndatapoints:", `line 4: the key "pressure-rise" is unknown in the file`},
+		{"datapoints:", "common: {pressure-rise: &unused 1 1/s}\ndatapoints:", `"common" is unknown`},
+		{"machine}", "machine, heat-loss: 1}", `"heat-loss" is unknown in apparatus`},
+		{"machine}", "machine, mode: incident shock}", `the mode "incident shock"`},
+		{"  composition:", "  global-heat-exchange-coefficient: [5]\n  composition:", `"global-heat-exchange-coefficient" is unknown in common-properties`},
+		{"  pressure:", "  presure-rise: [1 1/s]\n  pressure:", `line 6: the key "presure-rise" is unknown in the datapoint`},
+		{"  pressure:", "  pressure-rise: {value: 1 1/s}\n  pressure:", `"value" is unknown in pressure-rise`},
+		{"  pressure:", "  rcm-data: {crevice-volume: 1}\n  pressure:", `"crevice-volume" is unknown`},
+		{"  pressure:", "  rcm-data: {compression-ratio: [12]}\n  pressure:", "compression-ratio does not give the compressed state"},
+		{"  pressure:", "  time-histories: [{type: pressure}]\n  pressure:", "a history of type pressure cannot drive"},
+		{"d/dt max", "d/dt max, threshold: 2", `"threshold" is unknown in ignition-type`},
+		{"kind: mole", "balance: N2, kind: mole", `"balance" is unknown in composition`},
+		{"[40]", "[40], units: ppm", `"units" is unknown in species`},
+		{"[40]", "[40, {units: ppm}]", `"units" is unknown in amount`},
+		{"max}\n", "max}\n" + oldHistory + "    offset: 1 ms\n", `"offset" is unknown in volume-history`},
+		{"max}\n", "max}\n" + strings.Replace(oldHistory, "column: 0", "column: 0, scale: 2", 1), `"scale" is unknown in time`},
+	} {
+		if got := parse(t, strings.Replace(machine, c[0], c[1], 1)).Points[0].Refusal; !strings.Contains(got, c[2]) {
+			t.Errorf("%s: got %q, want %s", c[1], got, c[2])
+		}
+	}
+}
+
+func TestARefusalHoldsForItsOwnPoint(t *testing.T) {
+	text := "file-type: experiment\nshared: {delay: &delay 1 ms}\n" + strings.Replace(machine, "- temperature", "- &first\n  temperature", 1) +
+		"- {<<: *first, time-trace: 1}\n- {<<: *first, ignition-delay: *delay, comments: [late]}\n"
+	var refused []bool
+	for _, p := range parse(t, text).Points {
+		refused = append(refused, p.Refusal != "")
+	}
+	expect(t, "the refused points", refused, []bool{false, true, false})
+}
+
+func TestAPointsOwnKeyGoesBeforeCommonMachineData(t *testing.T) {
+	text := strings.Replace(machine, "  composition:", "  rcm-data: {compressed-pressure: 9 bar, compressed-temperature: 800 K}\n  composition:", 1)
+	for _, own := range []string{"  compressed-pressure: 20 bar", "  rcm-data: {compressed-pressure: 20 bar}"} {
+		p := parse(t, text+own).Points[0]
+		expect(t, own, []float64{p.CompressedT.Value, p.CompressedP.Value}, []float64{800, 2e6})
 	}
 }
 
@@ -194,6 +239,7 @@ func TestFaultsAreNamedWithTheirLine(t *testing.T) {
 		{"column: 1", "column: 0", ":13: the time and the volume are both in column 0"},
 		{"values: ", "values: {filename: nowhere.csv} #", `:15: no file "nowhere.csv"`},
 		{"  volume-history:", "  time-histories: [{type: volume}]\n  volume-history:", ":12: the datapoint has two volume histories"},
+		{"  volume-history:", "  rcm-data: {compression-time: 1 ms}\n  volume-history:", `:9: the key "compression-time" is given here and in rcm-data`},
 	} {
 		expectRefusal(t, strings.Replace(machine+oldHistory, c[0], c[1], 1), c[2])
 	}

@@ -11,31 +11,38 @@ import (
 	"github.com/exp4/exp4/internal/units"
 )
 
-// volumeHistory reads either form. The other kinds of history are records of
-// the experiment, and do not drive it.
+// historyKeys are the names that a history, or a list of them, has had.
+var historyKeys = []string{"volume-history", "time-history", "time-histories"}
+
+// volumeHistory finds the history that drives the reactor. Those of light only record the experiment.
 func (p point) volumeHistory() []Sample {
-	found, column := p.get("volume-history").mapping(), "volume"
+	var found mapping
 	var state node
-	for _, item := range p.get("time-histories").listed() {
-		history := item.mapping()
-		switch history.need("type").choice("volume", "temperature", "pressure", "piston position", "light emission", "oh emission", "absorption") {
-		case "volume":
-			if found.present() {
-				item.fail("the datapoint has two volume histories")
+	for _, key := range historyKeys {
+		for _, item := range p.get(key).listed() {
+			history, kind := item.mapping(), "volume"
+			if history.get("type").present() || !history.get("volume").present() {
+				kind = history.need("type").choice("volume", "temperature", "pressure", "piston position", "light emission", "oh emission", "absorption")
 			}
-			found, column = history, "quantity"
-		case "temperature", "pressure", "piston position":
-			state = item
+			switch kind {
+			case "volume":
+				if found.present() {
+					item.fail("the datapoint has two volume histories")
+				}
+				found = history
+			case "temperature", "pressure", "piston position":
+				state = history.get("type")
+			}
 		}
 	}
 	if !found.present() {
-		state.warn("only a history of type volume drives the reactor; this one is ignored")
+		state.refuse("a history of type %s cannot drive the reactor; add one of type volume, or remove it", state.phrase())
 		return nil
 	}
 	if p.quantity("pressure-rise").signed(rate).Value != 0 {
 		found.warn("the volume history is used, and the pressure-rise ignored")
 	}
-	return readHistory(found, column)
+	return readHistory(found)
 }
 
 // historyKey tells histories apart, so that one that points share is read once.
@@ -45,7 +52,12 @@ type historyKey struct {
 	unit         unit
 }
 
-func readHistory(m mapping, volumeKey string) []Sample {
+func readHistory(m mapping) []Sample {
+	volumeKey := "quantity"
+	if m.get("volume").present() {
+		volumeKey = "volume"
+	}
+	m.expect("type", "time", volumeKey, "values")
 	time, values := m.need("time").mapping(), m.need("values")
 	key := historyKey{values: values.value, time: time.column(), volume: m.need(volumeKey).mapping().column()}
 	var err error
@@ -54,6 +66,9 @@ func readHistory(m mapping, volumeKey string) []Sample {
 	}
 	if key.time == key.volume {
 		m.fail("the time and the volume are both in column %d", key.time)
+	}
+	if values.is(yaml.MappingNode) {
+		values.mapping().expect("filename")
 	}
 	if samples, known := m.histories[key]; known || !m.present() {
 		return samples
@@ -73,6 +88,7 @@ func readHistory(m mapping, volumeKey string) []Sample {
 }
 
 func (m mapping) column() int {
+	m.expect("units", "column")
 	x := m.need("column").number()
 	if x != math.Trunc(x) || x > maxValues {
 		m.get("column").fail("the column must be a whole number, counted from 0")

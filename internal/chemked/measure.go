@@ -10,6 +10,7 @@ func (n node) quantity() (q quantity) {
 		switch {
 		case item.is(yaml.MappingNode) && !q.uncertainty.present():
 			q.uncertainty = item
+			item.mapping().expect()
 		case !q.value.present():
 			q.value = item
 		default:

@@ -2,7 +2,6 @@ package chemked
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -166,13 +165,4 @@ func (m mapping) need(key string) node {
 		m.fail("%s lacks %s", m.key, key)
 	}
 	return m.get(key)
-}
-
-// expect warns of other keys, where a misspelt one would pass for absent.
-func (m mapping) expect(keys ...string) {
-	for _, key := range slices.Sorted(maps.Keys(m.fields)) {
-		if !slices.Contains(keys, key) {
-			m.get(key).warn("the key %.60q is unknown, and ignored", key)
-		}
-	}
 }

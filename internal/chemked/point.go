@@ -6,16 +6,21 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v4"
 )
 
 var (
-	machineKeys = []string{"compression-time", "compressed-temperature", "compressed-pressure", "compression-ratio", "stroke", "clearance"}
-	pointKeys   = slices.Concat(machineKeys, []string{
-		"temperature", "pressure", "composition", "ignition-type", "ignition-delay", "first-stage-ignition-delay",
-		"equivalence-ratio", "pressure-rise", "rcm-data", "time-histories", "volume-history", "comments",
-	})
 	// Points differ in whether they have these, so one without may mean to go without.
-	drivingKeys = []string{"pressure-rise", "time-histories", "volume-history"}
+	drivingKeys = append([]string{"pressure-rise"}, historyKeys...)
+	// These describe a stroke too little to simulate it.
+	strokeKeys = []string{"compression-ratio", "stroke", "clearance"}
+	pointKeys  = slices.Concat(drivingKeys, strokeKeys, []string{
+		"temperature", "pressure", "composition", "ignition-type", "ignition-delay", "first-stage-ignition-delay",
+		"compression-time", "compressed-temperature", "compressed-pressure",
+		// The composition settles the first, and a closed adiabatic reactor has no size.
+		"equivalence-ratio", "reactor-volume", "reactor-length", "reactor-diameter",
+	})
 )
 
 func (r *reader) readFile(top node) {
@@ -31,24 +36,56 @@ func (r *reader) readFile(top node) {
 	case len(items) > maxPoints:
 		file.get("datapoints").fail("more datapoints than the limit of %d", maxPoints)
 	}
-	apparatus := file.need("apparatus").mapping().need("kind")
-	r.file.ShockTube = apparatus.choice("shock tube", "rapid compression machine") == "shock tube"
+	if r.err != nil {
+		return
+	}
+	aliased := map[*yaml.Node]bool{}
+	findAliased(top.value, aliased)
+	file.expect(append(file.anchorKeys(aliased), "experiment-type", "apparatus", "common-properties", "datapoints")...)
+	r.file.ShockTube = isShockTube(file.need("apparatus").mapping())
+	common := file.get("common-properties").properties()
+	common.expect(append(common.anchorKeys(aliased), pointKeys...)...)
 
-	common := file.get("common-properties").mapping()
-	common.expect(pointKeys...)
 	points := make([]point, len(items))
 	for i, item := range items {
 		item.key = "the datapoint"
-		points[i] = point{item.mapping(), common}
+		points[i] = point{item.properties(), common}
 		for _, key := range drivingKeys {
 			if own := points[i].own.get(key); own.present() && own.value == common.get(key).value {
 				delete(common.fields, key)
 			}
 		}
 	}
+	ofFile := r.refusal
 	for _, p := range points {
+		r.refusal = ofFile
 		r.file.Points = append(r.file.Points, p.read())
 	}
+}
+
+func isShockTube(apparatus mapping) bool {
+	apparatus.expect("kind", "mode")
+	for _, mode := range apparatus.get("mode").listed() {
+		if phrase := mode.phrase(); phrase != "" && phrase != "reflected shock" {
+			mode.refuse("the mode %.60q is not simulated; only the gas at rest behind a reflected shock is", phrase)
+		}
+	}
+	return apparatus.need("kind").choice("shock tube", "rapid compression machine") == "shock tube"
+}
+
+// properties is a point's mapping, joined by the keys of its rcm-data, which were the
+// point's own before version 0.4.
+func (n node) properties() mapping {
+	m := n.mapping()
+	machine := m.get("rcm-data").mapping()
+	delete(m.fields, "rcm-data")
+	for _, key := range slices.Sorted(maps.Keys(machine.fields)) {
+		if value := machine.get(key); value.present() {
+			m.get(key).fail("the key %.60q is given here and in rcm-data", key)
+			m.fields[key] = value
+		}
+	}
+	return m
 }
 
 // point is a datapoint, with the properties that it takes unless it has its own.
@@ -86,16 +123,7 @@ func (p point) read() Point {
 	if !p.get("composition").present() {
 		p.own.need("composition")
 	}
-	// Before version 0.4, the keys of rcm-data were the point's own.
-	machine := p.get("rcm-data").mapping()
-	machine.expect(machineKeys...)
-	ofMachine := func(key string) quantity {
-		if value := machine.get(key); value.present() {
-			return value.quantity()
-		}
-		return p.quantity(key)
-	}
-	return Point{
+	read := Point{
 		Line:            p.own.line(),
 		T:               p.need("temperature", temperature),
 		P:               p.need("pressure", pressure),
@@ -105,10 +133,18 @@ func (p point) read() Point {
 		FirstStage:      p.quantity("first-stage-ignition-delay").positive(duration),
 		PressureRise:    p.quantity("pressure-rise").signed(rate).Value,
 		History:         p.volumeHistory(),
-		CompressionTime: ofMachine("compression-time").positive(duration).Value,
-		CompressedT:     ofMachine("compressed-temperature").positive(temperature),
-		CompressedP:     ofMachine("compressed-pressure").positive(pressure),
+		CompressionTime: p.quantity("compression-time").positive(duration).Value,
+		CompressedT:     p.quantity("compressed-temperature").positive(temperature),
+		CompressedP:     p.quantity("compressed-pressure").positive(pressure),
 	}
+	if read.History == nil && read.CompressedT.Value == 0 && read.CompressedP.Value == 0 {
+		for _, key := range strokeKeys {
+			p.get(key).refuse("%s does not give the compressed state; add compressed-pressure or a volume history, "+
+				"or remove it if temperature and pressure are that state", key)
+		}
+	}
+	read.Refusal = p.own.refusal
+	return read
 }
 
 var (
@@ -119,11 +155,15 @@ var (
 )
 
 func readComposition(m mapping) (c Composition) {
+	m.expect("kind", "species")
 	kind := m.need("kind").choice(append(slices.Sorted(maps.Keys(wholes)), slices.Sorted(maps.Keys(concentrations))...)...)
 	c.ByMass = kind == "mass fraction"
 	sum, whole, seen := 0.0, wholes[kind], map[string]bool{}
 	for _, item := range m.need("species").list() {
 		species := item.mapping()
+		// The name alone finds the species in the mechanism, which is the thing on trial.
+		species.expect("species-name", "amount", "inchi", "smiles", "cas", "atomic-composition", "elemental-composition", "thermo")
+		species.get("thermo").warn("the mechanism's thermo data are used, not those of this file")
 		name, amount := species.need("species-name"), species.need("amount").quantity().value
 		if !amount.present() {
 			species.fail("the amount has no value")
@@ -146,6 +186,7 @@ func readComposition(m mapping) (c Composition) {
 }
 
 func readCriterion(m mapping) Criterion {
+	m.expect("type", "target", "amount")
 	c := Criterion{Line: m.line(), Type: m.need("type").phrase()}
 	// Files converted from ReSpecTh end each target with a semicolon.
 	c.Target = strings.TrimSuffix(m.need("target").text(), ";")

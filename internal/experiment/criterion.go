@@ -46,13 +46,15 @@ func (p *planner) define(t *Trial) (obstacle string, err error) {
 
 func (p *planner) translate(t *Trial) (definition, obstacle string, err error) {
 	c := t.Criterion
-	if c.Type == "1/2 max" {
+	if c.Type == "1/2 max" && (c.Amount == 0 || c.Amount == 0.5) {
 		c.Type, c.Amount = "relative concentration", 0.5
 	}
 	needsAmount := slices.Contains(typesWithAmount, c.Type)
 	switch {
 	case c.Line == 0:
 		return "", "it has no ignition-type", nil
+	case !needsAmount && c.Amount != 0:
+		return "", fmt.Sprintf("the ignition-type %.60s takes no amount", c.Type), nil
 	case !needsAmount && plainTypes[c.Type] == "":
 		return "", "", fmt.Errorf("%s: the ignition-type %.60q is unknown", p.file.Position(c.Line), c.Type)
 	}

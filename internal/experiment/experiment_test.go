@@ -25,7 +25,8 @@ const (
 - &dilute {kind: mole fraction, species: [{species-name: H2, amount: 0.04}, {species-name: O2, amount: 0.02}, {species-name: Ar, amount: 0.94}]}
 - &air {kind: mass fraction, species: [{species-name: H2, amount: 0.02852239}, {species-name: O2, amount: 0.22635401}, {species-name: N2, amount: 0.74512361}]}
 - &stroke [{type: volume, time: {units: s, column: 0}, quantity: {units: cm3, column: 1}, values: {filename: ../../testdata/ignition/machine.csv}}]
-common-properties: {ignition-delay: 1 ms}
+- &delay 1 ms
+common-properties: {ignition-delay: *delay}
 `
 )
 
@@ -96,6 +97,9 @@ func TestEveryKindOfPointInOneBatch(t *testing.T) {
 		{tube, stroked, "ok", 0.03444108},
 		{rcm, stroked, "ok", 0.03444108 - 0.03},
 		{rcm, stroked + ", rcm-data: {compression-time: 32 ms, compressed-temperature: 1000 K}", "ok", 0.03444108 - 0.032},
+		{rcm, strings.Replace(stroked, "histories", "history", 1), "ok", 0.03444108 - 0.03},
+		{rcm, strings.Replace(stroked, "histories", "trace", 1), Unsupported, 0},
+		{tube, by("OH", "max, amount: 0.5"), Unsupported, 0},
 		{rcm, stroked + ", compression-time: 40 ms", InCompression, 0},
 		{rcm, strings.Replace(stroked, "d/dt max", "min", 1), "ok", 0.03190054 - 0.03},
 		{rcm, "temperature: 300 K, pressure: 1 kPa, composition: *argon, " + byP +

@@ -86,7 +86,7 @@ func (p *planner) trial(point *chemked.Point) (t *Trial, err error) {
 	none := math.NaN()
 	t = &Trial{Point: point, Start: State{point.T.Value, point.P.Value}, Compressed: State{none, none}, Simulated: exp4.Delay{Main: none, FirstStage: none}}
 	t.Y = p.massFractions(point.Composition)
-	undriven := cmp.Or(checkConcentration(point), p.drive(t))
+	undriven := cmp.Or(point.Refusal, checkConcentration(point), p.drive(t))
 	undefined, err := p.define(t)
 	if err != nil {
 		return nil, err
