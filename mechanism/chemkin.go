@@ -27,7 +27,8 @@ const (
 // section is the text from one keyword to the next.
 type section struct {
 	keyword string
-	options line // the rest of the keyword's line, unless the section is a list
+	word    string // the keyword as it is written
+	options line   // the rest of the keyword's line, unless the section is a list
 	lines   []line
 }
 
@@ -57,13 +58,13 @@ func sectionKeyword(word string) string {
 }
 
 // cutKeyword finds the keyword that a line starts with or, in a list, holds anywhere.
-func cutKeyword(text string, anywhere bool) (before, keyword, after string) {
+func cutKeyword(text string, anywhere bool) (before, word, after string) {
 	end := 0
 	for word := range strings.FieldsSeq(text) {
 		start := end + strings.Index(text[end:], word)
 		end = start + len(word)
-		if keyword := sectionKeyword(word); keyword != "" {
-			return text[:start], keyword, text[end:]
+		if sectionKeyword(word) != "" {
+			return text[:start], word, text[end:]
 		}
 		if !anywhere {
 			break
@@ -85,7 +86,7 @@ func splitSections(b *builder, file source, first string) ([]section, bool) {
 				return nil, b.stop(at, "%v", errManySections)
 			}
 			current := &sections[len(sections)-1]
-			before, keyword, after := cutKeyword(text, current.isList())
+			before, word, after := cutKeyword(text, current.isList())
 			if current.isList() {
 				if listed += len(strings.Fields(before)); listed > maxListedWords {
 					return nil, b.stop(at, "%v", errLongLists)
@@ -94,11 +95,11 @@ func splitSections(b *builder, file source, first string) ([]section, bool) {
 			if strings.TrimSpace(before) != "" {
 				current.lines = append(current.lines, line{at, before})
 			}
-			if text = after; keyword == "" {
+			if text = after; word == "" {
 				break
 			}
-			next := section{keyword: keyword, options: line{at: at}}
-			if !next.isList() && (keyword != noSection || !current.isList()) {
+			next := section{keyword: sectionKeyword(word), word: word, options: line{at: at}}
+			if !next.isList() && (next.keyword != noSection || !current.isList()) {
 				next.options.text, text = after, ""
 			}
 			sections = append(sections, next)
@@ -112,18 +113,16 @@ func readChemkin(b *builder, file source, thermoPath string) {
 	if !ok {
 		return
 	}
+	markProse(sections)
 	if i := slices.IndexFunc(sections, func(s section) bool { return s.keyword == surfaceSection }); i >= 0 {
 		b.refuse(sections[i].options.at, "surface chemistry (SITE) is not supported")
 		return
 	}
+	if !readDeclarations(b, file.path, sections) {
+		return
+	}
 	b.m.Phase = chemkinPhase
-	if !readDeclarations(b, sections) {
-		return
-	}
-	if len(b.m.Species) == 0 || len(b.m.Elements) == 0 {
-		b.refuse(place{file: file.path}, "not a mechanism: CHEMKIN needs ELEMENTS and SPECIES sections, and YAML needs \"phases\"")
-		return
-	}
+	judgeNotes(b, sections)
 	// Input past a limit is found before the slow work on any entry or reaction.
 	if reactions, ok := splitReactions(b, sections); ok {
 		readChemkinThermo(b, sections, thermoPath)
@@ -131,73 +130,52 @@ func readChemkin(b *builder, file source, thermoPath string) {
 	}
 }
 
-// readDeclarations reads the elements and species, and judges the text between sections.
-func readDeclarations(b *builder, sections []section) bool {
-	pastReactions := false
-	for i, s := range sections {
-		pastReactions = pastReactions || s.keyword == reactionsSection
-		for j, l := range s.lines {
+// readDeclarations reads the elements and species, and says whether they are those of a mechanism.
+func readDeclarations(b *builder, path string, sections []section) bool {
+	for _, s := range sections {
+		for _, l := range s.lines {
 			switch {
 			case b.stopped:
-				return false
 			case s.keyword == elementsSection:
 				readElements(b, l)
 			case s.keyword == speciesSection:
 				readSpecies(b, l)
-			case s.keyword != noSection:
-			// A title, or a note after the reactions, cannot change the answer.
-			case i > 0 && (!pastReactions || strings.ContainsAny(l.text, "=/") || isDuplicateMark(strings.TrimSpace(l.text))):
-				b.refuse(l.at, "%s is outside any section, after the END at %s", quote(l.text), s.options.at.from(l.at))
-			case j == 0:
-				b.warn(l.at, "text outside any section is ignored: %s", quote(l.text))
 			}
 		}
+	}
+	unknown := 0
+	for _, e := range b.m.Elements {
+		if e.Weight <= 0 {
+			unknown++
+		}
+	}
+	// Words that are mostly not elements come from some other text with that heading.
+	if 2*unknown > len(b.m.Elements) || !b.stopped && (len(b.m.Elements) == 0 || len(b.m.Species) == 0) {
+		b.refuseWhole(path, `not a mechanism: CHEMKIN needs ELEMENTS and SPECIES sections, and YAML needs "phases"`)
 	}
 	return !b.stopped
 }
 
 func readElements(b *builder, l line) {
-	items, ok := splitItems(l.text)
-	if !ok {
-		b.refuse(l.at, "the line is not understood: %s", quote(l.text))
-	}
-	for _, item := range items {
-		weight, ok := fortranNumber(item.parameters)
-		if item.slashed && (!ok || weight <= 0) {
-			b.refuse(l.at, "the atomic weight of %s must be a positive number, not %s", quote(item.name), quote(item.parameters))
+	for rest := l.text; strings.TrimSpace(rest) != ""; {
+		var it item
+		it, rest = cutItem(rest)
+		weight, ok := fortranNumber(it.parameters)
+		switch {
+		case it.name == "":
+			b.refuse(l.at, "the line is not understood: %s", quote(l.text))
+			return
+		case it.slashed && (!ok || weight <= 0):
+			b.refuse(l.at, "the atomic weight of %s must be a positive number, not %s", quote(it.name), quote(it.parameters))
+		case it.unclosed:
+			b.warnUnclosed(l.at, it)
 		}
-		b.addElement(l.at, item.name, weight)
+		b.addElement(l.at, it.name, weight)
 	}
 }
 
 func readSpecies(b *builder, l line) {
 	for name := range strings.FieldsSeq(l.text) {
 		b.declareSpecies(l.at, name)
-	}
-}
-
-// item is a NAME or a NAME /parameters/.
-type item struct {
-	at               place
-	name, parameters string
-	slashed          bool
-}
-
-func splitItems(text string) (items []item, ok bool) {
-	for {
-		names, rest, slashed := strings.Cut(text, "/")
-		before := len(items)
-		for name := range strings.FieldsSeq(names) {
-			items = append(items, item{name: name})
-		}
-		if !slashed {
-			return items, true
-		}
-		parameters, rest, closed := strings.Cut(rest, "/")
-		if !closed || len(items) == before {
-			return nil, false
-		}
-		last := &items[len(items)-1]
-		last.parameters, last.slashed, text = parameters, true, rest
 	}
 }

@@ -2,6 +2,7 @@ package mechanism
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -25,6 +26,41 @@ func isDuplicateMark(word string) bool {
 	return strings.EqualFold(word, "DUP") || abbreviates(word, "DUPLICATES")
 }
 
+// perMole matches the slash inside a unit, which would end the parameters of UNITS.
+var perMole = regexp.MustCompile(`(?i)(CAL|JOULES?)/MOLE?S?\b`)
+
+// readAuxiliary reads the items of a line. A remark may end one that has held data.
+func (c *chemkinReaction) readAuxiliary(l line, afterData bool) {
+	text := l.text
+	if strings.Contains(strings.ToUpper(text), "UNITS") {
+		text = perMole.ReplaceAllString(text, "$1")
+	}
+	for ; strings.TrimSpace(text) != ""; afterData = true {
+		if trimmed := strings.TrimLeft(text, " \t/,;"); afterData && trimmed != strings.TrimLeft(text, " \t") {
+			c.warn(l.at, "a stray slash or comma is ignored in %s", quote(l.text))
+			text = trimmed
+			continue
+		}
+		it, rest := cutItem(text)
+		it.at = l.at
+		remark := afterData && !c.isAuxiliary(it)
+		switch {
+		case remark && c.isRemark(text):
+			c.warn(l.at, "the remark %s is ignored", quote(text))
+			return
+		case remark:
+			c.refuse(l.at, "%s may be data or a remark; correct it, or start it with !", quote(text))
+			return
+		case !c.readItem(it):
+			c.refuse(l.at, "the line is not understood: %s", quote(l.text))
+			return
+		case it.unclosed:
+			c.warnUnclosed(l.at, it)
+		}
+		text = rest
+	}
+}
+
 // readItem takes one keyword or efficiency, and says whether it has the form of one.
 func (c *chemkinReaction) readItem(it item) bool {
 	keyword, fields := strings.ToUpper(it.name), fortranFields(it.parameters)
@@ -39,6 +75,8 @@ func (c *chemkinReaction) readItem(it item) bool {
 		return isDuplicateMark(keyword)
 	case numeric:
 		c.readNumbers(it, keyword, fields)
+	case keyword == "UNITS" && slices.Contains(strings.Fields(strings.ToUpper(it.parameters)), "MOLE"):
+		c.refuse(it.at, "UNITS /MOLE/ means molecules to CHEMKIN and moles to Cantera; write MOLECULES or MOLES")
 	case keyword == "UNITS":
 		setUnits(c.builder, &c.units, line{it.at, it.parameters})
 	case keyword == "FORD" && len(fields) == 2:

@@ -19,8 +19,11 @@ func (c *chemkinReaction) complete(r *Reaction) {
 	}
 	r.Orders = c.speciesValues(c.orders, "order", r.Equation)
 	order := totalOrder(r.Reactants, r.Orders)
-	if c.eq.reactants.collider.name == anySpecies {
-		r.Collider.Efficiencies = c.speciesValues(c.efficiencies, "efficiency", r.Equation)
+	switch efficiencies := c.speciesValues(c.efficiencies, "efficiency", r.Equation); {
+	case c.eq.reactants.collider.name == anySpecies:
+		r.Collider.Efficiencies = efficiencies
+	case len(efficiencies) > 0 && !c.has("PLOG") && !c.has("CHEB"):
+		c.applyToNamedCollider(r, efficiencies)
 	}
 	switch {
 	case c.has("PLOG"):
@@ -35,6 +38,26 @@ func (c *chemkinReaction) complete(r *Reaction) {
 		r.Rate = c.arrhenius(c.parameters, order+colliderOrder(r))
 	}
 	c.completeReverse(r)
+}
+
+// applyToNamedCollider takes the efficiencies of a reaction whose third body is one species,
+// in brackets or on both sides. Any other species may only be listed with 0.
+func (c *chemkinReaction) applyToNamedCollider(r *Reaction, efficiencies []Term) {
+	for _, e := range efficiencies {
+		spectator := indexOf(r.Reactants, e.Species) >= 0 && indexOf(r.Products, e.Species) >= 0
+		switch name := quote(c.m.Species[e.Species].Name); {
+		case r.Collider != nil && r.Collider.Efficiencies[0].Species == e.Species:
+			r.Collider.Efficiencies[0].Value = e.Value
+		case r.Collider == nil && spectator:
+			if e.Value != 1 {
+				c.reject("the efficiency of " + name + " may or may not be part of A already; multiply A by it, or remove it")
+			}
+		case e.Value != 0 || r.Collider == nil && !sharesSpecies(r):
+			c.reject("efficiencies need +M or (+M) in the equation, and " + name + " is not its third body")
+			return
+		}
+	}
+	c.warn(c.efficiencies[0].at, "%s names its third body, and has efficiencies as well", quote(r.Equation))
 }
 
 // colliderOrder is what a third body adds to the order of an Arrhenius rate.
@@ -65,8 +88,6 @@ func (c *chemkinReaction) conflict() string {
 		return "TCHEB and PCHEB need CHEB"
 	case !falloff && collider.enclosed && collider.name != anySpecies:
 		return forms[0] + " cannot have a named third body"
-	case len(c.efficiencies) > 0 && collider.name != anySpecies:
-		return "efficiencies need +M or (+M) in the equation"
 	case c.has("HV") && !c.emits:
 		return "HV needs a photon among the products"
 	}
@@ -75,7 +96,7 @@ func (c *chemkinReaction) conflict() string {
 
 // dropCollider is for the rates that depend on the pressure alone.
 func (c *chemkinReaction) dropCollider(r *Reaction) {
-	if r.Collider != nil && (len(c.efficiencies) > 0 || !c.eq.reactants.collider.enclosed) {
+	if len(c.efficiencies) > 0 || r.Collider != nil && !c.eq.reactants.collider.enclosed {
 		c.warn(c.eq.at, "the third body of %s is ignored, as its rate depends on the pressure alone", quote(r.Equation))
 	}
 	r.Collider = nil

@@ -1,14 +1,16 @@
 package mechanism
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/exp4/exp4/mechanism/internal/units"
 )
 
-// unitKeywords may each be cut down to four letters. MOLE is short for MOLES.
-var unitKeywords = []struct{ keyword, kind, unit string }{
+type unitKeyword struct{ keyword, kind, unit string }
+
+// unitKeywords may each be cut down to four letters. On the REACTIONS line, MOLE is short for MOLES.
+var unitKeywords = []unitKeyword{
 	{"CAL", "activation-energy", "cal/mol"},
 	{"CAL/MOLES", "activation-energy", "cal/mol"},
 	{"KCAL/MOLES", "activation-energy", "kcal/mol"},
@@ -21,6 +23,10 @@ var unitKeywords = []struct{ keyword, kind, unit string }{
 	{"MOL", "quantity", "mol"},
 	{"MOLES", "quantity", "mol"},
 	{"MOLECULES", "quantity", "molec"},
+}
+
+func isUnitKeyword(word string) bool {
+	return slices.ContainsFunc(unitKeywords, func(u unitKeyword) bool { return abbreviates(word, u.keyword) })
 }
 
 // setUnits applies the keywords of a REACTIONS line or of a reaction's UNITS.
@@ -49,8 +55,14 @@ words:
 // isReactionLine tells an equation from auxiliary data that name a species with = in it.
 func isReactionLine(l line) bool {
 	equals, slash := strings.Index(l.text, "="), strings.Index(l.text, "/")
-	if equals < 0 || slash < 0 {
-		return equals >= 0
+	if equals < 0 {
+		return false
+	}
+	if first, _ := cutItem(l.text); isDuplicateMark(first.name) && !hasRateParameters(l) {
+		return false
+	}
+	if slash < 0 {
+		return true
 	}
 	return equals < slash && len(strings.Fields(l.text[equals:slash])) > 3
 }
@@ -118,7 +130,7 @@ func reactionEnd(lines []line) (end int, err error) {
 		}
 	}
 	if len(lines[0].text) > maxEquationLength {
-		if text, _, _ := cutRateParameters(lines[0]); len(text) > maxEquationLength {
+		if text, _, _, _ := cutRateParameters(lines[0]); len(text) > maxEquationLength {
 			return 0, errLongEquation
 		}
 	}
@@ -140,15 +152,22 @@ func readChemkinReactions(b *builder, lists []reactionList) {
 	}
 }
 
-// cutRateParameters splits a reaction's line into its equation and A, b and Ea.
-func cutRateParameters(l line) (equation string, parameters []float64, ok bool) {
+// cutRateParameters splits a reaction's line into its equation, A, b and Ea, and any words after them.
+func cutRateParameters(l line) (equation string, parameters []float64, rest string, ok bool) {
 	fields := fortranFields(l.text)
+	arrow := slices.IndexFunc(fields, func(field string) bool { return strings.Contains(field, "=") })
 	split := len(fields) - 3
-	if split < 1 {
-		return "", nil, false
+	for i := arrow + 1; arrow >= 0 && i < split; i++ {
+		// A word with a digit may be the end of a mistyped number.
+		if countNumbers(fields[i:i+4]) == 3 && (!strings.ContainsAny(fields[i+3], digits) || strings.Contains(fields[i+3], "/")) {
+			split = i
+		}
 	}
-	parameters, err := fortranNumbers(fields[split:])
-	return strings.Join(fields[:split], " "), parameters, err == nil
+	if split < 1 {
+		return "", nil, "", false
+	}
+	parameters, err := fortranNumbers(fields[split : split+3])
+	return strings.Join(fields[:split], " "), parameters, strings.Join(fields[split+3:], " "), err == nil
 }
 
 // hasRateParameters finds a reaction whose arrow is mistyped, so that its auxiliary
@@ -157,8 +176,8 @@ func hasRateParameters(l line) bool {
 	if strings.Contains(l.text, "/") {
 		return false
 	}
-	_, _, ok := cutRateParameters(l)
-	return ok
+	_, _, rest, ok := cutRateParameters(l)
+	return ok && rest == ""
 }
 
 // chemkinReaction gathers the lines of one reaction. Its numbers stay as they are
@@ -180,7 +199,7 @@ func (c *chemkinReaction) read(parser *equationParser, first line, auxiliary []l
 	ok := c.attempt(func() {
 		c.readEquation(parser, first)
 		for _, l := range auxiliary {
-			c.readAuxiliary(l)
+			c.readAuxiliary(l, false)
 		}
 	})
 	if ok {
@@ -192,7 +211,7 @@ func (c *chemkinReaction) read(parser *equationParser, first line, auxiliary []l
 }
 
 func (c *chemkinReaction) readEquation(parser *equationParser, l line) {
-	text, parameters, ok := cutRateParameters(l)
+	text, parameters, rest, ok := cutRateParameters(l)
 	if !isReactionLine(l) {
 		c.refuse(l.at, "%s is not a reaction: it has none of =, <=> and =>", quote(l.text))
 		return
@@ -206,22 +225,7 @@ func (c *chemkinReaction) readEquation(parser *equationParser, l line) {
 		c.refuse(l.at, "%s: %v", quote(text), err)
 	}
 	c.parameters = parameters
-}
-
-// perMole matches the slash inside a unit, which would end the parameters of UNITS.
-var perMole = regexp.MustCompile(`(?i)(CAL|JOULES?)/MOLE?S?\b`)
-
-func (c *chemkinReaction) readAuxiliary(l line) {
-	text := l.text
-	if strings.Contains(strings.ToUpper(text), "UNITS") {
-		text = perMole.ReplaceAllString(text, "$1")
-	}
-	items, ok := splitItems(text)
-	for i := 0; ok && i < len(items); i++ {
-		items[i].at = l.at
-		ok = c.readItem(items[i])
-	}
-	if !ok {
-		c.refuse(l.at, "the line is not understood: %s", quote(l.text))
+	if rest != "" {
+		c.readAuxiliary(line{l.at, rest}, true)
 	}
 }

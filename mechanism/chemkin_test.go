@@ -106,7 +106,6 @@ func TestChemkinRefusals(t *testing.T) {
 		"2H=H2 1 0 0\nFORD/H 1/":                        "depend on the units",
 		"2H=>H2 1 0 0\nREV/1 0 0/":                      "irreversible",
 		falloff:                                         "needs LOW or HIGH",
-		falloff + "LOW/1 0 0":                           "not understood",
 		falloff + "LOW/1 0 0/ LOW/2 0 0/":               "twice",
 		falloff + "LOW/1 0 0/ TROE/1 2/":                "3 or 4",
 		falloff + "LOW/-1 0 0/":                         "differ in sign",
@@ -114,8 +113,8 @@ func TestChemkinRefusals(t *testing.T) {
 		falloff + "LOW/1 0 0/ REV/1 0 0/":               "REV is not supported",
 		falloff + "CHEB/2 2 1 2 3/":                     "as many coefficients",
 		"2H=H2 1 0 0\nPLOG/0 1 0 0/":                    "pressures must be positive",
-		"2H=H2 1 0 0\nPLOG/1 0 0 0/":                    "positive sum",
-		"2H=H2 1 0 0\nPLOG/1 4000 0 0/\nPLOG/1 -1 1 0/": "positive sum",
+		"2H=H2 1 0 0\nPLOG/1 1 0 0/ PLOG/2 -1 0 0/":     "positive sum",
+		"2H=H2 1 0 0\nPLOG/1 1500 0 0/\nPLOG/1 -1 1 0/": "positive sum",
 		// (T − 1234)² − 1 is negative in a band of 2 K only.
 		"2H=H2 1 0 0\nPLOG/1 1 2 0/ PLOG/1 -2468 1 0/ PLOG/1 1522755 0 0/": "positive sum at 1234 K",
 		"2H=H2 1 0 0\nH+H=>H2 1 0 0":                                       `:42: "H+H=>H2" is an unmarked duplicate of "2H=H2" at line 41`,

@@ -1,8 +1,10 @@
 package mechanism
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -100,12 +102,13 @@ func (e *thermoEntry) read() (surplus []line) {
 func readChemkinThermo(b *builder, sections []section, thermoPath string) {
 	var library []*thermoEntry
 	var defaults []float64
+	var file source
 	if thermoPath != "" {
-		separate, ok := thermoFileSections(b, thermoPath)
-		if !ok {
+		var ok bool
+		if file, ok = b.readFile(thermoPath); !ok {
 			return
 		}
-		library, defaults = thermoEntries(b, separate, nil)
+		library, defaults = thermoEntries(b, thermoFileSections(b, file), nil)
 	}
 	embedded, _ := thermoEntries(b, sections, defaults)
 	if b.stopped {
@@ -122,21 +125,33 @@ func readChemkinThermo(b *builder, sections []section, thermoPath string) {
 			b.warn(surplus[0].at, "numbers that belong to no thermo entry are ignored: %s", quote(surplus[0].text))
 		}
 	}
-	defineFromEntries(b, entries)
+	if !b.attempt(func() { defineFromEntries(b, entries) }) && thermoPath != "" {
+		refuseForeignThermo(b, file, library)
+	}
 }
 
-func thermoFileSections(b *builder, path string) ([]section, bool) {
-	file, ok := b.readFile(path)
-	if !ok {
-		return nil, false
+// refuseForeignThermo speaks for all species if the thermo file is of another kind.
+func refuseForeignThermo(b *builder, file source, library []*thermoEntry) {
+	if slices.ContainsFunc(library, func(e *thermoEntry) bool { return e.fault == nil }) {
+		return
 	}
-	sections, ok := splitSections(b, file, thermoSection)
+	switch name := cmp.Or(identify(file.text, wrappers), identify(file.text, textFormats)); {
+	case name != "" && name != thermoFormat.name:
+		name, _, _ = strings.Cut(name, ";")
+		b.refuseWhole(file.path, "not CHEMKIN thermo data: the file is "+name)
+	case !slices.ContainsFunc(library, func(e *thermoEntry) bool { return len(e.body) >= 3 }):
+		b.refuseWhole(file.path, "the file holds no CHEMKIN thermo data")
+	}
+}
+
+func thermoFileSections(b *builder, file source) []section {
+	sections, _ := splitSections(b, file, thermoSection)
 	for _, s := range sections {
 		if s.keyword == noSection && len(s.lines) > 0 {
 			b.warn(s.lines[0].at, "text after END is ignored: %s", quote(s.lines[0].text))
 		}
 	}
-	return sections, ok
+	return sections
 }
 
 func defineFromEntries(b *builder, entries []*thermoEntry) {

@@ -36,41 +36,73 @@ func courses(r Reaction, collider thirdBody) []course {
 func (b *builder) reactionsByCourse() map[course][]int {
 	groups := make(map[course][]int, 2*len(b.written))
 	for i, r := range b.m.Reactions {
-		collider := b.written[i].collider
-		if k, named := b.speciesIndex.find(collider.name); named && collider.name != anySpecies {
-			collider.name = b.m.Species[k].Name
-		}
-		for _, c := range courses(r, collider) {
+		for _, c := range courses(r, b.declaredName(b.written[i].collider)) {
 			groups[c] = append(groups[c], i)
 		}
 	}
 	return groups
 }
 
+// formOf tells apart the forms of rate, each falloff function being one.
+func formOf(rate Rate) string {
+	if f, ok := rate.(Falloff); ok {
+		return fmt.Sprintf("%T %t", f.Broadening, f.Activated)
+	}
+	return fmt.Sprintf("%T", rate)
+}
+
+// twins maps a reaction to the first other one that duplicates it.
+type twins map[int]int
+
+func (t twins) add(group []int) {
+	for _, i := range group[1:] {
+		for _, pair := range [][2]int{{i, group[0]}, {group[0], i}} {
+			if known, ok := t[pair[0]]; !ok || pair[1] < known {
+				t[pair[0]] = pair[1]
+			}
+		}
+	}
+}
+
+// checkDuplicates refuses an unmarked repeat, which may be a slip. As in Cantera, rates
+// of different forms are no such repeat, and add up.
 func (b *builder) checkDuplicates() {
 	if b.stopped {
 		return
 	}
-	twins := make(map[int]int)
+	ofAnyForm, ofOneForm := twins{}, twins{}
 	for _, group := range b.reactionsByCourse() {
-		for _, i := range group[1:] {
-			for _, pair := range [][2]int{{i, group[0]}, {group[0], i}} {
-				if known, ok := twins[pair[0]]; !ok || pair[1] < known {
-					twins[pair[0]] = pair[1]
-				}
-			}
+		if len(group) == 1 {
+			continue
+		}
+		ofAnyForm.add(group)
+		byForm := map[string][]int{}
+		for _, i := range group {
+			form := formOf(b.m.Reactions[i].Rate)
+			byForm[form] = append(byForm[form], i)
+		}
+		for _, alike := range byForm {
+			ofOneForm.add(alike)
 		}
 	}
 	for i, w := range b.written {
 		equation := b.m.Reactions[i].Equation
-		twin, paired := twins[i]
-		switch {
-		case w.duplicate && !paired:
+		if _, paired := ofAnyForm[i]; w.duplicate && !paired {
 			b.warn(w.at, "%s is marked as a duplicate but has no twin", quote(equation))
-		// Of two unmarked reactions, the later one speaks for both.
-		case !w.duplicate && paired && (twin < i || b.written[twin].duplicate):
-			b.refuse(w.at, "%s is an unmarked duplicate of %s at %s",
-				quote(equation), quote(b.m.Reactions[twin].Equation), b.written[twin].at.from(w.at))
+		} else if twin := b.unmarkedTwin(i, ofOneForm); twin != "" {
+			b.refuse(w.at, "%s is an unmarked duplicate of %s", quote(equation), twin)
+		} else if twin := b.unmarkedTwin(i, ofAnyForm); twin != "" {
+			b.warn(w.at, "%s is an unmarked duplicate of %s, with another form of rate; the two add up", quote(equation), twin)
 		}
 	}
+}
+
+// unmarkedTwin describes the twin of a reaction that lacks its mark. Of two unmarked
+// reactions, the later one speaks for both.
+func (b *builder) unmarkedTwin(i int, t twins) string {
+	twin, paired := t[i]
+	if b.written[i].duplicate || !paired || twin > i && !b.written[twin].duplicate {
+		return ""
+	}
+	return quote(b.m.Reactions[twin].Equation) + " at " + b.written[twin].at.from(b.written[i].at)
 }

@@ -51,7 +51,7 @@ type asWritten struct {
 func (b *builder) newReaction(eq equation) (r Reaction, ok bool) {
 	r = Reaction{Equation: strings.Clone(strings.Join(strings.Fields(eq.text), " ")), Reversible: eq.reversible}
 	c := eq.reactants.collider
-	if c != eq.products.collider {
+	if b.declaredName(c) != b.declaredName(eq.products.collider) {
 		return r, b.refuse(eq.at, "the two sides of %s have different third bodies", quote(eq.text))
 	}
 	return r, b.attempt(func() {
@@ -64,6 +64,14 @@ func (b *builder) newReaction(eq equation) (r Reaction, ok bool) {
 			r.Collider = &Collider{Efficiencies: []Term{{k, 1}}}
 		}
 	})
+}
+
+// declaredName spells a named third body as its species is declared.
+func (b *builder) declaredName(c thirdBody) thirdBody {
+	if k, named := b.speciesIndex.find(c.name); named && c.name != anySpecies {
+		c.name = b.m.Species[k].Name
+	}
+	return c
 }
 
 func (b *builder) findSpecies(at place, name, equation string) (int, bool) {
@@ -161,11 +169,10 @@ func (b *builder) addReaction(r Reaction, w asWritten) {
 		b.refuse(w.at, "%s: %v", quote(r.Equation), err)
 		return
 	}
-	for _, err := range []error{b.m.checkBalance(r), checkPlogSums(r.Rate)} {
-		if err != nil {
-			b.refuse(w.at, "%s: %v", quote(r.Equation), err)
-		}
+	if err := b.m.checkBalance(r); err != nil {
+		b.refuse(w.at, "%s: %v", quote(r.Equation), err)
 	}
+	b.checkPlogSums(w.at, r.Equation, r.Rate)
 	b.m.Reactions = append(b.m.Reactions, r)
 	b.written = append(b.written, w)
 }

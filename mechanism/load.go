@@ -3,6 +3,7 @@ package mechanism
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -27,32 +28,46 @@ func Load(path string, o Options) (*Mechanism, error) {
 	return b.finish(o)
 }
 
-var yamlPhasesKey = regexp.MustCompile(`^["']?phases["']?\s*:`)
+var (
+	phasesKey    = regexp.MustCompile(`^["']?phases["']?\s*:`)
+	chemkinStart = regexp.MustCompile(`(?i)\A(\s*!.*\n)*\s*ELEM(ENTS?)?\s`)
+)
 
-func isYAML(file source) bool {
+func hasPhases(file source) bool {
+	if strings.HasPrefix(strings.TrimSpace(file.text), "{") && strings.Contains(file.text, `"phases"`) {
+		return true
+	}
 	for line := range strings.Lines(file.text) {
-		if yamlPhasesKey.MatchString(line) {
+		if phasesKey.MatchString(line) {
 			return true
 		}
 	}
-	extension := strings.ToLower(filepath.Ext(file.path))
-	return extension == ".yaml" || extension == ".yml" || extension == ".json"
+	return false
 }
 
 func (b *builder) read(file source, o Options) {
-	whole := place{file: file.path}
-	switch extension := strings.ToLower(filepath.Ext(file.path)); {
+	whole, phased := place{file: file.path}, hasPhases(file)
+	isYAML := phased || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(file.path))) && !chemkinStart.MatchString(file.text)
+	switch {
 	case strings.TrimSpace(file.text) == "":
 		b.refuse(whole, "the file is empty")
-	case isYAML(file) && o.Thermo != "":
+	case isYAML && o.Thermo != "":
 		b.refuse(whole, "a YAML mechanism names its own thermo data; a thermo file goes with CHEMKIN only")
-	case isYAML(file):
+	case isYAML:
 		readYAML(b, file, o.Phase, locateAsCantera)
-	case extension == ".cti" || extension == ".xml" || extension == ".ctml":
-		b.refuse(whole, "Cantera's CTI and XML formats are not supported; convert with cti2yaml or ctml2yaml")
-	case o.Phase != "" && o.Phase != chemkinPhase:
-		b.refuse(whole, "no phase %s: a CHEMKIN file has one, called %q", quote(o.Phase), chemkinPhase)
 	default:
 		readChemkin(b, file, o.Thermo)
+	}
+	// Only a file that is refused anyway is taken for another format.
+	if len(b.refusals) > 0 {
+		name := identify(file.text, wrappers)
+		if name == "" && !phased && b.m.Phase == "" {
+			name = identify(file.text, textFormats)
+		}
+		if name != "" {
+			b.refuseWhole(file.path, "not a mechanism that can be read: the file is "+name)
+		}
+	} else if !isYAML && o.Phase != "" && o.Phase != chemkinPhase {
+		b.refuse(whole, "no phase %s: a CHEMKIN file has one, called %q", quote(o.Phase), chemkinPhase)
 	}
 }

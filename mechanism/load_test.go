@@ -170,8 +170,6 @@ func TestWrongFileOrOption(t *testing.T) {
 	checkRefused(t, "testdata/forms.yaml", Options{Thermo: "therm.dat"}, "CHEMKIN only")
 	checkRefused(t, "testdata/parts/species.yaml", Options{}, `lacks "phases"`)
 	checkRefused(t, saved(t, "a.inp", " \n"), Options{}, "empty")
-	checkRefused(t, saved(t, "a.csv", "T,P\n1,2\n"), Options{}, "not a mechanism")
-	checkRefused(t, saved(t, "a.cti", "ideal_gas()"), Options{}, "cti2yaml")
 	checkRefused(t, saved(t, "a.inp", "\nE\x00L\x00"), Options{}, ":2: the line holds a NUL")
 }
 

@@ -1,6 +1,7 @@
 package mechanism
 
 import (
+	"bufio"
 	"errors"
 	"io"
 	"io/fs"
@@ -35,9 +36,14 @@ func (b *builder) refuseFile(path string, err error) bool {
 
 // decode turns the bytes of a file into text, and holds it to the limits.
 func (b *builder) decode(path string, r io.Reader) (source, bool) {
+	buffered := bufio.NewReader(r)
+	start, _ := buffered.Peek(8) // an error comes again below
+	if name := binaryFormat(start); name != "" {
+		return source{}, b.stop(place{file: path}, "the file is %s", name)
+	}
 	// Published comments are in many encodings. A byte that is not UTF-8 becomes one
 	// character, which keeps the columns of a thermo entry in place.
-	r = transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	r = transform.NewReader(buffered, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 	data, err := io.ReadAll(io.LimitReader(r, int64(maxBytes-b.bytesRead+1)))
 	if err != nil {
 		return source{}, b.refuseFile(path, err)
@@ -57,7 +63,7 @@ func (b *builder) decode(path string, r io.Reader) (source, bool) {
 		case len(line) > maxLineLength:
 			return source{}, b.stop(at, "the line is longer than the limit of %d bytes", maxLineLength)
 		case strings.Contains(line, "\x00"):
-			return source{}, b.stop(at, "the line holds a NUL byte; save the file as UTF-8 text")
+			return source{}, b.stop(at, "the line holds a NUL byte: the file is binary, or is text to be saved as UTF-8")
 		}
 	}
 	return file, true

@@ -1,10 +1,8 @@
 package mechanism
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 )
 
 // checkBalance compares the atoms on the two sides, to 1e-4 of all those of an element.
@@ -28,69 +26,6 @@ func (m *Mechanism) checkBalance(r Reaction) error {
 		}
 	}
 	return nil
-}
-
-// checkPlogSums makes sure that ln k exists at every pressure of every Plog in a rate.
-func checkPlogSums(rate Rate) error {
-	switch r := rate.(type) {
-	case Plog:
-		for _, level := range r {
-			if T, share := leastShare(level.Rates); !(share > 0) {
-				return fmt.Errorf("the PLOG rates at %.6g atm do not have a positive sum at %.0f K",
-					level.Pressure/ReferencePressure, T)
-			}
-		}
-	case LinearBurke:
-		err := checkPlogSums(r.Reference)
-		for _, c := range r.Colliders {
-			err = cmp.Or(err, checkPlogSums(c.Rate))
-		}
-		return err
-	}
-	return nil
-}
-
-// leastShare finds where in 300–5,000 K the sum of rates is smallest against their
-// magnitudes. It narrows a grid around its lowest point, to find a dip between points.
-func leastShare(rates []Arrhenius) (T, share float64) {
-	const coldest, hottest = 300.0, 5000.0
-	if !slices.ContainsFunc(rates, func(r Arrhenius) bool { return r.A < 0 }) {
-		return coldest, netShare(rates, coldest)
-	}
-	low, high := coldest, hottest
-	T, share = coldest, math.Inf(1)
-	for _, intervals := range []float64{128, 16, 16} {
-		ratio := math.Pow(high/low, 1/intervals)
-		for i := 0.0; i <= intervals; i++ {
-			t := low * math.Pow(ratio, i)
-			if s := netShare(rates, t); s < share {
-				T, share = t, s
-			}
-		}
-		low, high = max(T/ratio, coldest), min(T*ratio, hottest)
-	}
-	return T, share
-}
-
-// netShare is Σk/Σ|k|, with the exponentials scaled so that they do not all underflow.
-func netShare(rates []Arrhenius, T float64) float64 {
-	logT := math.Log(T)
-	logK := func(r Arrhenius) float64 { return r.B*logT - r.Ta/T }
-	largest := math.Inf(-1)
-	for _, r := range rates {
-		if r.A != 0 {
-			largest = max(largest, logK(r))
-		}
-	}
-	if !finite(largest) {
-		return 0
-	}
-	var net, gross float64
-	for _, r := range rates {
-		k := r.A * math.Exp(min(logK(r)-largest, 0))
-		net, gross = net+k, gross+math.Abs(k)
-	}
-	return net / gross
 }
 
 // firstJump finds neighbouring fits that disagree where they meet, by more than

@@ -32,6 +32,12 @@ func (n node) fail(format string, args ...any) {
 	}
 }
 
+func (n node) warn(format string, args ...any) {
+	if n.present() {
+		n.report.warn(n.place(), format, args...)
+	}
+}
+
 // expect says whether n is of a kind, and reports it if it is of another.
 func (n node) expect(kind yaml.Kind) bool {
 	if n.present() && !n.is(kind) {

@@ -1,6 +1,7 @@
 package mechanism
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -15,7 +16,14 @@ type rateForm struct {
 	read func(y yamlReaction, n node, order float64) Rate
 	// colliders is how its equation may write a third body.
 	colliders colliderRule
+	keys      []string // that hold its parameters
 }
+
+var (
+	broadeningKeys = []string{"Troe", "SRI", "Tsang"}
+	limitKeys      = []string{"low-P-rate-constant", "high-P-rate-constant"}
+	rateKeys       = slices.Concat(broadeningKeys, limitKeys, []string{"rate-constant", "rate-constants", "data", "colliders"})
+)
 
 type colliderRule int
 
@@ -28,15 +36,17 @@ const (
 func lookUpRateForm(name string) (rateForm, bool) {
 	switch name {
 	case "", "elementary", "Arrhenius", "three-body", "three-body-Arrhenius":
-		return rateForm{read: yamlReaction.elementary, colliders: multiplies}, true
-	case "falloff", "chemically-activated", "Lindemann", "Troe", "SRI", "Tsang":
-		return rateForm{read: yamlReaction.falloff, colliders: enclosed}, true
+		return rateForm{yamlReaction.elementary, multiplies, []string{"rate-constant"}}, true
+	case "falloff", "chemically-activated":
+		return rateForm{yamlReaction.falloff, enclosed, slices.Concat(limitKeys, broadeningKeys)}, true
+	case "Lindemann", "Troe", "SRI", "Tsang":
+		return rateForm{yamlReaction.falloff, enclosed, append([]string{name}, limitKeys...)}, true
 	case "pressure-dependent-Arrhenius":
-		return rateForm{read: yamlReaction.plog, colliders: pressureOnly}, true
+		return rateForm{yamlReaction.plog, pressureOnly, []string{"rate-constants"}}, true
 	case "Chebyshev":
-		return rateForm{read: yamlReaction.chebyshev, colliders: pressureOnly}, true
+		return rateForm{yamlReaction.chebyshev, pressureOnly, []string{"data"}}, true
 	case "linear-Burke":
-		return rateForm{read: yamlReaction.linearBurke, colliders: pressureOnly}, true
+		return rateForm{yamlReaction.linearBurke, pressureOnly, []string{"colliders"}}, true
 	}
 	return rateForm{}, false
 }
@@ -73,7 +83,7 @@ func (y yamlReaction) completeRate(r *Reaction, eq equation, form rateForm) {
 	if form.colliders == multiplies {
 		order += colliderOrder(r)
 	}
-	r.Rate = form.read(y, y.entry, order)
+	r.Rate = y.readForm(form, y.entry, order)
 	if k, ok := r.Rate.(Arrhenius); ok {
 		k.A *= factor
 		r.Rate = k
@@ -84,11 +94,16 @@ func (y yamlReaction) completeRate(r *Reaction, eq equation, form rateForm) {
 		}
 		r.Collider = nil
 	}
-	if _, ok := r.Rate.(Falloff); !ok {
-		for _, key := range []string{"low-P-rate-constant", "high-P-rate-constant", "Troe", "SRI", "Tsang"} {
-			y.entry.get(key).fail("%s needs \"type: falloff\"", key)
+}
+
+// readForm lets the type decide, as Cantera does, which of the keys give the rate.
+func (y yamlReaction) readForm(form rateForm, n node, order float64) Rate {
+	for _, key := range rateKeys {
+		if value := n.get(key); value.present() && !slices.Contains(form.keys, key) {
+			value.warn("%s is ignored in %s, whose type is %s", key, y.entry.key, cmp.Or(n.get("type").text(), "elementary"))
 		}
 	}
+	return form.read(y, n, order)
 }
 
 // readArrhenius reads {A, b, Ea} or [A, b, Ea], where A has the given dimension.
@@ -120,20 +135,31 @@ func (yamlReaction) elementary(n node, order float64) Rate {
 }
 
 func (yamlReaction) falloff(n node, order float64) Rate {
-	f := Falloff{Activated: n.get("type").text() == "chemically-activated"}
+	kind := n.get("type").text()
+	f := Falloff{Activated: kind == "chemically-activated"}
+	// A type that names a broadening function rules out the others.
+	parameters := func(key string) node {
+		switch kind {
+		case key:
+			return n.need(key)
+		case "Lindemann", "Troe", "SRI", "Tsang":
+			return node{}
+		}
+		return n.get(key)
+	}
 	low, high := falloffOrders(order, f.Activated)
 	f.Low, f.High = rateConstant(n, "low-P-rate-constant", low), rateConstant(n, "high-P-rate-constant", high)
 	var given []Broadening
-	if p := n.get("Troe"); p.present() {
+	if p := parameters("Troe"); p.present() {
 		p.allow("A", "T3", "T1", "T2")
 		given = append(given, newTroe(p.need("A").number(), kelvin(p.need("T3")), kelvin(p.need("T1")), kelvin(p.get("T2"))))
 	}
-	if p := n.get("SRI"); p.present() {
+	if p := parameters("SRI"); p.present() {
 		p.allow("A", "B", "C", "D", "E")
 		given = append(given, SRI{p.need("A").number(), kelvin(p.need("B")), kelvin(p.need("C")),
 			p.get("D").quantityOr(units.Number, 1), p.get("E").number()})
 	}
-	if p := n.get("Tsang"); p.present() {
+	if p := parameters("Tsang"); p.present() {
 		p.allow("A", "B")
 		given = append(given, Tsang{p.need("A").number(), p.get("B").number()})
 	}
@@ -175,45 +201,4 @@ func (yamlReaction) chebyshev(n node, order float64) Rate {
 	}
 	rows[0][0] += math.Log10(n.units.Factor(units.RateCoefficient(order)))
 	return Chebyshev{t[0], t[1], p[0], p[1], rows}
-}
-
-func (y yamlReaction) linearBurke(n node, order float64) Rate {
-	var rate LinearBurke
-	colliders := n.need("colliders").list()
-	if len(colliders) == 0 || colliders[0].need("name").text() != anySpecies {
-		n.fail("the first collider of %s must be M", n.key)
-		return nil
-	}
-	if e := colliders[0].get("efficiency"); e.present() && readArrhenius(e, units.Number) != (Arrhenius{A: 1}) {
-		e.fail("the efficiency of M is 1 by definition")
-	}
-	rate.Reference = y.colliderRate(colliders[0], order)
-	for _, c := range colliders[1:] {
-		name := c.need("name").text()
-		if y.skipColliders && !y.isSpecies(name) {
-			continue
-		}
-		k, _ := y.findSpecies(c.place(), name, n.get("equation").text())
-		rate.Colliders = append(rate.Colliders, BurkeCollider{k, readArrhenius(c.need("efficiency"), units.Number), y.colliderRate(c, order)})
-	}
-	return rate
-}
-
-// colliderRate reads the rate of a linear-Burke collider, or nil if it has none.
-func (y yamlReaction) colliderRate(n node, order float64) Rate {
-	switch kind := n.get("type"); kind.text() {
-	case "falloff":
-		return y.falloff(n, order)
-	case "pressure-dependent-Arrhenius":
-		return y.plog(n, order)
-	case "Chebyshev":
-		return y.chebyshev(n, order)
-	case "":
-		for _, key := range []string{"rate-constants", "low-P-rate-constant", "data"} {
-			n.get(key).fail("a collider with a rate of its own needs a \"type\"")
-		}
-	default:
-		kind.fail("a linear-Burke collider cannot have the type %s", quote(kind.text()))
-	}
-	return nil
 }

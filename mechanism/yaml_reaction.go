@@ -166,11 +166,13 @@ func (y yamlReaction) readEfficiencies(r *Reaction, eq equation) (factor float64
 		r.Collider = &Collider{fallback.quantityOr(units.Number, 1), y.speciesValues(list, "efficiency", r.Equation)}
 		return 1
 	}
+	// Every species but the third body has the efficiency 0 already.
+	list = slices.DeleteFunc(list, func(t namedTerm) bool { return t.value == 0 && len(list) > 1 && t.name != cmp.Or(name, eq.spectator()) })
 	switch {
 	case len(list) == 0 && fallback.number() == 0:
 	case len(list) != 1 || fallback.number() != 0:
 		cmp.Or(n, fallback).fail("these efficiencies need M in the equation %s", y.entry.key)
-	case name == list[0].name:
+	case y.declaredName(thirdBody{name: name}) == y.declaredName(thirdBody{name: list[0].name}):
 		r.Collider.Efficiencies[0].Value = list[0].value
 	case name == "" && min(eq.reactants.coefficient(list[0].name), eq.products.coefficient(list[0].name)) >= 1:
 		return list[0].value

@@ -20,8 +20,8 @@ type yamlSpecies struct {
 // readSpecies declares and defines the phase's elements and species. It returns false
 // if their very names are in doubt, which would make every reaction look wrong.
 func (y *yamlReader) readSpecies() bool {
-	weights := definedWeights(y.root.get("elements"))
-	y.readElements(weights)
+	local := indexElements(y.root.get("elements"))
+	y.readElements(local)
 	listed, ok := y.listSpecies()
 	if !ok {
 		return false
@@ -37,7 +37,7 @@ func (y *yamlReader) readSpecies() bool {
 		}
 		for _, c := range composition {
 			if open {
-				y.addElement(c.at, c.name, weights[elementSymbol(c.name)])
+				y.addUnlessStandard(c.at, c.name, local)
 			}
 		}
 		kept, compositions = append(kept, s), append(compositions, composition)

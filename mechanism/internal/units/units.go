@@ -2,8 +2,10 @@
 package units
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -65,6 +67,7 @@ var named = map[string]unit{
 	"s": {1, Dimension{time: 1}}, "min": {60, Dimension{time: 1}}, "hr": {3600, Dimension{time: 1}},
 	"mol": {1e-3, Dimension{quantity: 1}}, "mole": {1e-3, Dimension{quantity: 1}},
 	"gmol": {1e-3, Dimension{quantity: 1}}, "molec": {1 / avogadro, Dimension{quantity: 1}},
+	"molecule": {1 / avogadro, Dimension{quantity: 1}}, "sec": {1, Dimension{time: 1}},
 	"J": {1, energy}, "cal": {4.184, energy}, "erg": {1e-7, energy}, "eV": {electronVolt, energy},
 	"N": {1, force}, "dyn": {1e-5, force},
 	"Pa": {1, Pressure}, "atm": {101325, Pressure}, "bar": {1e5, Pressure},
@@ -86,27 +89,39 @@ func lookUp(name string) (unit, bool) {
 	return u, ok && u.factor != 0
 }
 
-// parse reads a product of powers such as "cm^3/mol/s" or "J*kmol^-1".
+// typed gives what a keyboard has for the signs of a typeset unit.
+var typed = strings.NewReplacer(
+	"⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9", "⁻", "-", "⁺", "+",
+	"·", "*", "⋅", "*", "×", "*", "**", "^", "\u00b5", "u", "\u03bc", "u")
+
+// power matches an operator, if any, and then a name with its exponent or a product in brackets.
+var power = regexp.MustCompile(`^\s*([*/]?)\s*(?:(\pL+|1\b)(?:(?:\s*\^\s*)?([-+]?[\d.]+(?:[eE][-+]?\d+)?))?|\(([^()]+)\))\s*`)
+
+// parse reads a product of powers such as "cm^3/mol/s", "J*kmol^-1" or "cm³/(mol s)".
 func parse(text string) (unit, error) {
-	product := unit{factor: 1}
-	for group := range strings.SplitSeq(text, "*") {
-		sign := 1.0
-		for term := range strings.SplitSeq(group, "/") {
-			name, exponent, raised := strings.Cut(term, "^")
-			if !raised {
-				exponent = "1"
-			}
-			u, known := lookUp(strings.TrimSpace(name))
-			power, err := strconv.ParseFloat(strings.TrimSpace(exponent), 64)
-			if !known || err != nil {
-				return unit{}, fmt.Errorf("unknown unit %.60q", text)
-			}
-			product.factor *= math.Pow(u.factor, sign*power)
-			for i, p := range u.dimension {
-				product.dimension[i] += sign * power * p
-			}
-			sign = -1
+	product, unknown := unit{factor: 1}, fmt.Errorf("unknown unit %.60q", text)
+	for rest, first := typed.Replace(text), true; rest != "" || first; first = false {
+		match := power.FindStringSubmatch(rest)
+		if match == nil || first && match[1] != "" {
+			return unit{}, unknown
 		}
+		operator, name, digits, inner := match[1], match[2], cmp.Or(match[3], "1"), match[4]
+		u, known := lookUp(name)
+		exponent, err := strconv.ParseFloat(digits, 64)
+		if inner != "" {
+			u, err = parse(inner)
+		}
+		if !known && inner == "" || err != nil {
+			return unit{}, unknown
+		}
+		if operator == "/" {
+			exponent = -exponent
+		}
+		product.factor *= math.Pow(u.factor, exponent)
+		for i, p := range u.dimension {
+			product.dimension[i] += exponent * p
+		}
+		rest = rest[len(match[0]):]
 	}
 	return product, nil
 }

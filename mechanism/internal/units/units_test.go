@@ -14,6 +14,10 @@ func TestFactor(t *testing.T) {
 		{"cm^3/mol/s", RateCoefficient(2), 1e-3},
 		{"cm^6 * molec^-2 / ms", RateCoefficient(3), 1e-9 * avogadro * avogadro},
 		{"cm^1.5/mol^0.5/s", RateCoefficient(1.5), math.Sqrt(1e-3)},
+		{"cm³/mol/s", RateCoefficient(2), 1e-3},
+		{"m⁶·kmol⁻²·s⁻¹", RateCoefficient(3), 1},
+		{"cm3 mol-1 s-1", RateCoefficient(2), 1e-3},
+		{"cm**6/(mol² µs)", RateCoefficient(3), 1},
 		{"1/min", RateCoefficient(1), 1.0 / 60},
 		{"dyn/cm^2", Pressure, 0.1},
 		{"kg/m/s^2", Pressure, 1},
@@ -23,7 +27,7 @@ func TestFactor(t *testing.T) {
 			t.Errorf("%s: got %v, %v; want %v", c.text, got, err, c.want)
 		}
 	}
-	for _, text := range []string{"", "K", "xPa", "Pa^", "Pa/", "Pa^NaN"} {
+	for _, text := range []string{"", "K", "xPa", "Pa^", "Pa/", "Pa^NaN", "/Pa", "(Pa", "Pa²", "Pa 10", "kg/m·s²"} {
 		if _, err := Factor(text, Pressure); err == nil {
 			t.Errorf("%q passed for a pressure", text)
 		}
