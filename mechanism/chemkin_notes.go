@@ -28,9 +28,9 @@ func holdsData(sections []section) bool {
 	case reactionsSection:
 		return slices.ContainsFunc(s.lines, isWholeReaction)
 	case thermoSection:
-		return slices.ContainsFunc(s.lines, holdsCoefficients)
+		return slices.ContainsFunc(s.lines, func(l line) bool { return isThermoBody(l.text) })
 	case transportSection:
-		return strings.TrimSpace(s.options.text) == ""
+		return slices.Contains([]string{"", "ALL"}, strings.ToUpper(strings.TrimSpace(s.options.text)))
 	case surfaceSection:
 		return strings.Contains(s.word+s.options.text, "/") || s.word == surfaceSection
 	}
@@ -81,11 +81,19 @@ func (b *builder) isStrayData(parser *equationParser, l line) bool {
 	if equation, _, _, ok := cutRateParameters(l); ok && isReactionLine(l) && len(equation) <= maxEquationLength {
 		return parser.tokenize(equation) != nil || parser.furthest > 0
 	}
+	if parts := mistypedReaction.FindStringSubmatch(l.text); parts != nil && len(l.text) <= maxEquationLength {
+		if parser.tokenize(strings.ReplaceAll(parts[1], "->", "=>")) != nil {
+			return true
+		}
+	}
 	it, rest := cutItem(l.text)
 	return b.isCertainData(it) || rest == "" && isDuplicateMark(it.name) || holdsCoefficients(l)
 }
 
 var (
+	// mistypedReaction has a wrong arrow, or a wrong count of numbers.
+	mistypedReaction = regexp.MustCompile(`^(.*(?:=|->).*?)(?:\s+[-+.\d][-+.,\dEeDd]*)+\s*$`)
+
 	letter    = regexp.MustCompile(`\pL`)
 	plainWord = regexp.MustCompile(`(^|\s)\pL\p{Ll}{2,}\pP?(\s|$)`)
 )

@@ -22,6 +22,8 @@ var binaryFormats = []struct{ start, name string }{
 	{"PK\x03\x04", "a zip archive or an office document; unpack it, or save the mechanism as plain text"},
 	{"\xd0\xcf\x11\xe0", "a Word or Excel document" + saveText},
 	{"%PDF-", "a PDF document" + saveText},
+	{"\x89PNG", "a picture" + saveText},
+	{"\xff\xd8\xff", "a picture" + saveText},
 	{"\x89HDF", "an HDF5 file" + convert},
 }
 

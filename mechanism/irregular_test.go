@@ -101,7 +101,7 @@ func TestNotesOutsideSections(t *testing.T) {
 	}
 	checkIrregular(t, "a title", loadChemkin(t, "Reaction mechanism for H2/O2\nThermo by Burcat\n"+text), want, "outside any section")
 	checkIrregular(t, "between", loadChemkin(t, edited(t, text, "THERMO", "-----\nThe fits follow, in cal/mol\nTHERMO")), want, "outside any section")
-	for _, data := range []string{"Notes\nO2=2O 1 0 0", "O2=2X 1 0 0", "N2/2/", "LOW/1 0 0", "FORD/H 1/", "DUP", "Transport notes\nO2=2O 1 0 0", n2Last} {
+	for _, data := range []string{"Notes\nO2=2O 1 0 0", "O2=2X 1 0 0", "REACTIONS\nO2->2O 1 0 0", "O2 = 2O 1 0", "N2/2/", "LOW/1 0 0", "FORD/H 1/", "DUP", "Transport notes\nO2=2O 1 0 0", n2Last} {
 		checkRefused(t, saved(t, "m.inp", text+data), Options{}, "outside any section")
 	}
 	checkRefused(t, saved(t, "m.inp", edited(t, text, "THERMO", "AR HE\nTHERMO")), Options{}, "outside any section")

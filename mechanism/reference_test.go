@@ -35,12 +35,13 @@ func readRows(t *testing.T, path string) (rows []map[string]float64) {
 func batchOf(m *mechanism.Mechanism, states []map[string]float64) (b exp4.Batch) {
 	for _, state := range states {
 		b.T, b.P = append(b.T, state["T"]), append(b.P, state["P"])
-		weight := 0.0
+		mass := func(s mechanism.Species) float64 { return state["Y_"+s.Name] + state["X_"+s.Name]*s.Weight } // a table has either
+		total := 0.0
 		for _, s := range m.Species {
-			weight += state["X_"+s.Name] * s.Weight
+			total += mass(s)
 		}
 		for _, s := range m.Species {
-			b.Y = append(b.Y, state["X_"+s.Name]*s.Weight/weight)
+			b.Y = append(b.Y, mass(s)/total)
 		}
 	}
 	return b

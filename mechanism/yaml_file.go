@@ -72,7 +72,7 @@ func (y *yamlReader) loadDocument(file source) (document *yaml.Node, ok bool) {
 		}
 	}
 	if !errors.Is(err, io.EOF) {
-		y.refuseSyntax(place{file: file.path}, err)
+		y.refuseSyntax(file, err)
 		return nil, false
 	}
 	return document, true
@@ -87,7 +87,8 @@ func printable(r rune) rune {
 	return unicode.ReplacementChar
 }
 
-func (y *yamlReader) refuseSyntax(at place, err error) {
+func (y *yamlReader) refuseSyntax(file source, err error) {
+	at := place{file: file.path}
 	if several, ok := errors.AsType[*yaml.LoadErrors](err); ok && len(several.Errors) > 0 {
 		err = several.Errors[0]
 	}
@@ -98,7 +99,10 @@ func (y *yamlReader) refuseSyntax(at place, err error) {
 			message += fmt.Sprintf(" (%s from line %d)", cause.ContextMsg, cause.ContextMark.Line)
 		}
 	}
-	y.refuse(at, "invalid YAML: %.300s", message)
+	if lines := strings.Split(file.text, "\n"); at.line >= 1 && at.line <= len(lines) {
+		message = quote(lines[at.line-1]) + ": " + message
+	}
+	y.refuse(at, "invalid YAML: %.500s", message)
 }
 
 // checkSize estimates from the text what parsing would find, as a tree that is over the

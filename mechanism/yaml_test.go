@@ -98,6 +98,7 @@ func TestYAMLRefusals(t *testing.T) {
 		{first, "[1, 0, 1 furlong]", "unknown unit"},
 		{first, "{A: 1, b: 0, E: 5}", `the key "E"`},
 		{first, "[1, 0, 0", "invalid YAML"},
+		{"\nisotopes:", "\n```\nisotopes:", ":48: invalid YAML: \"```\""},
 		{"  rate-constant: " + first + "\n", "", `lacks "rate-constant"`},
 		{"H + O2 <=> O + OH", "H + O2 -> O + OH", `:52: "H + O2 -> O + OH"`},
 		{"H + O2 <=> O + OH", "H + O2 <=> O + CH", `undeclared species "CH"`},

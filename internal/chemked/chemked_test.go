@@ -226,6 +226,7 @@ func TestFaultsAreNamedWithTheirLine(t *testing.T) {
 		{"  pressure: [1.5 bar]\n", "", ":5: the datapoint lacks pressure"},
 		{"  pressure:", "  Temperature:", `:6: the key "temperature" is given twice`},
 		{"  pressure:", "\tpressure:", "not tabs"},
+		{"apparatus:", "```yaml\napparatus:", "remove the lines of ```"},
 		{"mole percent", "ppm", `:3: kind is "ppm", which is none of`},
 		{"[40]", "[-40]", ":3: amount is negative"},
 		{"name: Ar", "name: NO", `:3: the species "NO" is given twice`},

@@ -94,6 +94,8 @@ func (r *reader) failSyntax(err error, text string) {
 		hint := ""
 		if strings.Contains(text, "\n\t") {
 			hint = "; indent with spaces, not tabs"
+		} else if strings.Contains(text, "```") {
+			hint = "; remove the lines of ```"
 		}
 		r.failAt(r.file.Name, cause.Mark.Line, "invalid YAML: %.300s%s", cause.Message, hint)
 	}
