@@ -42,7 +42,8 @@ func cutItem(text string) (it item, rest string) {
 const digits = "0123456789"
 
 func startsWithNumber(text string) bool {
-	return strings.IndexAny(strings.TrimSpace(text), digits+".+-") == 0
+	text = strings.TrimSpace(text)
+	return text != "" && strings.Contains(digits+".+-", text[:1])
 }
 
 // takesWords is true of the keywords whose parameters do not start with a number.
