@@ -76,7 +76,7 @@ func (c command) flags() (*pflag.FlagSet, action) {
 
 func (c command) execute(ctx context.Context, files *files, args []string) error {
 	flags, run := c.flags()
-	err := flags.Parse(args)
+	err := parseFlags(flags, args)
 	if errors.Is(err, pflag.ErrHelp) {
 		return show(c.help(flags))
 	}

@@ -16,7 +16,7 @@ func TestExamplesParse(t *testing.T) {
 		for _, example := range c.examples {
 			words := strings.Fields(example)
 			flags, _ := c.flags()
-			err := flags.Parse(words[slices.Index(words, c.name)+1:])
+			err := parseFlags(flags, words[slices.Index(words, c.name)+1:])
 			if err == nil {
 				err = c.checkArguments(flags)
 			}

@@ -46,6 +46,13 @@ func withCells(t *testing.T, rows int) workplace {
 	return w
 }
 
+// with gives one of the job's flags another value.
+func (w workplace) with(flag, value string) workplace {
+	w.job = slices.Clone(w.job)
+	w.job[slices.Index(w.job, flag)+1] = value
+	return w
+}
+
 func (w workplace) path(name string) string { return filepath.Join(w.folder, name) }
 
 func (w workplace) read(name string) []byte {
@@ -145,9 +152,10 @@ func TestFullDisk(t *testing.T) {
 	for _, name := range []string{"out.csv", "out.npy"} {
 		whole := w.run(1, "-o whole-"+name)
 		w.expectIn(w.runWithin(16, 1, "-o "+name), "file too large\n.*run the same command with --resume")
+		w.expectIn(w.with("--dt", "2us").run(2, "--resume -o "+name), "cannot resume.*--dt is 2e-06, not 3e-06")
 		for flags, cause := range map[string]string{
-			"--dt 2us": "--dt is 2e-06, not 3e-06", "--method rodas4": "--method is rodas4, not unset",
-			"--shard 0/2": "--shard is 0/2", "--scale 1=2": "--scale", "--phase ohmech --isothermal": "changed: the option --isothermal",
+			"--method rodas4": "--method is rodas4, not unset",
+			"--shard 0/2":     "--shard is 0/2", "--scale 1=2": "--scale", "--phase ohmech --isothermal": "changed: the option --isothermal",
 		} {
 			w.expectIn(w.run(2, flags+" --resume -o "+name), "cannot resume.*"+cause)
 		}
@@ -183,11 +191,11 @@ func TestResumeSeesEveryChangeOfItsFiles(t *testing.T) {
 }
 
 func TestResumeInPlaceNeverAdvancesTwice(t *testing.T) {
-	w := withCells(t, 600)
-	whole := w.run(0, "--max-steps 1000 -o whole.csv")
-	w.runWithin(16, 1, "--max-steps 1000 -o cells.csv")
-	w.expectSame("cells.csv", "whole.csv", w.run(0, "--max-steps 1000 --resume -o cells.csv"), whole)
-	w.expectIn(w.run(2, "--max-steps 1000 --resume -o cells.csv"), "nothing to resume")
+	w := withCells(t, 600).with("--max-steps", "1000")
+	whole := w.run(0, "-o whole.csv")
+	w.runWithin(16, 1, "-o cells.csv")
+	w.expectSame("cells.csv", "whole.csv", w.run(0, "--resume -o cells.csv"), whole)
+	w.expectIn(w.run(2, "--resume -o cells.csv"), "nothing to resume")
 }
 
 func TestPicturesAndSamplesOutliveAFullDisk(t *testing.T) {

@@ -24,9 +24,8 @@ func (v scaleValue) String() string {
 	return strings.Join(items, ",")
 }
 
-// defineScale adds to the multipliers each time the flag is given.
 func defineScale(flags *pflag.FlagSet, target *[]exp4.Multiplier) {
-	flags.Var(scaleValue{value[[]exp4.Multiplier]{target, "R=X", func(text string) ([]exp4.Multiplier, error) {
+	flags.Var(list{scaleValue{value[[]exp4.Multiplier]{target, "R=X", func(text string) ([]exp4.Multiplier, error) {
 		all := *target
 		for item := range strings.SplitSeq(text, ",") {
 			next, err := parseMultiplier(item)
@@ -39,7 +38,7 @@ func defineScale(flags *pflag.FlagSet, target *[]exp4.Multiplier) {
 			all = append(all, next)
 		}
 		return all, nil
-	}}}, "scale", "multiply the rate of reaction R, counted from 1, by X in both directions, as in 38=2,52=0")
+	}}}}, "scale", "multiply the rate of reaction R, counted from 1, by X in both directions, as in 38=2,52=0")
 }
 
 func parseMultiplier(text string) (exp4.Multiplier, error) {

@@ -26,7 +26,10 @@ type stepLog struct {
 
 func (l *stepLog) define(flags *pflag.FlagSet) {
 	flags.Var(textValue(&l.folder, "DIR"), "log-dir", "write every step to DIR/steps.csv or DIR/rejects.csv")
-	flags.Var(value[units.Rows]{&l.systems, "ROWS", units.ParseRows}, "log-systems", "log only these systems, as in 1,5-8")
+	flags.Var(list{value[units.Rows]{&l.systems, "ROWS", func(text string) (units.Rows, error) {
+		rows, err := units.ParseRows(text)
+		return append(l.systems, rows...), err
+	}}}, "log-systems", "log only these systems, as in 1,5-8")
 }
 
 func (l *stepLog) attach(o *exp4.Options) {

@@ -33,7 +33,7 @@ first stages, in K, Pa and s. Standard error gets the log error of each file.`,
 	},
 	define: func(flags *pflag.FlagSet) action {
 		c := &validate{choices: experiment.Options{Aliases: map[string]string{}, Until: 10}}
-		flags.Var(value[string]{new(string), "NAME=SPECIES", c.addAliases}, "species", "the mechanism's name for a species of the files; may be repeated")
+		flags.Var(list{value[string]{new(string), "NAME=SPECIES", c.addAliases}}, "species", "the mechanism's name for a species of the files; may be repeated")
 		flags.Var(textValue(&c.choices.Definition, "DEF"), "ignition", "a definition as for sweep, in place of each point's own")
 		flags.Var(timeValue(&c.choices.Until), "time", "time after which a point is no-ignition")
 		c.outputs.define(flags)

@@ -55,9 +55,8 @@ func textValue(target *string, placeholder string) value[string] {
 	}}
 }
 
-// gridValue adds to the grid each time the flag is given.
-func gridValue(target *[]float64, placeholder string, kind units.Kind, zeroAllowed bool) value[[]float64] {
-	return value[[]float64]{target, placeholder, func(text string) ([]float64, error) {
+func gridValue(target *[]float64, placeholder string, kind units.Kind, zeroAllowed bool) list {
+	return list{value[[]float64]{target, placeholder, func(text string) ([]float64, error) {
 		grid, err := kind.ParseGrid(text)
 		for _, x := range grid {
 			switch {
@@ -68,5 +67,5 @@ func gridValue(target *[]float64, placeholder string, kind units.Kind, zeroAllow
 			}
 		}
 		return append(*target, grid...), err
-	}}
+	}}}
 }
