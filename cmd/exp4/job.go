@@ -33,7 +33,7 @@ func startJob(files *files, m *mechanism.Mechanism, from source, o exp4.Options,
 	j := &job{tally: newTally(m, from), outputs: to}
 	o.Progress = func(finished int) { j.progress.add(finished) }
 	to.logs.attach(&o)
-	if j.solver, err = newSolver(m, to.part.onOwnGPU(o)); err != nil {
+	if j.solver, err = newSolver(m, to.part.onOwnGPUs(o)); err != nil {
 		return nil, err
 	}
 	j.pace = newPace(j.solver, len(m.Species), o.Threads, to.journal != nil)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -35,12 +36,18 @@ func (p *part) given() bool { return p.Of > 0 }
 
 func (p *part) has(row int) bool { return !p.given() || p.Has(row) }
 
-// onOwnGPU keeps a process of --shard auto to one GPU, unless --device has named one.
-func (p *part) onOwnGPU(o exp4.Options) exp4.Options {
-	if asked := strings.ToLower(o.Device); p.auto && p.Slot != shard.AllGPUs && (asked == "auto" || asked == "gpu") {
-		if count, err := cuda.Count(); err == nil && count > 1 {
-			o.Device = fmt.Sprintf("gpu:%d", p.Slot%count)
+// onOwnGPUs keeps a process of --shard auto to its share of the GPUs, unless --device has named some.
+func (p *part) onOwnGPUs(o exp4.Options) exp4.Options {
+	if asked := strings.ToLower(o.Device); !p.auto || asked != "auto" && asked != "gpu" {
+		return o
+	}
+	visible, err := cuda.Count()
+	if own := p.GPUs(visible); err == nil && len(own) < visible {
+		var numbers []string
+		for _, gpu := range own {
+			numbers = append(numbers, strconv.Itoa(gpu))
 		}
+		o.Device = "gpu:" + strings.Join(numbers, ",")
 	}
 	return o
 }

@@ -92,7 +92,7 @@ func (c *sensitivity) run(ctx context.Context, files *files, operands []string) 
 func (c *sensitivity) tighten(rtol, atol float64) (study.Solver, error) {
 	o := c.options
 	o.RTol, o.ATol, o.Progress = rtol, atol, c.job.progress.add
-	solver, err := exp4.NewSolver(c.mech, c.outputs.part.onOwnGPU(o))
+	solver, err := exp4.NewSolver(c.mech, c.outputs.part.onOwnGPUs(o))
 	return igniter{solver, c.notes}, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -14,12 +15,22 @@ type Launch struct {
 	// Ranks counts the processes of this one's mpirun or srun. They share standard
 	// output, and one that fails may have the others killed.
 	Ranks int
-	// Slot picks one of the visible GPUs, modulo their number, or is AllGPUs.
-	Slot int
+	// Local is the process's place among those that see the same GPUs. Its Of is 0 if their number is unknown.
+	Local Shard
 }
 
-// AllGPUs is the Slot of a process that does not share the GPUs that it sees.
-const AllGPUs = -1
+var alone = Shard{0, 1}
+
+// GPUs deals the visible GPUs out, and returns this process's. It gets one if the others are many or uncounted.
+func (l Launch) GPUs(visible int) (own []int) {
+	hands := min(cmp.Or(l.Local.Of, visible), visible)
+	for gpu := range visible {
+		if gpu%hands == l.Local.Part%hands {
+			own = append(own, gpu)
+		}
+	}
+	return own
+}
 
 // environment reads a scheduler's variables, and remembers one that makes no sense.
 type environment struct {
@@ -49,12 +60,8 @@ func Detect(getenv func(string) string) (Launch, error) {
 	switch {
 	case !hasRanks && !inArray:
 		return l, errors.New("there is no Slurm array, srun or mpirun around this process; give I/N")
-	case !hasRanks && getenv("CUDA_VISIBLE_DEVICES") == "":
-		l.Slot = task.Part // Slurm has not handed out the GPUs
-	case getenv("SLURM_GPUS_PER_TASK") != "" || strings.Contains(getenv("SLURM_TRES_PER_TASK"), "gpu"):
-		if getenv("OMPI_COMM_WORLD_RANK") == "" && getenv("MPI_LOCALRANKID") == "" { // only srun binds them
-			l.Slot = AllGPUs
-		}
+	case inArray && l.Of == 1 && getenv("CUDA_VISIBLE_DEVICES") == "":
+		l.Local = Shard{Part: task.Part} // Slurm has not handed out the GPUs
 	}
 	if err := cmp.Or(e.err, l.check(), task.check()); err != nil {
 		return l, err
@@ -65,31 +72,58 @@ func Detect(getenv func(string) string) (Launch, error) {
 
 // rank tries MPI first, since under mpirun Slurm's variables describe MPI's own daemon.
 func (e *environment) rank() (l Launch, found bool) {
-	// A batch script has a rank and a number of tasks too, but runs only once.
-	inScript := e.get("SLURM_STEP_ID") == "" && (e.get("SLURM_JOB_ID") != "" || e.get("SLURM_ARRAY_TASK_ID") != "")
-	var alone bool
 	switch {
 	case e.get("OMPI_COMM_WORLD_RANK") != "":
 		l.Shard = Shard{e.number(0, "OMPI_COMM_WORLD_RANK"), e.number(0, "OMPI_COMM_WORLD_SIZE")}
-		l.Slot, alone = e.number(l.Part, "OMPI_COMM_WORLD_LOCAL_RANK"), e.number(0, "OMPI_COMM_WORLD_LOCAL_SIZE") == 1
+		l.Local = Shard{e.number(l.Part, "OMPI_COMM_WORLD_LOCAL_RANK"), e.number(0, "OMPI_COMM_WORLD_LOCAL_SIZE")}
 	case e.get("MPI_LOCALRANKID") != "" || e.get("PMI_RANK") != "" && e.get("SLURM_PROCID") == "":
 		l.Shard = Shard{e.number(0, "PMI_RANK"), e.number(0, "PMI_SIZE")}
-		l.Slot, alone = e.number(l.Part, "MPI_LOCALRANKID"), e.number(0, "MPI_LOCALNRANKS") == 1
-	case e.get("SLURM_PROCID") != "" && !inScript:
+		l.Local = Shard{e.number(l.Part, "MPI_LOCALRANKID"), e.number(0, "MPI_LOCALNRANKS")}
+	case e.get("SLURM_PROCID") != "" && !e.inBatchScript():
 		l.Shard = Shard{e.number(0, "SLURM_PROCID"), e.number(0, "SLURM_STEP_NUM_TASKS", "SLURM_NTASKS")}
-		l.Slot, alone = e.number(l.Part, "SLURM_LOCALID"), e.number(0, "SLURM_STEP_NUM_NODES") == l.Of
+		l.Local = Shard{e.number(l.Part, "SLURM_LOCALID"), len(strings.FieldsFunc(e.get("SLURM_GTIDS"), isComma))}
+		if e.number(0, "SLURM_STEP_NUM_NODES") == l.Of || e.hasOwnGPUs() {
+			l.Local = alone
+		}
 	default:
-		return Launch{Shard: Shard{0, 1}, Slot: AllGPUs}, false
-	}
-	if alone {
-		l.Slot = AllGPUs
+		return Launch{Shard: alone, Local: alone}, false
 	}
 	return l, true
 }
 
+func isComma(r rune) bool { return r == ',' }
+
+// oneTaskFirst matches a list of tasks per node, such as "1(x2),3", whose first node has one.
+var oneTaskFirst = regexp.MustCompile(`^1\b`)
+
+// inBatchScript tells a batch script, which has a rank too but runs only once, from a task of srun.
+// A script that was submitted from such a task inherits the description of its step. But Slurm makes
+// the script task 0 and the only one on its node, and so that description does not fit.
+func (e *environment) inBatchScript() bool {
+	if e.get("SLURM_STEP_ID") == "" {
+		return e.get("SLURM_JOB_ID") != "" || e.get("SLURM_ARRAY_TASK_ID") != ""
+	}
+	nodes := e.number(0, "SLURM_STEP_NUM_NODES")
+	fits := oneTaskFirst.MatchString(cmp.Or(e.get("SLURM_STEP_TASKS_PER_NODE"), "1")) && nodes <= e.number(nodes, "SLURM_JOB_NUM_NODES")
+	return e.get("SLURM_GTIDS") == "0" && !fits
+}
+
+// gpuBinding finds the type in "none", "gpu:verbose,none" or "gres/gpu:per_task:2".
+var gpuBinding = regexp.MustCompile(`(?:^|gpu:)(?:verbose,)?(none|per_task)\b`)
+
+// hasOwnGPUs reports whether srun shows a task only GPUs that no other task sees.
+func (e *environment) hasOwnGPUs() bool {
+	// The first is the binding in force, and the others are what the job has asked for.
+	binding := cmp.Or(e.get("SLURMD_TRES_BIND"), e.get("SLURM_GPU_BIND"), e.get("SLURM_TRES_BIND"))
+	if match := gpuBinding.FindStringSubmatch(binding); match != nil {
+		return match[1] == "per_task"
+	}
+	return e.get("SLURM_GPUS_PER_TASK") != "" || strings.Contains(e.get("SLURM_TRES_PER_TASK"), "gpu")
+}
+
 func (e *environment) arrayTask() (task Shard, found bool) {
 	if e.get("SLURM_ARRAY_TASK_ID") == "" {
-		return Shard{0, 1}, false
+		return alone, false
 	}
 	id, first := e.number(0, "SLURM_ARRAY_TASK_ID"), e.number(0, "SLURM_ARRAY_TASK_MIN")
 	count, step := e.number(0, "SLURM_ARRAY_TASK_COUNT"), max(e.number(1, "SLURM_ARRAY_TASK_STEP"), 1)
