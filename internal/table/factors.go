@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"io"
 	"math"
+
+	"github.com/exp4/exp4/internal/units"
 )
 
 var (
 	reactionNumber    = quantity{symbol: "reaction", word: "reaction", anyUnit: true}
-	uncertaintyFactor = quantity{symbol: "factor", word: "factor"}
+	uncertaintyFactor = quantity{symbol: "factor", word: "factor", kind: units.Ratio}
 )
 
 type factorReader struct {
@@ -24,17 +26,12 @@ type factorReader struct {
 // A factor lies between 1 and largest. Its errors start with name and a line.
 func ReadFactors(r io.Reader, name string, factors []float64, largest float64) error {
 	s := newSource(r, name)
-	header, err := s.findHeader(need{"reaction", reactionNumber.matches}, need{"factor", uncertaintyFactor.matches})
-	if err != nil {
+	f := factorReader{largest: largest, factors: factors, lines: map[int]int{}}
+	var err error
+	if f.reaction, f.factor, f.width, err = s.findPair(reactionNumber, uncertaintyFactor); err != nil {
 		return err
 	}
-	f := factorReader{numbers: numberReader{separator: s.separator}, width: len(header), largest: largest, factors: factors, lines: map[int]int{}}
-	if f.reaction, err = reactionNumber.locate(header); err == nil {
-		f.factor, err = uncertaintyFactor.locate(header)
-	}
-	if err != nil {
-		return s.errorAt(s.line, "%v", err)
-	}
+	f.numbers.separator = s.separator
 	if err := s.eachRow(f.add); err != nil {
 		return err
 	}
@@ -49,14 +46,14 @@ func (f *factorReader) add(text []byte, line int) error {
 	if err != nil {
 		return err
 	}
-	number, err := f.numbers.read(row, f.reaction, line)
+	number, err := f.numbers.read(row, &f.reaction, line)
 	if err != nil {
 		return err
 	}
 	if number < 1 || number > float64(len(f.factors)) || number != math.Trunc(number) {
 		return fmt.Errorf("there is no reaction %g; the mechanism's count from 1 to %d", number, len(f.factors))
 	}
-	factor, err := f.numbers.read(row, f.factor, line)
+	factor, err := f.numbers.read(row, &f.factor, line)
 	if err != nil {
 		return err
 	}

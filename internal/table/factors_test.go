@@ -10,6 +10,7 @@ func TestReadFactors(t *testing.T) {
 	for _, text := range []string{
 		"reaction,factor\n3,1.5\n1,10\n",
 		"\ufeffFrom the review\r\nFactor;Equation;Reaction\r\n1,5;A <=> B;3\r\n;;\r\n10;C => D;1\r\n",
+		"reaction,factor [-]\n-,-\n3,1.5\n1,10\n",
 		"reaction\tfactor\n3.0\t1.5\n1\t1e1\n3\t1.5",
 	} {
 		got := []float64{2, 2, 2}
@@ -25,6 +26,7 @@ func TestBadFactors(t *testing.T) {
 		"reaction,f\n1,2\n":              "f.csv:1: the header has no column factor",
 		"reaction,factor,factor\n1,2,3":  "f.csv:1: columns 2 (factor) and 3 (factor) both",
 		"reaction,factor\n":              "f.csv:1: the table lists no reaction",
+		"reaction,factor\n-,%\n1,20\n":   `f.csv:2: column factor, in the row of units: unknown unit "%"`,
 		"reaction,factor\n0,2\n":         "f.csv:2: there is no reaction 0",
 		"reaction,factor\n4,2\n":         "f.csv:2: there is no reaction 4",
 		"reaction,factor\n1.5,2\n":       "f.csv:2: there is no reaction 1.5",

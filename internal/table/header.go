@@ -67,9 +67,17 @@ func describeLack(lacking []need, everything bool) string {
 	return "the header has no column " + strings.Join(descriptions, " and no column ")
 }
 
-// splitLine returns a line's cells, trimmed, without a leading comment sign or
-// trailing empty cells. A line that is not CSV has none.
+// splitLine is splitCells for a line that may be the header.
 func splitLine(text []byte, separator rune) []string {
+	if separator == ' ' {
+		return joinUnits(splitCells(text, separator))
+	}
+	return splitCells(text, separator)
+}
+
+// splitCells returns a line's cells, trimmed, without a leading comment sign or
+// trailing empty cells. A line that is not CSV has none.
+func splitCells(text []byte, separator rune) []string {
 	rest, isComment := bytes.CutPrefix(text, []byte("#"))
 	namesColumn := separator != ' ' && bytes.HasPrefix(rest, []byte{byte(separator)}) // as in "#,T,P"
 	if isComment && !namesColumn {
@@ -84,9 +92,6 @@ func splitLine(text []byte, separator rune) []string {
 	}
 	for len(cells) > 0 && cells[len(cells)-1] == "" {
 		cells = cells[:len(cells)-1]
-	}
-	if separator == ' ' {
-		return joinUnits(cells)
 	}
 	return cells
 }
@@ -170,9 +175,11 @@ func (q quantity) unit(symbol string) (units.Unit, error) {
 
 // column is where a row holds a number, and in what unit.
 type column struct {
-	index   int
-	heading string
-	unit    units.Unit
+	index    int
+	heading  string
+	quantity quantity
+	symbol   string // of the unit in the heading
+	unit     units.Unit
 }
 
 // locate finds the quantity in a header that is known to hold it.
@@ -189,5 +196,23 @@ func (q quantity) locate(header []string) (column, error) {
 	if err != nil {
 		return column{}, fmt.Errorf("column %s: %w", best, err)
 	}
-	return column{index, best, unit}, nil
+	return column{index, best, q, symbol, unit}, nil
+}
+
+// findPair reads the header, and any row of units, of a table of two quantities.
+func (s *source) findPair(first, second quantity) (a, b column, width int, err error) {
+	header, err := s.findHeader(need{first.symbol, first.matches}, need{second.symbol, second.matches})
+	if err != nil {
+		return a, b, 0, err
+	}
+	if a, err = first.locate(header); err == nil {
+		b, err = second.locate(header)
+	}
+	if err == nil {
+		_, err = s.readUnits(len(header), &a, &b)
+	}
+	if err != nil {
+		err = s.errorAt(s.line, "%v", err)
+	}
+	return a, b, len(header), err
 }

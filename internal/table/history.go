@@ -26,17 +26,12 @@ type historyReader struct {
 // ReadVolumeHistory reads a t,V table. Its errors start with name and a line.
 func ReadVolumeHistory(r io.Reader, name string) ([]exp4.VolumePoint, error) {
 	s := newSource(r, name)
-	header, err := s.findHeader(need{"t", elapsed.matches}, need{"V", volume.matches})
-	if err != nil {
+	var h historyReader
+	var err error
+	if h.time, h.volume, h.width, err = s.findPair(elapsed, volume); err != nil {
 		return nil, err
 	}
-	h := historyReader{numbers: numberReader{separator: s.separator}, width: len(header)}
-	if h.time, err = elapsed.locate(header); err == nil {
-		h.volume, err = volume.locate(header)
-	}
-	if err != nil {
-		return nil, s.errorAt(s.line, "%v", err)
-	}
+	h.numbers.separator = s.separator
 	if err := s.eachRow(h.add); err != nil {
 		return nil, err
 	}
@@ -52,10 +47,10 @@ func (h *historyReader) add(text []byte, line int) error {
 		return err
 	}
 	var p exp4.VolumePoint
-	if p.Time, err = h.numbers.read(row, h.time, line); err != nil {
+	if p.Time, err = h.numbers.read(row, &h.time, line); err != nil {
 		return err
 	}
-	if p.V, err = h.numbers.readPositive(row, h.volume, line); err != nil {
+	if p.V, err = h.numbers.readPositive(row, &h.volume, line); err != nil {
 		return err
 	}
 	switch n := len(h.points); {

@@ -11,6 +11,7 @@ import (
 var savedHistories = []string{
 	"t,V\n0,10\n0.015,2.5\n",
 	"RCM shot 4\r\nVolume (cm3);Time (ms);P\r\n10;0;1\r\n;;\r\n2,5;15;2\r\n",
+	"Time,Volume,P\n(ms),(cm3),(bar)\n0,10,1\n15,2.5,2\n",
 	"T\tv\n0\t10\n0.015\t2.5",
 }
 
@@ -28,6 +29,7 @@ func TestBadVolumeHistories(t *testing.T) {
 		"0,1\n1,2\n":             "v.csv:1: no header",
 		"t,P\n0,1\n":             "v.csv:1: the header has no column V",
 		"t [h],V\n0,1\n":         `v.csv:1: column t [h]: unknown unit "h"`,
+		"t/s,V\nms,cc\n0,1\n":    `v.csv:2: column t/s, in the row of units: "ms" contradicts`,
 		"t,V\n0,1\n":             "v.csv:2: a volume history needs at least two rows",
 		"t,V\n0,1\n1,1\n1,2\n":   "v.csv:4: the time does not rise",
 		"t,V\n-1,1\n0,1\n":       "v.csv:2: the time -1 s is negative",

@@ -13,6 +13,7 @@ var (
 	temperature = quantity{symbol: "T", word: "temperature", kind: units.Temperature}
 	pressure    = quantity{symbol: "P", word: "pressure", kind: units.Pressure}
 	density     = quantity{symbol: "D", word: "density", kind: units.Density}
+	fractions   = map[string]quantity{"Y_": {kind: units.MassFraction}, "X_": {kind: units.MoleFraction}}
 
 	stateNeeds = []need{
 		{"T", temperature.matches},
@@ -75,10 +76,10 @@ func newLayout(m *mechanism.Mechanism, header, replaced []string) (*layout, erro
 	return l, nil
 }
 
-func (l *layout) stateColumns() []column {
-	columns := []column{l.temperature, l.pressure}
-	for _, c := range l.fractions {
-		columns = append(columns, c.column)
+func (l *layout) stateColumns() []*column {
+	columns := []*column{&l.temperature, &l.pressure}
+	for i := range l.fractions {
+		columns = append(columns, &l.fractions[i].column)
 	}
 	return columns
 }
@@ -104,7 +105,8 @@ func (l *layout) locateFractions(m *mechanism.Mechanism) error {
 		if prefix == "" {
 			continue
 		}
-		k, unit, err := speciesOf(m, heading[len(prefix):])
+		c, err := locateFraction(m, i, heading)
+		k := c.species
 		switch {
 		case err != nil && hasCapitals && fractionPrefix(heading) == "" && lookalikes < maxLookalikes:
 			lookalikes++
@@ -117,20 +119,29 @@ func (l *layout) locateFractions(m *mechanism.Mechanism) error {
 			return fmt.Errorf("columns %s and %s both give %s", seen[k], heading, m.Species[k].Name)
 		}
 		l.prefix, seen[k] = prefix, heading
-		l.fractions = append(l.fractions, fractionColumn{column{i, heading, unit}, k})
+		l.fractions = append(l.fractions, c)
 	}
 	slices.SortFunc(l.fractions, func(a, b fractionColumn) int { return a.species - b.species })
 	return nil
 }
 
-// speciesOf prefers the whole text as a name, since CH2(S) is not CH2 in a unit S.
-func speciesOf(m *mechanism.Mechanism, text string) (int, units.Unit, error) {
+// locateFraction prefers the whole text as a name, since CH2(S) is not CH2 in a unit S.
+func locateFraction(m *mechanism.Mechanism, index int, heading string) (c fractionColumn, err error) {
+	c.column = column{index: index, heading: heading, quantity: fractions[strings.ToUpper(heading[:2])]}
+	text := heading[2:]
 	name, symbol := splitUnit(text)
-	unit, err := units.Fraction.Unit(symbol)
+	unit, unknown := c.quantity.unit(symbol)
 	exact := func(s mechanism.Species) bool { return strings.EqualFold(s.Name, text) }
-	if err != nil || symbol == "" || slices.ContainsFunc(m.Species, exact) {
-		name, unit = text, units.Unit{}
+	switch {
+	case symbol == "" || slices.ContainsFunc(m.Species, exact):
+		name = text
+	case unknown == nil:
+		c.symbol, c.unit = symbol, unit
+	case strings.Contains(text, " "): // which no name has
+		return c, unknown
+	default:
+		name = text
 	}
-	k, err := m.SpeciesIndex(name)
-	return k, unit, err
+	c.species, err = m.SpeciesIndex(name)
+	return c, err
 }

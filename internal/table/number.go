@@ -58,7 +58,7 @@ type numberReader struct {
 	}
 }
 
-func (n *numberReader) read(row []string, c column, line int) (float64, error) {
+func (n *numberReader) read(row []string, c *column, line int) (float64, error) {
 	cell := strings.TrimSpace(row[c.index])
 	x, err := parseNumber(cell, n.separator != ',')
 	if err != nil {
@@ -70,7 +70,7 @@ func (n *numberReader) read(row []string, c column, line int) (float64, error) {
 	return c.unit.ToSI(x), nil
 }
 
-func (n *numberReader) readPositive(row []string, c column, line int) (float64, error) {
+func (n *numberReader) readPositive(row []string, c *column, line int) (float64, error) {
 	return c.positive(n.read(row, c, line))
 }
 

@@ -34,6 +34,14 @@ type source struct {
 	consumed  int64 // bytes of text so far
 	separator rune
 	joined    []byte
+	// ahead has the rows that have been looked at but are yet to be read. The last may be an error.
+	ahead []textRow
+}
+
+type textRow struct {
+	text []byte
+	line int
+	err  error
 }
 
 func newSource(r io.Reader, name string) *source {
@@ -80,6 +88,24 @@ func (s *source) nextLine() ([]byte, error) {
 
 // nextRow returns the next row that is not empty, and the line it starts on.
 func (s *source) nextRow() ([]byte, int, error) {
+	if len(s.ahead) == 0 {
+		return s.scanRow()
+	}
+	row := s.ahead[0]
+	s.ahead = s.ahead[1:]
+	return row.text, row.line, row.err
+}
+
+// peekRow looks at row i of those that nextRow has yet to return. Rows are looked at in order.
+func (s *source) peekRow(i int) textRow {
+	if i == len(s.ahead) {
+		text, line, err := s.scanRow()
+		s.ahead = append(s.ahead, textRow{bytes.Clone(text), line, err})
+	}
+	return s.ahead[i]
+}
+
+func (s *source) scanRow() ([]byte, int, error) {
 	for {
 		text, err := s.nextLine()
 		if err != nil {

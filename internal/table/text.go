@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"encoding/csv"
 	"fmt"
 	"strings"
@@ -21,14 +20,6 @@ type textTable struct {
 	width         int
 	numbers       numberReader
 	decimalCommas bool
-	// ahead has the rows that were read as a sample, and then the error that ended it.
-	ahead []textRow
-}
-
-type textRow struct {
-	text []byte
-	line int
-	err  error
 }
 
 func (t *textTable) locate(line int) string {
@@ -42,18 +33,26 @@ func (t *textTable) expected(read int) int {
 	return max(read, int(float64(read+len(t.ahead))*float64(t.size)/float64(t.consumed)))
 }
 
-// prepare gathers the sample's evidence on the decimal mark, and leaves its errors for later.
+// prepare reads any row of units. It also gathers the sample's evidence on the decimal mark, and leaves
+// the sample's errors for later.
 func (t *textTable) prepare(l *layout) error {
 	t.width, t.numbers.separator = len(l.header), t.separator
-	columns := l.stateColumns()
-	for end := t.consumed + sampleBytes; t.separator != ',' && len(t.ahead) < sampleRows && t.consumed < end; {
-		text, line, err := t.source.nextRow()
-		if t.ahead = append(t.ahead, textRow{bytes.Clone(text), line, err}); err != nil {
+	columns, end := l.stateColumns(), t.consumed+sampleBytes
+	symbols, err := t.readUnits(t.width, columns...)
+	if err != nil {
+		return err
+	}
+	for i, symbol := range symbols {
+		l.header[i] = withUnit(l.header[i], symbol)
+	}
+	for i := 0; t.separator != ',' && i < sampleRows && t.consumed < end; i++ {
+		sample := t.peekRow(i)
+		if sample.err != nil {
 			break
 		}
-		if row, err := readRow(newCellReader(text, t.separator), t.width); err == nil {
+		if row, err := readRow(newCellReader(sample.text, t.separator), t.width); err == nil {
 			for _, c := range columns {
-				_, _ = t.numbers.read(row, c, line)
+				_, _ = t.numbers.read(row, c, sample.line)
 			}
 		}
 	}
@@ -62,15 +61,6 @@ func (t *textTable) prepare(l *layout) error {
 }
 
 func (t *textTable) extraColumn(_ int, name string) Column { return Column{Name: name, Kind: Text} }
-
-func (t *textTable) nextRow() ([]byte, int, error) {
-	if len(t.ahead) == 0 {
-		return t.source.nextRow()
-	}
-	row := t.ahead[0]
-	t.ahead = t.ahead[1:]
-	return row.text, row.line, row.err
-}
 
 func (t *textTable) appendRow(piece, row []byte) []byte { return append(append(piece, row...), '\n') }
 
@@ -102,7 +92,7 @@ func (c *textCells) next(line int) (err error) {
 	return err
 }
 
-func (c *textCells) number(at *column) (float64, error) { return c.numbers.read(c.row, *at, c.line) }
+func (c *textCells) number(at *column) (float64, error) { return c.numbers.read(c.row, at, c.line) }
 
 // extra makes a clone, which lets go of the rest of the row.
 func (c *textCells) extra(index int) string { return strings.Clone(strings.TrimSpace(c.row[index])) }

@@ -34,30 +34,40 @@ type Kind struct {
 	units   map[string]Unit
 }
 
-var celsius = Unit{scale: 1, origin: 273.15}
+var (
+	celsius = Unit{scale: 1, origin: 273.15}
+	percent = Unit{scale: 0.01}
+	ppm     = Unit{scale: 1e-6}
+	ppb     = Unit{scale: 1e-9}
+)
 
 // The kinds that flags and table headers use.
 var (
 	Plain       = Kind{}
-	Temperature = Kind{"K or °C", map[string]Unit{"k": {}, "c": celsius, "°c": celsius, "degc": celsius}}
-	Pressure    = Kind{"Pa, kPa, MPa, bar, mbar, atm or torr", map[string]Unit{
-		"pa": {}, "kpa": {scale: 1e3}, "mpa": {scale: 1e6}, "bar": {scale: 1e5}, "mbar": {scale: 100},
+	Ratio       = Kind{"-", map[string]Unit{"-": {}}}
+	Temperature = Kind{"K or °C", map[string]Unit{
+		"k": {}, "°k": {}, "degk": {}, "kelvin": {},
+		"c": celsius, "°c": celsius, "℃": celsius, "degc": celsius, "celsius": celsius}}
+	Pressure = Kind{"Pa, hPa, kPa, MPa, bar, mbar, atm or torr", map[string]Unit{
+		"pa": {}, "hpa": {scale: 100}, "kpa": {scale: 1e3}, "mpa": {scale: 1e6}, "bar": {scale: 1e5}, "mbar": {scale: 100},
 		"atm": {scale: 101325}, "torr": {scale: 101325.0 / 760}}}
 	Time = Kind{"s, ms, us or ns", map[string]Unit{
-		"s": {}, "sec": {}, "ms": {scale: 1e-3}, "ns": {scale: 1e-9},
-		"us": {scale: 1e-6}, "\u00b5s": {scale: 1e-6}, "\u03bcs": {scale: 1e-6}}}
+		"s": {}, "sec": {}, "seconds": {}, "ms": {scale: 1e-3}, "msec": {scale: 1e-3}, "ns": {scale: 1e-9},
+		"us": {scale: 1e-6}, "usec": {scale: 1e-6}, "\u00b5s": {scale: 1e-6}, "\u03bcs": {scale: 1e-6}}}
 	Rate = Kind{"/s, /ms, %/s or %/ms", map[string]Unit{
 		"/s": {}, "/ms": {scale: 1e3}, "%/s": {scale: 0.01}, "%/ms": {scale: 10}}}
 	Density = Kind{"kg/m3 or g/cm3", map[string]Unit{
 		"kg/m3": {}, "kg/m^3": {}, "kg/m³": {},
 		"g/cm3": {scale: 1e3}, "g/cm^3": {scale: 1e3}, "g/cm³": {scale: 1e3}}}
-	Fraction = Kind{"-, % or ppm", map[string]Unit{
-		"-": {}, "kg/kg": {}, "mol/mol": {}, "%": {scale: 0.01}, "ppm": {scale: 1e-6}}}
+	MoleFraction = Kind{"-, %, mol%, ppm or ppb for moles", map[string]Unit{
+		"-": {}, "mol/mol": {}, "%": percent, "mol%": percent, "vol%": percent, "ppm": ppm, "ppmv": ppm, "ppb": ppb}}
+	MassFraction = Kind{"-, %, wt%, ppm or ppb for mass", map[string]Unit{
+		"-": {}, "kg/kg": {}, "%": percent, "wt%": percent, "mass%": percent, "ppm": ppm, "ppb": ppb}}
 )
 
-// Unit looks a symbol up in any letter case. No symbol means SI.
+// Unit looks a symbol up in any letter case and spacing. No symbol means SI.
 func (k Kind) Unit(symbol string) (Unit, error) {
-	unit, known := k.units[strings.ToLower(symbol)]
+	unit, known := k.units[strings.ToLower(strings.ReplaceAll(symbol, " ", ""))]
 	switch {
 	case known || symbol == "":
 		return unit, nil

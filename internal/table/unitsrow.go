@@ -1,0 +1,87 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// readUnits takes in the row under the header if that has units, and otherwise leaves it to be read as
+// data. It gives the units to the columns, of which the first two are the table's main quantities, and
+// returns the symbols of all the header's columns, or nil.
+func (s *source) readUnits(width int, columns ...*column) ([]string, error) {
+	first := s.peekRow(0)
+	cells := splitCells(first.text, s.separator)
+	symbols := make([]string, max(width, len(cells)))
+	for i, cell := range cells {
+		symbols[i] = unitSymbol(cell)
+	}
+	if !areUnits(symbols, columns) {
+		return nil, nil
+	}
+	s.ahead = nil
+	// Between spaces, nothing shows which cell is the empty one.
+	if len(cells) > width || len(cells) < width && s.separator == ' ' {
+		return nil, fmt.Errorf("the row of units has %d cells, but the header names %d; write - for no unit", len(cells), width)
+	}
+	for _, c := range columns {
+		if err := c.takeUnit(symbols[c.index]); err != nil {
+			return nil, fmt.Errorf("column %s, in the row of units: %w", c.heading, err)
+		}
+	}
+	return symbols, nil
+}
+
+// unitSymbol finds the unit in "[K]", "(bar)" or "/ms". A dimensionless one is "-".
+func unitSymbol(cell string) string {
+	if loneUnit.MatchString(cell) {
+		cell = strings.TrimSpace(cell[1 : len(cell)-1])
+	}
+	if cell != "" && strings.Trim(cell, "-–—") == "" {
+		return "-"
+	}
+	return strings.TrimPrefix(cell, "/")
+}
+
+// areUnits tells units from numbers, and from a row of data that has a label but no values.
+func areUnits(symbols []string, columns []*column) bool {
+	numeral := func(c *column) bool { return isNumeral(symbols[c.index]) }
+	named := func(c *column) bool { return symbols[c.index] != "" && symbols[c.index] != "-" && !numeral(c) }
+	all := strings.Join(symbols, "")
+	onlyDashes := all != "" && strings.Trim(all, "-") == ""
+	return onlyDashes || !slices.ContainsFunc(columns[:2], numeral) && slices.ContainsFunc(columns, named)
+}
+
+// isNumeral also holds for NaN, and for a number that is badly written.
+func isNumeral(cell string) bool {
+	_, err := strconv.ParseFloat(cell, 64)
+	return !errors.Is(err, strconv.ErrSyntax) || strings.IndexAny(strings.TrimLeft(cell, "+-\u2212.,"), "0123456789") == 0
+}
+
+func (c *column) takeUnit(symbol string) error {
+	if symbol == "1" {
+		symbol = "-"
+	}
+	unit, err := c.quantity.unit(symbol)
+	switch {
+	case symbol == "", symbol == "-" && err != nil:
+		return nil
+	case err != nil:
+		return err
+	case c.symbol != "" && unit != c.unit:
+		return fmt.Errorf("%.40q contradicts the heading's %q", symbol, c.symbol)
+	}
+	c.unit = unit
+	return nil
+}
+
+// withUnit keeps the unit of a column that passes through, whose numbers stay as they are.
+func withUnit(heading, symbol string) string {
+	_, own := splitUnit(heading)
+	if symbol == "" || symbol == "-" || own == symbol {
+		return heading
+	}
+	return strings.TrimSpace(heading + " [" + symbol + "]")
+}
