@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,10 +9,13 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/outfile"
 	"github.com/exp4/exp4/internal/table"
 	"github.com/exp4/exp4/internal/units"
 	"github.com/exp4/exp4/log"
 )
+
+var logNames = []string{"steps.csv", "rejects.csv"}
 
 // stepLog is --log-dir with its flags. Its zero value logs nothing.
 type stepLog struct {
@@ -58,7 +62,7 @@ func (l *stepLog) prepare(files *files) error {
 		}
 		return nil
 	}
-	for _, name := range []string{"steps.csv", "rejects.csv"} {
+	for _, name := range logNames {
 		if err := files.reserve(filepath.Join(l.folder, name), "--log-dir"); err != nil {
 			return err
 		}
@@ -110,5 +114,9 @@ func (l *stepLog) close() error {
 	if l.first == nil && l.systems != nil {
 		say("warning: no system that --log-systems names took a step")
 	}
-	return l.dir.Close()
+	err := l.dir.Close()
+	for _, name := range logNames {
+		err = errors.Join(err, outfile.Sync(filepath.Join(l.folder, name)))
+	}
+	return err
 }

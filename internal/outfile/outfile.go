@@ -183,7 +183,7 @@ func (f *File) IsRegular() bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// Commit ends the output and gives it its name.
+// Commit ends the output, and puts it on the disk under its name.
 func (f *File) Commit() error { return f.commit(f.target) }
 
 // CommitBeside leaves the target as it is, and returns the new name that the
@@ -204,16 +204,17 @@ func (f *File) commit(name string) error {
 	if f.borrowed {
 		return nil
 	}
-	if f.replaces {
-		// The old contents go only once the new ones would survive a power cut.
-		if err := f.file.Sync(); err != nil {
-			return f.Explain(err)
-		}
+	if f.target == "" {
+		return f.Explain(f.file.Close())
 	}
-	if err := f.file.Close(); err != nil || f.target == "" {
+	// The file gets its name only once its contents would survive a power cut.
+	if err := syncAndClose(f.file); err != nil {
 		return f.Explain(err)
 	}
-	return f.Explain(os.Rename(f.file.Name(), name))
+	if err := os.Rename(f.file.Name(), name); err != nil {
+		return f.Explain(err)
+	}
+	return f.Explain(syncFolderOf(name))
 }
 
 // Discard removes what has not been committed. It may be called at any time,

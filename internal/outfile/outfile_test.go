@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -60,6 +61,34 @@ func TestOldFileStaysUntilCommit(t *testing.T) {
 	if info, _ := os.Stat("out.csv"); info.Mode().Perm() != 0o662 {
 		t.Errorf("the mode became %v", info.Mode())
 	}
+}
+
+func TestContentsAreSyncedBeforeTheNameAndTheFolderAfter(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var calls []string
+	var answer error
+	defer func(old func(*os.File) error) { syncFile = old }(syncFile)
+	syncFile = func(f *os.File) error {
+		info, err := f.Stat()
+		must(t, err)
+		_, absent := os.Stat("out.csv")
+		calls = append(calls, fmt.Sprintf("folder %t, named %t", info.IsDir(), absent == nil))
+		return answer
+	}
+	must(t, start(t, "out.csv").Commit())
+	if got := strings.Join(calls, "; "); got != "folder false, named false; folder true, named true" {
+		t.Errorf("synced: %s", got)
+	}
+
+	answer = syscall.EINVAL
+	must(t, start(t, "unsynced.csv").Commit())
+	answer = syscall.EIO
+	lost := start(t, "lost.csv")
+	if lost.Commit() == nil || Sync("out.csv") == nil {
+		t.Error("a failure of the disk goes unreported")
+	}
+	lost.Discard()
+	expectEntries(t, 2)
 }
 
 func TestCommitBeside(t *testing.T) {
