@@ -76,3 +76,24 @@ func TestInterruptedJobOfVersion1Resumes(t *testing.T) {
 		t.Errorf("got %s", table)
 	}
 }
+
+func TestPartsOfVersion1WithAnUnmarkedHeadingResumeAndMerge(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("the samples are from amd64")
+	}
+	mechanism, err := filepath.Abs(filepath.Join("..", "..", "testdata", "h2o2.yaml"))
+	chemtest.Must(t, err)
+	read := samples(t)
+	t.Setenv("EXP4_SIMD", "go")
+	sweep := append([]string{"sweep", mechanism}, strings.Fields("--states formula.csv --time 1ns --device cpu --shard 1/2 -o")...)
+	for heading, flags := range map[string][]string{",=id\n": {"formula1.csv", "--resume"}, ",'=id\n": {"new.csv"}} {
+		for _, args := range [][]string{slices.Concat(sweep, flags), {"merge", flags[0], "formula0.csv", "-o", "out.csv"}} {
+			if messages, err := exec.Command("exp4", args...).CombinedOutput(); err != nil {
+				t.Fatalf("%v: %s", err, messages)
+			}
+		}
+		if table := string(read("out.csv")); !strings.Contains(table, heading) || strings.Count(table, ",no-ignition,") != 60 {
+			t.Errorf("%v gives %s", flags, table)
+		}
+	}
+}

@@ -101,11 +101,10 @@ func (f *flow) renewHead() error {
 	if f.earlier.Body.Bytes == 0 {
 		return nil
 	}
-	head := f.writer.Head()
-	if int64(len(head)) != f.earlier.HeadBytes {
+	if !f.writer.FitHead(f.earlier.HeadBytes) {
 		return fmt.Errorf("cannot resume %s, since the release that began it wrote other columns", f.name)
 	}
-	_, err := f.out.WriteAt(head, 0)
+	_, err := f.out.WriteAt(f.writer.Head(), 0)
 	return err
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/exp4/exp4/internal/npy"
+	"github.com/exp4/exp4/internal/table"
 )
 
 // Set is all the parts of one job, in order.
@@ -23,8 +24,12 @@ type Set struct {
 
 // NewSet refuses parts that are repeated or of another job, and the lack of one.
 func NewSet(parts []*Part) (*Set, error) {
+	s := new(Set)
+	if err := s.readHeads(parts); err != nil {
+		return nil, err
+	}
 	model := mostTypical(parts)
-	s := &Set{Parts: make([]*Part, model.Of)}
+	s.Parts = make([]*Part, model.Of)
 	for _, p := range parts {
 		if why := p.differences(model); why != "" {
 			return nil, fmt.Errorf("%s is from another job than %s: %s", p.name, model.name, why)
@@ -37,7 +42,7 @@ func NewSet(parts []*Part) (*Set, error) {
 	if err := s.checkComplete(); err != nil {
 		return nil, err
 	}
-	return s, s.joinHeads()
+	return s, s.countRows()
 }
 
 // mostTypical is a part of the job that most belong to, so that the odd one gets the blame.
@@ -64,7 +69,7 @@ func (p *Part) differences(other *Part) string {
 		return why
 	case p.Of != other.Of:
 		return fmt.Sprintf("it is one of %d parts, not of %d", p.Of, other.Of)
-	case p.Rows != other.Rows || p.RowsEach != other.RowsEach || p.Head.Bytes != other.Head.Bytes:
+	case p.Rows != other.Rows || p.RowsEach != other.RowsEach || p.headWidth != other.headWidth:
 		return "its table has another shape"
 	}
 	return ""
@@ -89,12 +94,22 @@ func (s *Set) checkComplete() error {
 	return fmt.Errorf("parts are missing: %s", strings.Join(missing, ", "))
 }
 
-func (s *Set) joinHeads() (err error) {
-	for _, p := range s.Parts {
-		if s.head, err = p.readHead(); err != nil {
+// readHeads keeps the longest. Those of one job may differ in the marks that some releases put before text.
+func (s *Set) readHeads(parts []*Part) error {
+	for _, p := range parts {
+		head, err := p.readHead()
+		if err != nil {
 			return err
 		}
+		if p.headWidth = len(head) - bytes.Count(head, []byte(table.TextMark)); len(head) > len(s.head) {
+			s.head = head
+		}
 	}
+	return nil
+}
+
+// countRows gives a .npy header the rows of the whole job.
+func (s *Set) countRows() error {
 	if !bytes.HasPrefix(s.head, []byte(npy.Magic)) {
 		return nil
 	}

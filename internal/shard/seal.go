@@ -38,6 +38,8 @@ type Part struct {
 	Seal
 	name string
 	file *os.File
+	// headWidth is set by NewSet.
+	headWidth int
 }
 
 // Open refuses a file that is not a finished part, but does not yet read the rows.

@@ -66,18 +66,23 @@ func (r *Row) Empty(n int) {
 	}
 }
 
-// Texts adds cells, in CSV within quotes if any reader might split them.
+// Texts adds cells. In CSV, none becomes a formula.
 func (r *Row) Texts(cells ...string) {
 	for _, cell := range cells {
 		if r.binary {
 			r.data, r.next = r.columns[r.next].arrayType().AppendText(r.data, cell), r.next+1
-			continue
+		} else {
+			r.quote(asText(cell))
 		}
-		if strings.ContainsAny(cell, ",;\t\"\r\n") {
-			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
-		}
-		r.data = append(append(r.data, cell...), ',')
 	}
+}
+
+// quote adds a cell of CSV, within quotes if any reader might split it.
+func (r *Row) quote(cell string) {
+	if strings.ContainsAny(cell, ",;\t\"\r\n") {
+		cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+	}
+	r.data = append(append(r.data, cell...), ',')
 }
 
 // PassOn ends a row with its States.Extras, whose columns are StateReader.ExtraColumns.

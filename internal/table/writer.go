@@ -29,6 +29,8 @@ type Writer struct {
 	out     io.Writer
 	array   npy.Header
 	pending Row
+	// unmarked says that the headings go without a TextMark.
+	unmarked bool
 }
 
 // NewWriter starts a table of numbers.
@@ -78,9 +80,22 @@ func (w *Writer) Head() []byte {
 		return w.array.Encode()
 	}
 	var names Row
-	names.Texts(Names(w.pending.columns)...)
+	for _, c := range w.pending.columns {
+		if w.unmarked {
+			names.quote(c.Name)
+		} else {
+			names.Texts(c.Name)
+		}
+	}
 	names.end()
 	return names.data
+}
+
+// FitHead makes the header fit the room that a table under way has for it, if that can be done.
+// The release that began the table may have left no room for a TextMark.
+func (w *Writer) FitHead(room int64) bool {
+	w.unmarked = int64(len(w.Head())) > room
+	return int64(len(w.Head())) == room
 }
 
 func (w *Writer) write(rows []byte) error {
