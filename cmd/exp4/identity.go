@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/internal/mixture"
 	"github.com/exp4/exp4/internal/stamp"
 	"github.com/exp4/exp4/mechanism"
 )
@@ -19,7 +20,7 @@ import (
 var neutralFlags = []string{"output", "shard", "resume", "plot", "log-dir", "log-systems", "thermo", "phase", "device", "threads"}
 
 // unsaidDefaults are those of flags whose variable starts empty.
-var unsaidDefaults = map[string]string{"reactor": "pressure", "oxidizer": air}
+var unsaidDefaults = map[string]string{"reactor": "pressure", "oxidizer": mixture.Air}
 
 // identity is where a job's stamp comes from.
 type identity struct {

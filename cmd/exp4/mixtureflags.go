@@ -14,21 +14,21 @@ import (
 )
 
 const (
-	air = "O2:1,N2:3.76"
 	// maxGridPoints bounds the combinations of -T, -P and --phi.
 	maxGridPoints = 10_000_000
 	// lowPressure, in Pa, is below any reactor's and above most typed in bar or atm.
 	lowPressure = 100
 
-	mixtureHelp = `MIXTURE is -T and -P, with either --phi and --fuel (and --oxidizer), or -X, or -Y.
+	mixtureHelp = `MIXTURE is -T and -P, with either --phi and --fuel (and --oxidizer), or -X, or -Y; --diluent may
+be added. An amount may be in % or ppm, or be the balance: CH4:500ppm,O2:1%,AR:balance.
 Bare numbers are SI; K, Pa, kPa, MPa, bar, atm, torr, s, ms, us or ns may follow.`
 	gridHelp = "A GRID is a list of values and start:stop:step ranges, stop included. All combinations are run."
 )
 
 // mixtureFlags are the MIXTURE of the synopses.
 type mixtureFlags struct {
-	temperatures, pressures, phis []float64
-	fuel, oxidizer, moles, masses string
+	temperatures, pressures, phis          []float64
+	fuel, oxidizer, moles, masses, diluent string
 }
 
 func (f *mixtureFlags) define(flags *pflag.FlagSet, placeholder string) {
@@ -36,15 +36,16 @@ func (f *mixtureFlags) define(flags *pflag.FlagSet, placeholder string) {
 	flags.VarP(gridValue(&f.pressures, placeholder, units.Pressure, false), "pressure", "P", "initial pressure, as in 10atm")
 	flags.Var(gridValue(&f.phis, placeholder, units.Plain, true), "phi", "equivalence ratio")
 	flags.Var(textValue(&f.fuel, "MIX"), "fuel", "a species, or moles as in CH4:0.9,C2H6:0.1")
-	flags.Var(textValue(&f.oxidizer, "MIX"), "oxidizer", "a species or moles (default "+air+")")
+	flags.Var(textValue(&f.oxidizer, "MIX"), "oxidizer", "a species, moles, or air, which is "+mixture.Air+" (default air)")
 	flags.VarP(textValue(&f.moles, "MIX"), "mole-fractions", "X", "the whole mixture by moles, as in CH4:1,O2:2,N2:7.52")
 	flags.VarP(textValue(&f.masses, "MIX"), "mass-fractions", "Y", "the whole mixture by mass")
+	flags.Var(textValue(&f.diluent, "MIX"), "diluent", "a gas and its share of all the moles, as in AR:0.9")
 }
 
 func (f *mixtureFlags) byRatio() bool { return f.phis != nil || f.fuel != "" || f.oxidizer != "" }
 
 func (f *mixtureFlags) given() bool {
-	return f.temperatures != nil || f.pressures != nil || f.byRatio() || f.moles != "" || f.masses != ""
+	return f.temperatures != nil || f.pressures != nil || f.byRatio() || f.moles != "" || f.masses != "" || f.diluent != ""
 }
 
 func (f *mixtureFlags) points() float64 {
@@ -85,12 +86,27 @@ func (f *mixtureFlags) checkOrStates(command, states string) error {
 
 // composition returns what fills in the mass fractions at an equivalence ratio.
 func (f *mixtureFlags) composition(m *mechanism.Mechanism) (func(phi float64, y []float64), error) {
+	compose, err := f.undiluted(m)
+	if err != nil || f.diluent == "" {
+		return compose, err
+	}
+	diluent, err := mixture.ParseDiluent(m, f.diluent)
+	if err != nil {
+		return nil, badInputf("--diluent: %v", err)
+	}
+	return func(phi float64, y []float64) {
+		compose(phi, y)
+		diluent.Dilute(y)
+	}, nil
+}
+
+func (f *mixtureFlags) undiluted(m *mechanism.Mechanism) (func(phi float64, y []float64), error) {
 	if !f.byRatio() {
-		flag, text := "-Y", f.masses
+		flag, text, parse := "-Y", f.masses, mixture.ParseByMass
 		if f.moles != "" {
-			flag, text = "-X", f.moles
+			flag, text, parse = "-X", f.moles, mixture.Parse
 		}
-		fractions, err := mixture.Parse(m, text)
+		fractions, err := parse(m, text)
 		if err != nil {
 			return nil, badInputf("%s: %v", flag, err)
 		}
@@ -105,7 +121,7 @@ func (f *mixtureFlags) composition(m *mechanism.Mechanism) (func(phi float64, y 
 	}
 	flag, text := "--oxidizer", f.oxidizer
 	if text == "" {
-		flag, text = "--oxidizer is needed, since the mechanism cannot make air", air
+		flag, text = "--oxidizer is needed, since the mechanism cannot make air", mixture.Air
 	}
 	oxidizer, err := mixture.Parse(m, text)
 	if err != nil {

@@ -5,97 +5,73 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/exp4/exp4/internal/units"
 	"github.com/exp4/exp4/mechanism"
 )
 
-// maxNameCommas bounds the search for the end of a species name.
-const maxNameCommas = 16
-
-var (
-	spacedColon = regexp.MustCompile(`\s*:\s*`)
-	separator   = regexp.MustCompile(`\s*,\s*|\s+`)
-)
-
-// Parse reads one species name, or amounts as in "CH4:1,O2:2,N2:7.52", and
-// returns a fraction per species. A name may hold commas and colons.
+// Parse reads one name, or moles as in "CH4:1,O2:2,N2:7.52" or "CH4:500ppm,O2:1%,AR:balance",
+// and returns a mole fraction per species.
 func Parse(m *mechanism.Mechanism, text string) ([]float64, error) {
-	text = strings.TrimSpace(text)
-	if text == "" {
-		return nil, errors.New("no species is given")
+	return termReader{mech: m}.composition(text)
+}
+
+// ParseByMass is Parse for masses and mass fractions.
+func ParseByMass(m *mechanism.Mechanism, text string) ([]float64, error) {
+	return termReader{mech: m, byMass: true}.composition(text)
+}
+
+func (r termReader) composition(text string) ([]float64, error) {
+	if pure, err := r.named(strings.TrimSpace(text)); err == nil || strings.EqualFold(text, "air") {
+		return pure.gas, err
 	}
-	amounts := make([]float64, len(m.Species))
-	if k, err := m.SpeciesIndex(text); err == nil {
-		amounts[k] = 1
-		return amounts, nil
+	terms, err := r.terms(text)
+	if err != nil {
+		return nil, err
 	}
-	given := make([]bool, len(m.Species))
-	pieces := separator.Split(spacedColon.ReplaceAllString(strings.TrimSuffix(text, ","), ":"), -1)
-	for len(pieces) > 0 {
-		term, used, err := firstTerm(m, pieces)
-		if err != nil {
-			return nil, err
-		}
-		switch name := m.Species[term.Species].Name; {
-		case given[term.Species]:
-			return nil, fmt.Errorf("%s is given twice", name)
-		case term.Value < 0:
-			return nil, fmt.Errorf("the amount of %s is negative", name)
-		}
-		given[term.Species], amounts[term.Species] = true, term.Value
-		pieces = pieces[used:]
+	if err := complete(terms); err != nil {
+		return nil, err
 	}
-	if sum := floats.Sum(amounts); sum == 0 || math.IsInf(sum, 0) {
+	amounts := addUp(terms)
+	if sum := floats.Sum(amounts); !(sum > 0 && sum <= math.MaxFloat64) {
 		return nil, fmt.Errorf("the amounts add up to %g", sum)
 	}
 	Normalize(amounts)
 	return amounts, nil
 }
 
-// firstTerm joins as few pieces as make a NAME:AMOUNT, and says how many.
-func firstTerm(m *mechanism.Mechanism, pieces []string) (mechanism.Term, int, error) {
-	var firstErr error
-	for used := 1; used <= min(len(pieces), maxNameCommas+1); used++ {
-		if !strings.Contains(pieces[used-1], ":") {
-			continue
-		}
-		term, err := parseTerm(m, strings.Join(pieces[:used], ","))
-		if err == nil {
-			return term, used, nil
-		}
-		if firstErr == nil {
-			firstErr = err
-		}
+func isBalance(t term) bool { return t.isBalance }
+
+// complete gives the balance its amount. Without one, amounts with a unit must make up the whole,
+// since dividing them by their sum would change what they say.
+func complete(terms []term) error {
+	// Shares are published to as few as two digits.
+	const publishedRounding, rounding = 0.01, 1e-12
+	sum, rest := floats.Sum(addUp(terms)), slices.IndexFunc(terms, isBalance)
+	switch {
+	case rest < 0 && slices.ContainsFunc(terms, func(t term) bool { return t.hasUnit }) && math.Abs(sum-1) > publishedRounding+rounding:
+		return fmt.Errorf("the amounts add up to %.6g%%; with a unit they must make 100%%, or leave the rest to a gas, as in N2:balance", 100*sum)
+	case rest < 0:
+		return nil
+	case slices.ContainsFunc(terms[rest+1:], isBalance):
+		return errors.New("only one gas can be the balance")
+	case sum > 1+rounding:
+		return fmt.Errorf("the other amounts add up to %.6g%%, which leaves no balance; beside one, 0.02 means 2%%", 100*sum)
 	}
-	_, err := m.SpeciesIndex(pieces[0])
-	if err == nil {
-		return mechanism.Term{}, 0, fmt.Errorf("%s has no amount; write %[1]s:1", pieces[0])
-	}
-	if _, notNumber := units.Plain.Parse(pieces[0]); notNumber == nil {
-		return mechanism.Term{}, 0, fmt.Errorf("%.40q has no species; the decimal mark is a point", pieces[0])
-	}
-	if firstErr != nil {
-		err = firstErr
-	}
-	return mechanism.Term{}, 0, err
+	terms[rest].amount = max(1-sum, 0)
+	return nil
 }
 
-func parseTerm(m *mechanism.Mechanism, text string) (mechanism.Term, error) {
-	colon := strings.LastIndexByte(text, ':')
-	k, err := m.SpeciesIndex(text[:colon])
-	if err != nil {
-		return mechanism.Term{}, err
+// addUp returns the amount of each species.
+func addUp(terms []term) []float64 {
+	amounts := make([]float64, len(terms[0].gas))
+	for _, t := range terms {
+		floats.AddScaled(amounts, t.amount, t.gas)
 	}
-	amount, err := units.Plain.Parse(text[colon+1:])
-	if err != nil {
-		return mechanism.Term{}, fmt.Errorf("the amount of %s: %w", text[:colon], err)
-	}
-	return mechanism.Term{Species: k, Value: amount}, nil
+	return amounts
 }
 
 // Normalize divides fractions by their sum.

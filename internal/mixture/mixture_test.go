@@ -66,7 +66,12 @@ func TestParse(t *testing.T) {
 		"CH4:1 O2:3 N2:0":             {"CH4": 0.25, "O2": 0.75},
 		"C3H7(1,N)":                   {"C3H7(1,N)": 1},
 		"O2:2,1,3-C4H6:1,C3H7(1,N):1": {"O2": 0.5, "1,3-C4H6": 0.25, "C3H7(1,N)": 0.25},
-		"A:2,B:1,O2:1":                {"A:2,B": 0.5, "O2": 0.5},
+		"CH4:500ppm,O2:1%,AR:balance": {"CH4": 5e-4, "O2": 0.01, "AR": 0.9895},
+		"AR: Bal, CH4: 500 PPM, O2: 1 mol%, N2:0.2": {"CH4": 5e-4, "O2": 0.01, "N2": 0.2, "AR": 0.7895},
+		"CH4:33%,O2:33%,N2:33%":                     {"CH4": 1.0 / 3, "O2": 1.0 / 3, "N2": 1.0 / 3},
+		"Air":                                       {"O2": 1 / 4.76, "N2": 3.76 / 4.76},
+		"CH4:1,air:4.76,O2:1":                       {"CH4": 1 / 6.76, "O2": 2 / 6.76, "N2": 3.76 / 6.76},
+		"A:2,B:1,O2:1":                              {"A:2,B": 0.5, "O2": 0.5},
 	} {
 		expectFractions(t, m, text, mustParse(t, m, text), want)
 	}
@@ -74,21 +79,55 @@ func TestParse(t *testing.T) {
 
 func TestParseRefuses(t *testing.T) {
 	for text, cause := range map[string]string{
-		" ":                  "no species",
-		"CH5":                "nearest: CH4",
-		"O2:1,CH5:1":         "nearest: CH4",
-		"CH4,O2":             "CH4 has no amount",
-		"CH4,O2:2":           "CH4 has no amount",
-		"CH4:1,ch4:2":        "given twice",
-		"CH4:-1,O2:2":        "negative",
-		"CH4:0":              "add up to 0",
-		"CH4:x":              "amount of CH4",
-		"CH4:0,5,O2:1":       "decimal mark",
-		"CH4:1;O2:2":         "unknown species",
-		"CH4:NaN,O2:1":       "not a number",
-		"CH4:1e308,O2:1e308": "add up to +Inf",
+		" ":                     "no species",
+		"CH5":                   "nearest: CH4",
+		"O2:1,CH5:1":            "nearest: CH4",
+		"CH4,O2":                "CH4 has no amount",
+		"CH4,O2:2":              "CH4 has no amount",
+		"CH4:1,ch4:2":           "given twice",
+		"CH4:-1,O2:2":           "negative",
+		"CH4:500ppm,O2:1%":      "add up to 1.05%",
+		"CH4:1%,O2:1,N2:3.76":   "add up to 477%",
+		"CH4:2,AR:balance":      "leaves no balance",
+		"N2:balance,AR:balance": "only one",
+		"CH4:5wt%,AR:balance":   `unknown unit "wt%"`,
+		"CH4:0,5%,AR:balance":   "decimal mark",
+		"CH4:0":                 "add up to 0",
+		"CH4:x":                 "amount of CH4",
+		"CH4:0,5,O2:1":          "decimal mark",
+		"CH4:1;O2:2":            "unknown species",
+		"CH4:NaN,O2:1":          "not a number",
+		"CH4:1e308,O2:1e308":    "add up to +Inf",
 	} {
 		if _, err := Parse(testMechanism(), text); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q gives %v, want %q", text, err, cause)
+		}
+	}
+}
+
+func TestAirByMass(t *testing.T) {
+	m := testMechanism()
+	y, err := ParseByMass(m, "CH4:10wt%,air:balance")
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectFractions(t, m, "by mass", y, map[string]float64{"CH4": 0.1, "N2": 0.9 * 0.7670002848599555, "O2": 0.9 * 0.23299971514004453})
+}
+
+func TestDiluentTakesItsShareOfTheMoles(t *testing.T) {
+	m := testMechanism()
+	d, err := ParseDiluent(m, "AR:0.5,N2:20%")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, want := mustParse(t, m, "CH4:1,O2:1,N2:1"), mustParse(t, m, "CH4:0.1,O2:0.1,N2:0.3,AR:0.5")
+	MolesToMass(m, got)
+	MolesToMass(m, want)
+	if d.Dilute(got); !floats.EqualApprox(got, want, 1e-14) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	for text, cause := range map[string]string{"AR": "no amount", "AR:90": "9000%", "AR:0.5,N2:0.5": "100%", "AR:balance": "share"} {
+		if _, err := ParseDiluent(m, text); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q gives %v, want %q", text, err, cause)
 		}
 	}
@@ -148,6 +187,7 @@ func TestFitRange(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add("O2:2, 1,3-C4H6:1 A:2,B:1e-3")
 	f.Add("ch4")
+	f.Add("CH4:500 ppm,O2:1%,air:balance")
 	m := testMechanism()
 	f.Fuzz(func(t *testing.T, text string) {
 		if x, err := Parse(m, text); err == nil && !(floats.Min(x) >= 0 && math.Abs(floats.Sum(x)-1) < 1e-12) {
