@@ -11,6 +11,8 @@ import (
 type files struct {
 	claims []claim
 	inputs map[string]*input // by the name that was given
+	// experiments has the name and the digest of each file that validate has read.
+	experiments []string
 	// inPlace says that the output is to replace the table of states.
 	inPlace bool
 

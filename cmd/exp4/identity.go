@@ -40,6 +40,9 @@ func (id identity) stamp() (job stamp.Job, err error) {
 		Device:    deviceKind(id.device),
 		Program:   strings.Fields(version())[1],
 	}
+	if id.files.experiments != nil {
+		job.Experiments = stamp.Digest(id.files.experiments)
+	}
 	id.flags.Visit(func(flag *pflag.Flag) {
 		const longestShown = 60
 		pinned := job.Command == "sensitivity" && strings.HasSuffix(flag.Name, "tol") // it tightens only those that are not given

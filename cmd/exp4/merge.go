@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/spf13/pflag"
 
@@ -46,8 +48,13 @@ func (c *merge) run(_ context.Context, files *files, names []string) error {
 	for i := 0; out.Target() == "" && i < len(set.Parts) && err == nil; i++ {
 		err = set.Parts[i].Verify()
 	}
+	var merged bytes.Buffer
+	to, scored := io.Writer(out), set.Parts[0].Job.Command == validateCommand.name
+	if scored {
+		to = io.MultiWriter(out, &merged)
+	}
 	if err == nil {
-		err = set.Merge(out)
+		err = set.Merge(to)
 	}
 	if shard.IsDamage(err) {
 		return badInput(err)
@@ -58,7 +65,16 @@ func (c *merge) run(_ context.Context, files *files, names []string) error {
 	if err != nil {
 		return err
 	}
-	return reportParts(set.Parts)
+	var all tally
+	if scored {
+		series, err := readSeries(&merged)
+		if err != nil {
+			return err
+		}
+		reportScores(series)
+		all.noun = "point"
+	}
+	return all.reportParts(set.Parts)
 }
 
 func openParts(files *files, names []string) (*shard.Set, error) {
@@ -75,11 +91,10 @@ func openParts(files *files, names []string) (*shard.Set, error) {
 	return shard.NewSet(parts)
 }
 
-func reportParts(parts []*shard.Part) error {
-	var all tally
+func (t *tally) reportParts(parts []*shard.Part) error {
 	for _, p := range parts {
 		warnOfRelease("part "+p.String(), p.Job, parts[0].Job)
-		all.add(p.Account)
+		t.add(p.Account)
 	}
-	return all.conclude(fmt.Sprintf("in %s from %s", plural(len(parts), "part"), parts[0].Job.Device))
+	return t.conclude(fmt.Sprintf("in %s from %s", plural(len(parts), "part"), parts[0].Job.Device))
 }

@@ -217,6 +217,41 @@ func TestPicturesAndSamplesOutliveAFullDisk(t *testing.T) {
 	}
 }
 
+func TestValidateResumesWithItsScoresAndPicture(t *testing.T) {
+	w := newWorkplace(t, "validate", "shots.yaml --plot out.svg -o out.csv")
+	text := `apparatus: {kind: shock tube}
+common-properties:
+  composition: {kind: mole fraction, species: [{species-name: H2, amount: [0.5]}, {species-name: O2, amount: [0.5]}]}
+  pressure: [1 atm]
+  ignition-type: {target: pressure, type: d/dt max}
+datapoints:
+- {temperature: [1100 K], ignition-delay: [50 us], ignition-type: {target: soot, type: max}}
+- {temperature: [400 K], ignition-delay: [50 us]}
+- {temperature: [1100 K], ignition-delay: [50 us], volume-history: {time: {units: s, column: 0}, volume: {units: cm3, column: 1}, values: {filename: v.csv}}}
+`
+	for i := range 150 {
+		text += fmt.Sprintf("- {temperature: [%d K], ignition-delay: [50 us]}\n", 1000+2*i)
+	}
+	inputs := map[string]string{"shots.yaml": text, "v.csv": "0,1\n1,0.5\n"}
+	for name, text := range inputs {
+		chemtest.Must(t, os.WriteFile(w.path(name), []byte(text), 0o600))
+	}
+	whole := w.run(1, "")
+	picture := w.read("out.svg")
+	chemtest.Must(t, os.Rename(w.path("out.csv"), w.path("whole.csv")))
+	w.expectIn(w.runWithin(8, 1, ""), "the work so far")
+	for name, text := range inputs {
+		chemtest.Must(t, os.WriteFile(w.path(name), []byte(strings.Replace(text, "0.5", "0.4", 1)), 0o600))
+		w.expectIn(w.run(2, "--resume"), "the ChemKED files differ")
+		chemtest.Must(t, os.WriteFile(w.path(name), []byte(text), 0o600))
+	}
+	messages := w.run(1, "--resume")
+	w.expectIn(messages, `after [1-9]`)
+	if w.expectSame("out.csv", "whole.csv", messages, whole); !bytes.Equal(w.read("out.svg"), picture) {
+		t.Error("the picture differs")
+	}
+}
+
 func TestOnlyTheSameReleaseUsesNotes(t *testing.T) {
 	w := newWorkplace(t, "uncertainty", "-T 1200 -P 1atm --phi 1 --fuel H2 --method rodas4 --rtol 1e-4 --samples 40")
 	w.run(0, "-o whole.csv")

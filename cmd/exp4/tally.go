@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -22,6 +23,10 @@ type tally struct {
 	fits    mixture.FitRange
 	// circumstance goes before the description of a failure.
 	circumstance string
+	// noun is what the summary calls a system, if not that.
+	noun string
+	// details, if set, prints what comes before the summary, in the place of the first failures.
+	details func()
 
 	systems, failed, noIgnition int
 	failures                    []string
@@ -120,11 +125,10 @@ func (t *tally) report(device string) error {
 
 // conclude prints the failures, and a summary that says how the systems were solved.
 func (t *tally) conclude(how string) error {
-	for _, failure := range t.failures {
-		say("%s", failure)
-	}
-	if more := t.failed - len(t.failures); more > 0 {
-		say("and %d more failed", more)
+	if t.details != nil {
+		t.details()
+	} else {
+		t.nameFailures()
 	}
 	say("%s", t.summary(how))
 	if t.failed > 0 {
@@ -133,8 +137,17 @@ func (t *tally) conclude(how string) error {
 	return nil
 }
 
+func (t *tally) nameFailures() {
+	for _, failure := range t.failures {
+		say("%s", failure)
+	}
+	if more := t.failed - len(t.failures); more > 0 {
+		say("and %d more failed", more)
+	}
+}
+
 func (t *tally) summary(how string) string {
-	text := fmt.Sprintf("%s %s, %d failed", plural(t.systems, "system"), how, t.failed)
+	text := fmt.Sprintf("%s %s, %d failed", plural(t.systems, cmp.Or(t.noun, "system")), how, t.failed)
 	if t.noIgnition > 0 {
 		text += fmt.Sprintf(", %d without ignition", t.noIgnition)
 	}

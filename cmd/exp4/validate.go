@@ -1,14 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -16,6 +14,7 @@ import (
 	"github.com/exp4/exp4/internal/chemked"
 	"github.com/exp4/exp4/internal/experiment"
 	"github.com/exp4/exp4/internal/plot"
+	"github.com/exp4/exp4/internal/table"
 	"github.com/exp4/exp4/mechanism"
 )
 
@@ -36,7 +35,7 @@ first stages, in K, Pa and s. Standard error gets the log error of each file.`,
 		flags.Var(list{value[string]{new(string), "NAME=SPECIES", c.addAliases}}, "species", "the mechanism's name for a species of the files; may be repeated")
 		flags.Var(textValue(&c.choices.Definition, "DEF"), "ignition", "a definition as for sweep, in place of each point's own")
 		flags.Var(timeValue(&c.choices.Until), "time", "time after which a point is no-ignition")
-		c.outputs.define(flags)
+		c.outputs.defineLong(flags)
 		c.outputs.picture.define(flags, "measured and simulated delays over 1000/T")
 		c.mechanism.define(flags)
 		c.defineSolver(flags)
@@ -49,6 +48,15 @@ type validate struct {
 	solver    solverFlags
 	outputs   outputs
 	choices   experiment.Options
+	points    *points
+	// results are those of this part's points, and of the runs that this one goes on from.
+	results []pointResult
+}
+
+type pointResult struct {
+	Index     int
+	Outcome   exp4.Outcome
+	Simulated exp4.Delay
 }
 
 // defineSolver leaves out the flags of the reactor, which the files describe.
@@ -62,7 +70,8 @@ func (c *validate) defineSolver(flags *pflag.FlagSet) {
 	})
 }
 
-// addAliases takes a list of pairs, or one pair whose names may hold commas.
+// addAliases takes a list of pairs, or one pair whose names may hold commas. It returns all pairs so far
+// in one order, since a job's stamp keeps that text.
 func (c *validate) addAliases(text string) (string, error) {
 	pairs := strings.Split(text, ",")
 	if slices.ContainsFunc(pairs, func(pair string) bool { return !strings.Contains(pair, "=") }) {
@@ -80,7 +89,7 @@ func (c *validate) addAliases(text string) (string, error) {
 		}
 		c.choices.Aliases[name] = species
 	}
-	return text, nil
+	return strings.TrimPrefix(fmt.Sprint(c.choices.Aliases), "map"), nil
 }
 
 func (c *validate) run(ctx context.Context, files *files, operands []string) error {
@@ -92,23 +101,51 @@ func (c *validate) run(ctx context.Context, files *files, operands []string) err
 	if err != nil {
 		return err
 	}
-	if err := c.outputs.open(files); err != nil {
-		return err
-	}
-	started := time.Now()
-	device, err := c.simulate(ctx, m, options, experiment.Runnable(all))
+	c.points, options.Reactor = pointsOf(all), exp4.DrivenVolume
+	j, err := startJob(files, m, c.points, options, &c.outputs)
 	if err != nil {
 		return err
 	}
-	if err := writeTrials(c.outputs.out, all); err != nil {
+	defer j.close()
+	keepList(&c.outputs, "points", &c.results)
+	err = j.stream(ctx, pointColumns, func(ctx context.Context, s *table.States) (table.Fill, error) { return c.solve(ctx, j, s) })
+	if err != nil {
 		return err
 	}
-	if err := c.outputs.out.Commit(); err != nil {
-		return err
+	for _, r := range c.results {
+		t := c.points.all[r.Index].Trial
+		t.Outcome, t.Simulated = r.Outcome, r.Simulated
 	}
-	elapsed := time.Since(started)
-	err = c.outputs.picture.save(func(w io.Writer, format plot.Format) error { return plot.Validation(w, format, plotted(all)) })
-	return cmp.Or(err, reportTrials(all, device, elapsed))
+	if j.noun = "point"; !j.part.given() { // the scores of parts are merge's to give
+		j.details = func() {
+			reportStatuses(c.points.all)
+			reportScores(all)
+		}
+	}
+	return j.finish(func(w io.Writer, format plot.Format) error { return plot.Validation(w, format, plotted(all)) })
+}
+
+func (c *validate) solve(ctx context.Context, j *job, s *table.States) (table.Fill, error) {
+	var batch experiment.Series
+	for i := range s.Len() {
+		batch.Trials = append(batch.Trials, c.points.all[s.Index(i)].Trial)
+	}
+	runnable := experiment.Runnable([]experiment.Series{batch})
+	if err := experiment.Simulate(ctx, j.solver, runnable, c.choices.Until); err != nil {
+		return nil, err
+	}
+	j.progress.add(s.Len() - len(runnable))
+	j.systems += s.Len()
+	for i, t := range batch.Trials {
+		c.results = append(c.results, pointResult{s.Index(i), t.Outcome, t.Simulated})
+		switch why := describeTrial(t); {
+		case t.Outcome.Status == exp4.NoIgnition:
+			j.noIgnition++
+		case why != "":
+			j.fail(s, i, func() string { return why })
+		}
+	}
+	return func(row *table.Row, i int) { addPoint(row, c.points.all[s.Index(i)]) }, nil
 }
 
 func (c *validate) plan(files *files, m *mechanism.Mechanism, names []string) ([]experiment.Series, error) {
@@ -156,22 +193,21 @@ func readExperiment(files *files, name string) (*chemked.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, used := range append(file.Included, name) {
-		files.claim(used, "an experiment")
+	err = files.noteExperiment(name)
+	for _, included := range file.Included {
+		history, unreadable := files.open(included)
+		if unreadable != nil {
+			return nil, unreadable
+		}
+		err = errors.Join(err, files.noteExperiment(included), history.Close())
 	}
-	return file, nil
+	return file, err
 }
 
-func (c *validate) simulate(ctx context.Context, m *mechanism.Mechanism, o exp4.Options, trials []*experiment.Trial) (device string, err error) {
-	var bar *progress
-	o.Reactor, o.Progress = exp4.DrivenVolume, func(finished int) { bar.add(finished) }
-	solver, err := newSolver(m, o)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = solver.Close() }()
-	bar = newProgress()
-	defer bar.stop()
-	bar.expect(len(trials))
-	return solver.Device(), experiment.Simulate(ctx, solver, trials, c.choices.Until)
+// noteExperiment makes an open file part of the job, and keeps the outputs away from it.
+func (f *files) noteExperiment(name string) error {
+	f.claim(name, "an experiment")
+	digest, err := f.digest(name)
+	f.experiments = append(f.experiments, name, digest)
+	return err
 }

@@ -6,8 +6,10 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
-	"time"
+
+	"github.com/gocarina/gocsv"
 
 	"github.com/exp4/exp4"
 	"github.com/exp4/exp4/internal/chemked"
@@ -16,24 +18,35 @@ import (
 	"github.com/exp4/exp4/internal/table"
 )
 
-func writeTrials(out io.Writer, all []experiment.Series) error {
-	w := table.NewWriter(out, []string{"file", "point", "T", "P", "measured", "simulated", "status",
-		"ignition", "T_compressed", "P_compressed", "measured_first_stage", "simulated_first_stage"})
-	for _, s := range all {
-		for i, t := range s.Trials {
-			err := w.WriteRow(func(row *table.Row) {
-				row.Texts(s.File.Name)
-				row.Int(i + 1)
-				row.Floats(t.Start.T, t.Start.P, t.Delay.Value, t.Simulated.Main)
-				row.Texts(t.Status(), t.Definition)
-				row.Floats(t.Compressed.T, t.Compressed.P, cmp.Or(t.FirstStage.Value, math.NaN()), t.Simulated.FirstStage)
-			})
-			if err != nil {
-				return err
-			}
-		}
+var pointColumns = []string{"file", "point", "T", "P", "measured", "simulated", "status",
+	"ignition", "T_compressed", "P_compressed", "measured_first_stage", "simulated_first_stage"}
+
+func addPoint(row *table.Row, p point) {
+	row.Texts(p.file.Name)
+	row.Int(p.number)
+	row.Floats(p.Start.T, p.Start.P, p.Delay.Value, p.Simulated.Main)
+	row.Texts(p.Status(), p.Definition)
+	row.Floats(p.Compressed.T, p.Compressed.P, cmp.Or(p.FirstStage.Value, math.NaN()), p.Simulated.FirstStage)
+}
+
+// readSeries gets from a table of pointColumns what the scores need.
+func readSeries(from io.Reader) (all []experiment.Series, err error) {
+	var rows []struct {
+		File      string  `csv:"file"`
+		Point     int     `csv:"point"`
+		Measured  float64 `csv:"measured"`
+		Simulated float64 `csv:"simulated"` // 0 for an empty cell
 	}
-	return w.Flush()
+	err = gocsv.Unmarshal(from, &rows)
+	for _, row := range rows {
+		if row.Point == 1 || all == nil {
+			all = append(all, experiment.Series{File: &chemked.File{Name: row.File}})
+		}
+		s := &all[len(all)-1]
+		s.Trials = append(s.Trials, &experiment.Trial{
+			Point: &chemked.Point{Delay: chemked.Measure{Value: row.Measured}}, Simulated: exp4.Delay{Main: row.Simulated}})
+	}
+	return all, err
 }
 
 func plotted(all []experiment.Series) (experiments []plot.Experiment) {
@@ -54,41 +67,30 @@ func plotted(all []experiment.Series) (experiments []plot.Experiment) {
 	return experiments
 }
 
-// reportTrials gives each file's first point of each status but ok, its score, and then the summary.
-func reportTrials(all []experiment.Series, device string, elapsed time.Duration) error {
+// reportScores gives that of each file, and then that of all.
+func reportScores(all []experiment.Series) {
 	var trials []*experiment.Trial
-	failed, unignited := 0, 0
 	for _, s := range all {
-		named := map[string]bool{}
-		for i, t := range s.Trials {
-			why := describeTrial(t)
-			switch {
-			case why == "":
-				continue
-			case t.Outcome.Status == exp4.NoIgnition:
-				unignited++
-			default:
-				failed++
-			}
-			if !named[t.Status()] {
-				say("%s: point %d: %s", s.File.Position(t.Line), i+1, why)
-			}
-			named[t.Status()] = true
-		}
 		say("%s: %s", s.File.Name, experiment.Score(s.Trials))
 		trials = append(trials, s.Trials...)
 	}
 	if len(all) > 1 {
 		say("all files: %s", experiment.Score(trials))
 	}
-	summary := fmt.Sprintf("%s on %s in %.3f s, %d failed", plural(len(trials), "point"), device, elapsed.Seconds(), failed)
-	if unignited > 0 {
-		summary += fmt.Sprintf(", %d without ignition", unignited)
+}
+
+// reportStatuses names each file's first point of each status but ok.
+func reportStatuses(all []point) {
+	var named []string
+	for _, p := range all {
+		if p.number == 1 {
+			named = nil
+		}
+		if why := describeTrial(p.Trial); why != "" && !slices.Contains(named, p.Status()) {
+			named = append(named, p.Status())
+			say("%s: %s", p, why)
+		}
 	}
-	if say("%s", summary); failed > 0 {
-		return errSystemsFailed
-	}
-	return nil
 }
 
 // describeTrial is empty if the trial has a delay.

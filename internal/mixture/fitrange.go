@@ -37,9 +37,9 @@ func (r FitRange) Check(temperature float64, y []float64) error {
 		return nil
 	}
 	found, most := -1, 0.0
-	for k, s := range r.mech.Species {
-		if low, high := span(s); (temperature < low-slack || temperature > high+slack) && y[k] > most {
-			found, most = k, y[k]
+	for k, fraction := range y {
+		if low, high := span(r.mech.Species[k]); (temperature < low-slack || temperature > high+slack) && fraction > most {
+			found, most = k, fraction
 		}
 	}
 	if found < 0 {

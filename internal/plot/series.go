@@ -19,6 +19,8 @@ type series struct {
 	style
 	points []point
 	notes  []string // to stand by the points
+	// inFront has the markers drawn even where earlier series have left theirs.
+	inFront bool
 }
 
 // Bounds on the detail of a panel, and with it on the file's size.
@@ -128,7 +130,7 @@ func (p painter) drawMarkers(s series) {
 			continue
 		}
 		place := p.place(at)
-		if cell := [2]int{int(place.X / markerGrid), int(place.Y / markerGrid)}; !p.marked[cell] {
+		if cell := [2]int{int(place.X / markerGrid), int(place.Y / markerGrid)}; !p.marked[cell] || s.inFront {
 			p.marked[cell] = true
 			s.mark(p.canvas, place)
 		}

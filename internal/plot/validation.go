@@ -2,7 +2,6 @@ package plot
 
 import (
 	"cmp"
-	"fmt"
 	"image/color"
 	"io"
 	"math"
@@ -32,8 +31,12 @@ type Interval struct{ Low, Value, High float64 }
 // maxNamed is the most experiments that the legend has room for.
 const maxNamed = 14
 
-// Validation draws delays over 1000/T, with a colour for each experiment.
+// Validation draws delays over 1000/T, with a colour for each experiment. Where they are too many to
+// tell apart, it draws how well they agree instead.
 func Validation(w io.Writer, format Format, experiments []Experiment) error {
+	if len(experiments) > maxNamed {
+		return agreement(experiments).write(w, format)
+	}
 	measured := style{colour: color.Gray{Y: 90}, marker: draw.CircleGlyph{}}
 	simulated := style{colour: measured.colour, marker: draw.CrossGlyph{}}
 	p := panel{
@@ -52,12 +55,7 @@ func Validation(w io.Writer, format Format, experiments []Experiment) error {
 			crosses.points = append(crosses.points, point{1000 / s.T.Value, s.Simulated})
 		}
 		p.series = append(p.series, bars, dots, crosses)
-		if i < maxNamed {
-			p.key = append(p.key, series{name: keepEnds(e.Name), style: style{colour: colour, filled: true}})
-		}
-	}
-	if more := len(experiments) - maxNamed; more > 0 {
-		p.key = append(p.key, series{name: fmt.Sprintf("and %d more", more)})
+		p.key = append(p.key, series{name: keepEnds(e.Name), style: style{colour: colour, filled: true}})
 	}
 	return figure{rows: [][]panel{{p}}, rowHeight: 10 * vg.Centimeter}.write(w, format)
 }

@@ -18,6 +18,8 @@ type Job struct {
 	Mechanism string `json:"mechanism"`
 	// Inputs has a digest of each table that is read, by its flag.
 	Inputs map[string]string `json:"inputs,omitempty"`
+	// Experiments is a digest of the names and contents of the ChemKED files, in their order.
+	Experiments string `json:"experiments,omitempty"`
 	// Options has the values that are not the defaults, by flag.
 	Options map[string]string `json:"options,omitempty"`
 	Device  string            `json:"device"`
@@ -38,6 +40,9 @@ func (j Job) Differences(other Job) string {
 	}
 	if j.Mechanism != other.Mechanism {
 		found = append(found, "the mechanism differs")
+	}
+	if j.Experiments != other.Experiments {
+		found = append(found, "the ChemKED files differ in their contents, names or order")
 	}
 	for _, flag := range keysOfBoth(j.Inputs, other.Inputs) {
 		if j.Inputs[flag] != other.Inputs[flag] {
