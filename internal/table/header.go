@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/exp4/exp4/internal/units"
 )
 
@@ -132,7 +134,7 @@ var unitPattern = regexp.MustCompile(`^(.+?)\s*(?:\[([^\[\]]*)\]|\(([^()]*)\))$|
 
 // splitUnit separates "T [K]", "P (bar)" and "t/ms" into a name and a unit.
 func splitUnit(heading string) (name, unit string) {
-	match := unitPattern.FindStringSubmatch(heading)
+	match := unitPattern.FindStringSubmatch(width.Fold.String(heading))
 	if match == nil {
 		return heading, ""
 	}
@@ -178,7 +180,7 @@ type column struct {
 	index    int
 	heading  string
 	quantity quantity
-	symbol   string // of the unit in the heading
+	symbol   string // of the unit, if the table names one
 	unit     units.Unit
 }
 

@@ -7,14 +7,19 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
+
+	"github.com/exp4/exp4/internal/units"
 )
 
 var (
 	otherSpellings = strings.NewReplacer("D", "e", "d", "e", "\u2212", "-")
 	// Fortran drops the letter before an exponent of three digits.
-	bareExponent = regexp.MustCompile(`^([+-]?\d*\.\d+)([+-]\d{3})$`)
-	grouped      = regexp.MustCompile(`^[+-]?\d{1,3}(?:[,.'\pZ]\d{3})+(?:[,.]\d+)?$`)
-	withComma    = regexp.MustCompile(`^[+-]?\d*,\d+(?:[eE][+-]?\d+)?$`)
+	bareExponent    = regexp.MustCompile(`^([+-]?\d*\.\d+)([+-]\d{3})$`)
+	grouped         = regexp.MustCompile(`^[+-]?\d{1,3}(?:[,.'\pZ]\d{3})+(?:[,.]\d+)?$`)
+	unitAfterNumber = regexp.MustCompile(`^([+-]?[\d.,]+(?:[eE][+-]?\d+)?)[\s\pZ]*([^\d.,].*)$`)
+	withComma       = regexp.MustCompile(`^[+-]?\d*,\d+(?:[eE][+-]?\d+)?$`)
 )
 
 // parseNumber reads a trimmed cell as a finite number.
@@ -59,15 +64,36 @@ type numberReader struct {
 }
 
 func (n *numberReader) read(row []string, c *column, line int) (float64, error) {
-	cell := strings.TrimSpace(row[c.index])
+	cell, unit := strings.TrimSpace(row[c.index]), c.unit
 	x, err := parseNumber(cell, n.separator != ',')
+	if err != nil {
+		if cell, unit, err = c.splitCell(width.Fold.String(cell)); err == nil {
+			x, err = parseNumber(cell, n.separator != ',')
+		}
+	}
 	if err != nil {
 		return 0, fmt.Errorf("column %s: %w", c.heading, err)
 	}
 	if n.separator != ',' {
 		n.noteMark(cell, line)
 	}
-	return c.unit.ToSI(x), nil
+	return unit.ToSI(x), nil
+}
+
+// splitCell takes a unit off the end of a cell such as "4%" or "1.5 bar". It leaves any other cell whole.
+func (c *column) splitCell(cell string) (number string, unit units.Unit, err error) {
+	match := unitAfterNumber.FindStringSubmatch(cell)
+	if match == nil {
+		return cell, c.unit, nil
+	}
+	number, symbol := match[1], match[2]
+	// Units that are not converted must all be the column's.
+	if _, unknown := c.quantity.kind.Unit(symbol); symbol == "-" || unknown != nil && symbol != c.symbol {
+		return cell, c.unit, nil
+	}
+	own := *c
+	err = own.takeUnit(symbol)
+	return number, own.unit, err
 }
 
 func (n *numberReader) readPositive(row []string, c *column, line int) (float64, error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -255,7 +256,7 @@ func (r *StateReader) gather(data []byte, p *piece, states *States) ([]byte, err
 func (r *StateReader) parsePiece(p *piece, data []byte, states *States) error {
 	row := r.format.cellsOf(data, p)
 	for i := p.first; i < p.first+p.rows; i++ {
-		err := row.next(states.Lines[i])
+		rescaled, err := p.rescaled.Rows, row.next(states.Lines[i])
 		if err == nil && !r.options.extrasOnly {
 			err = r.parseRow(p, row, states, i)
 		}
@@ -265,6 +266,13 @@ func (r *StateReader) parsePiece(p *piece, data []byte, states *States) error {
 		for j, index := range r.layout.extras {
 			states.Extras[i*len(r.layout.extras)+j] = row.extra(index)
 		}
+		if p.rescaled.Rows > rescaled && slices.ContainsFunc(RowOf(states.Extras, i, states.Len()), labelsTotals) {
+			return fmt.Errorf("%s: this is a row of totals and not a state; remove it", r.Locate(states.Lines[i]))
+		}
 	}
 	return nil
+}
+
+func labelsTotals(cell string) bool {
+	return slices.Contains([]string{"total", "totals", "grand total", "sum"}, strings.ToLower(strings.TrimSuffix(cell, ":")))
 }

@@ -25,6 +25,9 @@ const (
 // SealMark starts the line after the last row of a part of a job. Readers pass over it.
 const SealMark = "# exp4 part "
 
+// codeFence ends a table that was copied from Markdown.
+const codeFence = "```"
+
 // source cuts a file into rows without looking at their cells, which is all
 // the reading that has to be done in sequence.
 type source struct {
@@ -111,7 +114,7 @@ func (s *source) scanRow() ([]byte, int, error) {
 		if err != nil {
 			return nil, 0, err
 		}
-		if bytes.HasPrefix(text, []byte(SealMark)) {
+		if bytes.HasPrefix(text, []byte(SealMark)) || string(text) == codeFence {
 			continue
 		}
 		start := s.line

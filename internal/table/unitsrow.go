@@ -6,25 +6,27 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 // readUnits takes in the row under the header if that has units, and otherwise leaves it to be read as
 // data. It gives the units to the columns, of which the first two are the table's main quantities, and
 // returns the symbols of all the header's columns, or nil.
-func (s *source) readUnits(width int, columns ...*column) ([]string, error) {
+func (s *source) readUnits(headings int, columns ...*column) ([]string, error) {
 	first := s.peekRow(0)
 	cells := splitCells(first.text, s.separator)
-	symbols := make([]string, max(width, len(cells)))
+	symbols := make([]string, max(headings, len(cells)))
 	for i, cell := range cells {
-		symbols[i] = unitSymbol(cell)
+		symbols[i] = unitSymbol(width.Fold.String(cell))
 	}
 	if !areUnits(symbols, columns) {
 		return nil, nil
 	}
 	s.ahead = nil
 	// Between spaces, nothing shows which cell is the empty one.
-	if len(cells) > width || len(cells) < width && s.separator == ' ' {
-		return nil, fmt.Errorf("the row of units has %d cells, but the header names %d; write - for no unit", len(cells), width)
+	if len(cells) > headings || len(cells) < headings && s.separator == ' ' {
+		return nil, fmt.Errorf("the row of units has %d cells, but the header names %d; write - for no unit", len(cells), headings)
 	}
 	for _, c := range columns {
 		if err := c.takeUnit(symbols[c.index]); err != nil {
@@ -71,9 +73,9 @@ func (c *column) takeUnit(symbol string) error {
 	case err != nil:
 		return err
 	case c.symbol != "" && unit != c.unit:
-		return fmt.Errorf("%.40q contradicts the heading's %q", symbol, c.symbol)
+		return fmt.Errorf("%.40q contradicts the column's unit, %q", symbol, c.symbol)
 	}
-	c.unit = unit
+	c.symbol, c.unit = symbol, unit
 	return nil
 }
 
