@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -61,6 +62,16 @@ func TestNamesNeverReachTheSource(t *testing.T) {
 	for _, team := range []int{1, 32} {
 		if !reflect.DeepEqual(common(renamed, team).sources(t, 90), common(chemtest.AllForms(), team).sources(t, 90)) {
 			t.Errorf("the source for a team of %d depends on names", team)
+		}
+	}
+}
+
+// For sm_100 and later, NVRTC makes all the copies that a pragma counts, however few the loop needs.
+func TestNoLoopIsUnrolledHundredsOfTimes(t *testing.T) {
+	largeCount := regexp.MustCompile(`(?i)pragma.*unroll.*\b\d{3,}\b`)
+	for name, text := range common(tiny(), 32).sources(t, 120)[1].Files {
+		if pragma := largeCount.FindString(text); pragma != "" {
+			t.Errorf("%s has %q; a bare #pragma unroll takes a whole loop", name, pragma)
 		}
 	}
 }

@@ -35,6 +35,19 @@ INLINE Instruction own_addend(const Four<Instruction>* addends, int i) {
   return four.elements[i % 4];
 }
 
+// Calls body with the index of each of a round's addends. The WHOLE loop is unrolled with no count:
+// the compiler for sm_100 and later would make that many copies before it learns the depth.
+template <bool WHOLE, class Body>
+INLINE void each_addend(const Round& round, const Body& body) {
+  if constexpr (WHOLE) {
+#pragma unroll
+    for (int i = 0; i < round.depth; i++) body(round.first + i);
+  } else {
+#pragma unroll 4
+    for (int i = 0; i < round.depth; i++) body(round.first + i);
+  }
+}
+
 // Calls emit(target, sums) with sums[c] = Σ weight·in[c·STRIDE + source], for each of a
 // program's sums, in some lane. A short program is SPELLED out, and a team then takes
 // all its rounds before it emits, since no load can pass a store.
@@ -45,12 +58,11 @@ INLINE void gather(const Round* rounds, const Instruction* addends, const unsign
     Share<CHANNELS> share = {{}, targets[r * TEAM + lane()]};
 #pragma unroll
     for (int c = 0; c < CHANNELS; c++) share.sums[c] = -0.0;  // which, unlike 0, adds nothing to any number
-#pragma unroll(SPELLED ? 1024 : 4)
-    for (int i = 0; i < round.depth; i++) {
-      const auto addend = own_addend(addends, round.first + i);
+    each_addend<SPELLED>(round, [&](int i) INLINED {
+      const auto addend = own_addend(addends, i);
 #pragma unroll
       for (int c = 0; c < CHANNELS; c++) share.sums[c] += addend.factor() * addend.operand(in, c * STRIDE);
-    }
+    });
     return share;
   };
   auto give = [&](const Share<CHANNELS>& share) INLINED {
@@ -96,11 +108,10 @@ INLINE void sweep(Stage stage, double* out, const Matrix& matrix, const double* 
   each_round(stage, [&](const Round& round, unsigned target) INLINED {
     Share<1> share = {{-0.0}, target};
     if (share.has_target()) share.sums[0] = out[share.place()];
-#pragma unroll(UNROLLED ? 1024 : 4)
-    for (int i = 0; i < round.depth; i++) {
-      const auto product = products[(round.first + i) * TEAM + lane()];
+    each_addend<UNROLLED>(round, [&](int i) INLINED {
+      const auto product = products[i * TEAM + lane()];
       if (!(SOLVE && UNROLLED) || moves(order[product.source]) && moves(order[share.place()])) share.sums[0] -= matrix[product.entry] * in[product.source];
-    }
+    });
     share.join_neighbours(round.group);
     if (share.has_target()) out[share.place()] = share.sums[0];
   });
