@@ -86,7 +86,12 @@ func bindDevices(d *driver) {
 		return codeOf(err)
 	}
 	d.primaryCtxRelease = func(device int32) result { return codeOf(cu.Device(device).ReleasePrimaryCtx()) }
-	d.ctxSetCurrent = func(context handle) result { return codeOf(cu.SetCurrentContext(as[cu.CUContext](context))) }
+	d.ctxPushCurrent = func(context handle) result { return codeOf(cu.PushCurrentCtx(as[cu.CUContext](context))) }
+	d.ctxPopCurrent = func(context *handle) result {
+		popped, err := cu.PopCurrentCtx()
+		*context = as[handle](popped)
+		return codeOf(err)
+	}
 	d.streamCreate = func(stream *handle, flags uint32) result {
 		s, err := cu.MakeStream(cu.StreamFlags(flags))
 		*stream = as[handle](s)
@@ -108,11 +113,11 @@ func bindMemory(d *driver) {
 		return codeOf(err)
 	}
 	d.memFree = func(address Pointer) result { return codeOf(cu.MemFree(cu.DevicePtr(address))) }
-	d.memcpyHtoD = func(dst Pointer, src []byte, bytes int) result {
-		return codeOf(cu.MemcpyHtoD(cu.DevicePtr(dst), unsafe.Pointer(&src[0]), int64(bytes)))
+	d.memcpyHtoDAsync = func(dst Pointer, src []byte, bytes int, stream handle) result {
+		return codeOf(cu.MemcpyHtoDAsync(cu.DevicePtr(dst), unsafe.Pointer(&src[0]), int64(bytes), as[cu.Stream](stream)))
 	}
-	d.memcpyDtoH = func(dst []byte, src Pointer, bytes int) result {
-		return codeOf(cu.MemcpyDtoH(unsafe.Pointer(&dst[0]), cu.DevicePtr(src), int64(bytes)))
+	d.memcpyDtoHAsync = func(dst []byte, src Pointer, bytes int, stream handle) result {
+		return codeOf(cu.MemcpyDtoHAsync(unsafe.Pointer(&dst[0]), cu.DevicePtr(src), int64(bytes), as[cu.Stream](stream)))
 	}
 }
 

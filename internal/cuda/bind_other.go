@@ -7,7 +7,8 @@ import (
 	"runtime"
 )
 
-var errPlatform = fmt.Errorf("exp4 has no CUDA on %s/%s, only on linux/amd64, linux/arm64 and windows/amd64", runtime.GOOS, runtime.GOARCH)
+var errPlatform = fmt.Errorf("%w: exp4 has no CUDA on %s/%s, only on linux/amd64, linux/arm64 and windows/amd64",
+	ErrNoDriver, runtime.GOOS, runtime.GOARCH)
 
 func openDriver() (*driver, error) { return nil, errPlatform }
 

@@ -25,10 +25,16 @@ func bind(library uintptr, functions map[string]any) error {
 	return nil
 }
 
+// kernelModule exists while the driver runs, and containers see it too.
+var kernelModule = "/proc/driver/nvidia"
+
 func openDriver() (*driver, error) {
 	library, err := load(driverName)
 	if err != nil {
-		return nil, fmt.Errorf("no NVIDIA driver is installed: %w", err)
+		if _, statErr := os.Stat(kernelModule); statErr == nil {
+			return nil, fmt.Errorf("the NVIDIA driver runs but its library does not load, as in a container started without the GPU: %w", err)
+		}
+		return nil, fmt.Errorf("%w: %w", ErrNoDriver, err)
 	}
 	d := new(driver)
 	// Where there is a _v2, the plain name is the call's form with 32-bit sizes.
@@ -42,15 +48,16 @@ func openDriver() (*driver, error) {
 		"cuDeviceGetAttribute":         &d.deviceGetAttribute,
 		"cuDevicePrimaryCtxRetain":     &d.primaryCtxRetain,
 		"cuDevicePrimaryCtxRelease_v2": &d.primaryCtxRelease,
-		"cuCtxSetCurrent":              &d.ctxSetCurrent,
+		"cuCtxPushCurrent_v2":          &d.ctxPushCurrent,
+		"cuCtxPopCurrent_v2":           &d.ctxPopCurrent,
 		"cuStreamCreate":               &d.streamCreate,
 		"cuStreamSynchronize":          &d.streamSynchronize,
 		"cuStreamDestroy_v2":           &d.streamDestroy,
 		"cuMemGetInfo_v2":              &d.memGetInfo,
 		"cuMemAlloc_v2":                &d.memAlloc,
 		"cuMemFree_v2":                 &d.memFree,
-		"cuMemcpyHtoD_v2":              &d.memcpyHtoD,
-		"cuMemcpyDtoH_v2":              &d.memcpyDtoH,
+		"cuMemcpyHtoDAsync_v2":         &d.memcpyHtoDAsync,
+		"cuMemcpyDtoHAsync_v2":         &d.memcpyDtoHAsync,
 		"cuModuleLoadData":             &d.moduleLoadData,
 		"cuModuleUnload":               &d.moduleUnload,
 		"cuModuleGetGlobal_v2":         &d.moduleGetGlobal,
@@ -64,35 +71,6 @@ func openDriver() (*driver, error) {
 		return nil, fmt.Errorf("the NVIDIA driver is too old: %w", err)
 	}
 	return d, nil
-}
-
-// nvrtcPaths lists where NVRTC may be, best first. A bare name is for the
-// loader to find.
-func nvrtcPaths() []string {
-	in := func(dirs ...string) (paths []string) {
-		for _, dir := range dirs {
-			for _, name := range nvrtcNames {
-				paths = append(paths, filepath.Join(dir, name))
-			}
-		}
-		return paths
-	}
-	if chosen := os.Getenv("EXP4_NVRTC"); chosen != "" {
-		if absolute, err := filepath.Abs(chosen); err == nil {
-			chosen = absolute
-		}
-		if info, err := os.Stat(chosen); err != nil || !info.IsDir() {
-			return []string{chosen}
-		}
-		return append(in(chosen), in(libraryFolders(chosen)...)...)
-	}
-	paths := in(loaderFolders()...)
-	for _, root := range []string{os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), os.Getenv("CONDA_PREFIX"), "/usr/local/cuda"} {
-		if root != "" {
-			paths = append(paths, in(libraryFolders(root)...)...)
-		}
-	}
-	return paths
 }
 
 // nvrtcLibraries yields each NVRTC that loads, and an error last.
@@ -111,8 +89,8 @@ func nvrtcLibraries(yield func(*nvrtc, error) bool) {
 			cause = err
 		}
 	}
-	yield(nil, fmt.Errorf("no NVRTC, CUDA's run-time compiler, was found: install the CUDA toolkit 12 or 13, "+
-		"or set EXP4_NVRTC to %s or its folder: %w", nvrtcNames[len(nvrtcNames)-1], cause))
+	yield(nil, fmt.Errorf("no NVRTC, CUDA's run-time compiler, was found: install the CUDA toolkit 12 or 13, or pip's "+
+		"nvidia-cuda-nvrtc-cu12 or nvidia-cuda-nvrtc, or set EXP4_NVRTC to %s or its folder: %w", nvrtcNames[len(nvrtcNames)-1], cause))
 }
 
 func bindNVRTC(library uintptr, dir string) (*nvrtc, error) {

@@ -2,7 +2,13 @@
 
 package cuda_test
 
-import "testing"
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"github.com/exp4/exp4/internal/cuda"
+)
 
 // The gorgonia build does not start in these cases.
 func TestOpenSaysWhatIsMissing(t *testing.T) {
@@ -14,4 +20,21 @@ func TestOpenSaysWhatIsMissing(t *testing.T) {
 		refusal{"EXP4_NVRTC=testdata", 0, "no NVRTC"},
 		refusal{"EXP4_NVRTC=absent.so", 0, "absent.so"},
 	)
+}
+
+func TestNVRTCIsFoundWherePipPutsIt(t *testing.T) {
+	for major, layout := range map[int]string{12: "nvidia/cuda_nvrtc/lib", 13: "nvidia/cu13/lib"} {
+		for _, variable := range []string{"VIRTUAL_ENV", "CONDA_PREFIX"} {
+			t.Run(fmt.Sprint(variable, major), func(t *testing.T) {
+				withFakeDriver(t, func() {
+					root := filepath.Join(t.TempDir(), "env[1]")
+					dir := filepath.Join(root, "lib/python3.12/site-packages", layout)
+					buildLibrary(t, fmt.Sprintf("%s/libnvrtc.so.%d", dir, major), fmt.Sprint("-DMAJOR=", major), "testdata/nvrtc.cpp")
+					buildLibrary(t, fmt.Sprintf("%s/libnvrtc-builtins.so.%d.9", dir, major), "-xc++", "/dev/null")
+					t.Setenv(variable, root)
+					succeeds(t, must(cuda.Open(0)).Close())
+				}, "EXP4_NVRTC=", "FAKE_MAJOR=77") // which no NVRTC of the machine's own compiles for
+			})
+		}
+	}
 }

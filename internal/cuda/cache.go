@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"bytes"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -28,22 +29,24 @@ func (s Source) Key(compiler string, options []string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", compiler, options, s.Main, s.Files)))
 }
 
-func (c *compiler) cachedImage(src Source, major, minor int) ([]byte, error) {
+// withImage passes the machine code of src to use. It compiles unless the cache has an image that use accepts.
+func (c *compiler) withImage(src Source, major, minor int, use func(image []byte) error) error {
 	options := compileOptions(major, minor)
 	dir, err := CacheDir()
-	if err != nil {
-		return c.compile(src, options)
-	}
-	path := filepath.Join(dir, src.Key(c.String(), options)+".cubin")
-	if image, ok := readEntry(path); ok {
-		return image, nil
+	path, caching := filepath.Join(dir, src.Key(c.String(), options)+".cubin"), err == nil
+	if caching {
+		if image, ok := readEntry(path); ok && use(image) == nil {
+			return nil
+		}
 	}
 	image, err := c.compile(src, options)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	_ = writeEntry(path, image) // an unwritable cache only costs time
-	return image, nil
+	if caching {
+		_ = writeEntry(path, image) // an unwritable cache only costs time
+	}
+	return use(image)
 }
 
 // An entry is the image and then its checksum, so that tools such as cuobjdump
@@ -64,7 +67,8 @@ func writeEntry(path string, image []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "*.tmp")
+	// os.CreateTemp would keep the file from a group that shares the cache, whatever the umask.
+	file, err := os.OpenFile(path+"."+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}

@@ -39,15 +39,16 @@ type driver struct {
 	deviceGetAttribute func(value *int32, attribute, device int32) result
 	primaryCtxRetain   func(context *handle, device int32) result
 	primaryCtxRelease  func(device int32) result
-	ctxSetCurrent      func(context handle) result
+	ctxPushCurrent     func(context handle) result
+	ctxPopCurrent      func(context *handle) result
 	streamCreate       func(stream *handle, flags uint32) result
 	streamSynchronize  func(stream handle) result
 	streamDestroy      func(stream handle) result
 	memGetInfo         func(free, total *int) result
 	memAlloc           func(address *Pointer, bytes int) result
 	memFree            func(address Pointer) result
-	memcpyHtoD         func(dst Pointer, src []byte, bytes int) result
-	memcpyDtoH         func(dst []byte, src Pointer, bytes int) result
+	memcpyHtoDAsync    func(dst Pointer, src []byte, bytes int, stream handle) result
+	memcpyDtoHAsync    func(dst []byte, src Pointer, bytes int, stream handle) result
 	moduleLoadData     func(module *handle, image []byte) result
 	moduleUnload       func(module handle) result
 	moduleGetGlobal    func(address *Pointer, bytes *int, module handle, name string) result

@@ -18,12 +18,16 @@ type compiler struct {
 
 // Compile returns the machine code (CUBIN) of src for a compute capability,
 // from the disk cache if it is there. It needs NVRTC, but no GPU or driver.
-func Compile(src Source, major, minor int) ([]byte, error) {
+func Compile(src Source, major, minor int) (image []byte, err error) {
 	c, err := findCompiler(func(c *compiler) error { return c.targets(major, minor) })
 	if err != nil {
 		return nil, err
 	}
-	return c.cachedImage(src, major, minor)
+	err = c.withImage(src, major, minor, func(compiled []byte) error {
+		image = compiled
+		return nil
+	})
+	return image, err
 }
 
 // Architectures returns the compute capabilities that the first NVRTC found

@@ -23,6 +23,9 @@ type device struct {
 	// taken is released piece by piece.
 	allocations      map[Pointer]bool
 	modules, streams []handle
+
+	copying     sync.Mutex // guards both lists of streams while the mutex is shared
+	idleStreams []handle   // of copies
 }
 
 // do runs f alone, with the device's context current.
@@ -31,18 +34,24 @@ func (d *device) do(f func() error) error { return d.holding(&d.mutex, f) }
 // share is do for what may overlap: copies and launches.
 func (d *device) share(f func() error) error { return d.holding(d.mutex.RLocker(), f) }
 
-// holding locks the goroutine to its OS thread too, since a context is current to one.
 func (d *device) holding(lock sync.Locker, f func() error) error {
 	lock.Lock()
 	defer lock.Unlock()
 	if d.context == 0 {
 		return errClosed
 	}
+	return d.inContext(f)
+}
+
+// inContext locks the goroutine to its OS thread, since a context is current to one. That
+// thread may be a host program's, so it gets its own context back.
+func (d *device) inContext(f func() error) (err error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	if err := d.check("cuCtxSetCurrent", d.ctxSetCurrent(d.context)); err != nil {
+	if err := d.check("cuCtxPushCurrent", d.ctxPushCurrent(d.context)); err != nil {
 		return err
 	}
+	defer func() { err = cmp.Or(err, d.check("cuCtxPopCurrent", d.ctxPopCurrent(new(handle)))) }()
 	return f()
 }
 
@@ -85,28 +94,13 @@ func (d *device) Free(address Pointer) error {
 	})
 }
 
-func (d *device) Upload(dst Pointer, src []byte) error {
-	if len(src) == 0 {
-		return nil
-	}
-	return d.share(func() error {
-		if err := d.check("cuMemcpyHtoD", d.memcpyHtoD(dst, src, len(src))); err != nil {
-			return err
-		}
-		// The copy may still be under way, and no kernel's stream would wait for it.
-		return d.check("cuStreamSynchronize after cuMemcpyHtoD", d.streamSynchronize(0))
-	})
-}
-
-func (d *device) Download(dst []byte, src Pointer) error {
-	if len(dst) == 0 {
-		return nil
-	}
-	return d.share(func() error { return d.check("cuMemcpyDtoH", d.memcpyDtoH(dst, src, len(dst))) })
-}
-
 func (d *device) Close() error {
-	err := d.do(func() (first error) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.context == 0 {
+		return nil
+	}
+	err := d.inContext(func() (first error) {
 		// After a kernel's fault every call fails alike, so one error says it all.
 		for address := range d.allocations {
 			first = cmp.Or(first, d.check("cuMemFree", d.memFree(address)))
@@ -117,11 +111,8 @@ func (d *device) Close() error {
 		for _, module := range d.modules {
 			first = cmp.Or(first, d.check("cuModuleUnload", d.moduleUnload(module)))
 		}
-		d.context, d.allocations, d.modules, d.streams = 0, nil, nil, nil
-		return cmp.Or(first, d.check("cuDevicePrimaryCtxRelease", d.primaryCtxRelease(d.id)))
+		return first
 	})
-	if errors.Is(err, errClosed) {
-		return nil
-	}
-	return err
+	d.context, d.allocations, d.modules, d.streams, d.idleStreams = 0, nil, nil, nil, nil
+	return cmp.Or(err, d.check("cuDevicePrimaryCtxRelease", d.primaryCtxRelease(d.id)))
 }

@@ -4,18 +4,38 @@ package cuda_test
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/exp4/exp4/internal/cuda"
 	"github.com/exp4/exp4/internal/cuda/cudatest"
 )
+
+func run(t *testing.T, command *exec.Cmd) []byte {
+	t.Helper()
+	output, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return output
+}
+
+func buildLibrary(t *testing.T, path string, arguments ...string) {
+	t.Helper()
+	_, err := exec.LookPath("g++")
+	cudatest.Need(t, "g++", err)
+	succeeds(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	run(t, exec.Command("g++", append([]string{"-shared", "-fPIC", "-o", path, "-Wl,-soname," + filepath.Base(path)}, arguments...)...))
+}
 
 // withFakeDriver runs test in a new process, since a process loads its driver
 // once. There, testdata/driver.cpp is the driver and settings are in the environment.
@@ -26,20 +46,11 @@ func withFakeDriver(t *testing.T, test func(), settings ...string) {
 		return
 	}
 	dir := filepath.Dir(emptyCache(t))
-	_, err := exec.LookPath("g++")
-	cudatest.Need(t, "g++", err)
-	run := func(command *exec.Cmd) []byte {
-		output, err := command.CombinedOutput()
-		if err != nil {
-			t.Fatalf("%v\n%s", err, output)
-		}
-		return output
-	}
-	run(exec.Command("g++", "-shared", "-fPIC", "-o", filepath.Join(dir, "libcuda.so.1"), "testdata/driver.cpp"))
+	buildLibrary(t, filepath.Join(dir, "libcuda.so.1"), "testdata/driver.cpp")
 	child := exec.Command(must(os.Executable()), "-test.v", "-test.run=^"+strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^")+"$")
 	child.Env = append(os.Environ(), "FAKE_DRIVER=1", "LD_LIBRARY_PATH="+strings.TrimSuffix(dir+":"+os.Getenv("LD_LIBRARY_PATH"), ":"))
 	child.Env = append(child.Env, settings...)
-	if output := run(child); !bytes.Contains(output, []byte("--- PASS: "+t.Name())) {
+	if output := run(t, child); !bytes.Contains(output, []byte("--- PASS: "+t.Name())) {
 		t.Fatalf("the test did not run:\n%s", output)
 	}
 }
@@ -102,6 +113,64 @@ func TestLaunches(t *testing.T) {
 		fails(t, err, "cuModuleGetFunction of absent", "(500)")
 		succeeds(t, d.Close())
 	})
+}
+
+func TestTheCallersContextStaysCurrent(t *testing.T) {
+	withFakeDriver(t, func() {
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		useDevice := func() {
+			d := must(cuda.Open(0))
+			address := must(d.Alloc(1))
+			succeeds(t, d.Upload(address, []byte{1}))
+			kernel := must(must(d.Load(program("2"))).Kernel("twice", 64, 0))
+			succeeds(t, kernel.Run(1))
+			fails(t, kernel.Run(13), "(700)")
+			succeeds(t, d.Download([]byte{0}, address))
+			succeeds(t, d.Close())
+		}
+		useDevice()
+		const callers = 0xc0ffee0
+		succeeds(t, cuda.PushContext(callers))
+		useDevice()
+		if context := must(cuda.PopContext()); context != callers {
+			t.Errorf("the current context is %#x, not the caller's", context)
+		}
+		if context, err := cuda.PopContext(); err == nil {
+			t.Errorf("a thread that had no context was left with %#x", context)
+		}
+	})
+}
+
+func TestCachedKernelThatDoesNotLoadIsCompiledAfresh(t *testing.T) {
+	withFakeDriver(t, func() {
+		must(cuda.Compile(program("2"), 9, 0))
+		dir := must(cuda.CacheDir())
+		path := filepath.Join(dir, must(os.ReadDir(dir))[0].Name())
+		sound, foreign := must(os.ReadFile(path)), make([]byte, 100)
+		sum := sha256.Sum256(foreign)
+		succeeds(t, os.WriteFile(path, append(foreign, sum[:]...), 0o666))
+		d := must(cuda.Open(0))
+		_, err := d.Load(program("2"))
+		succeeds(t, err)
+		if !bytes.Equal(must(os.ReadFile(path)), sound) {
+			t.Error("the entry was not replaced")
+		}
+		succeeds(t, d.Close())
+	})
+}
+
+func TestCacheFollowsTheUmask(t *testing.T) {
+	for _, mask := range []int{0o002, 0o077} {
+		dir := emptyCache(t)
+		before := syscall.Umask(mask)
+		must(cuda.Compile(program("2"), 9, 0))
+		syscall.Umask(before)
+		folder, file := must(os.Stat(dir)).Mode().Perm(), must(must(os.ReadDir(dir))[0].Info()).Mode().Perm()
+		if int(folder) != 0o777&^mask || int(file) != 0o666&^mask {
+			t.Errorf("with the umask %03o the folder is %v and the file %v", mask, folder, file)
+		}
+	}
 }
 
 type refusal struct {

@@ -1,5 +1,6 @@
 // Package cuda is the small part of the CUDA driver and of NVRTC that the GPU
-// back end needs. Every call is checked, and may come from any goroutine.
+// back end needs. Every call is checked, and may come from any goroutine. None changes
+// its thread's current context, or uses the legacy default stream.
 package cuda
 
 // Pointer is an address in device memory.

@@ -13,6 +13,11 @@ const driverName, builtinsName = "libcuda.so.1", "libnvrtc-builtins.so.%d.%d"
 
 var nvrtcNames = []string{"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"}
 
+const sitePattern = "lib/python3*/site-packages"
+
+// wheelLayouts are those of nvidia-cuda-nvrtc, which is CUDA 13, and of nvidia-cuda-nvrtc-cu12.
+var wheelLayouts = []string{"nvidia/cu13/lib", "nvidia/cuda_nvrtc/lib"}
+
 // loaderFolders leaves the search to the loader.
 func loaderFolders() []string { return []string{""} }
 

@@ -14,6 +14,10 @@ const driverName, builtinsName = "nvcuda.dll", "nvrtc-builtins64_%d%d.dll"
 
 var nvrtcNames = []string{"nvrtc64_130_0.dll", "nvrtc64_120_0.dll"}
 
+const sitePattern = "Lib/site-packages"
+
+var wheelLayouts = []string{`nvidia\cu13\bin\x86_64`, `nvidia\cuda_nvrtc\bin`}
+
 // loaderFolders is the program's own folder, and then those of PATH, which load does not search.
 func loaderFolders() []string {
 	folders := []string{""}

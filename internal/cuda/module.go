@@ -25,17 +25,15 @@ type kernel struct {
 }
 
 func (d *device) Load(src Source) (Module, error) {
-	image, err := d.compiler.cachedImage(src, d.properties.Major, d.properties.Minor)
-	if err != nil {
-		return nil, err
-	}
 	m := &module{device: d, sharedLimits: map[handle]int{}}
-	err = d.do(func() error {
-		if err := d.check("cuModuleLoadData", d.moduleLoadData(&m.handle, image)); err != nil {
-			return fmt.Errorf("loading %s as compiled by %v: %w", src.Main, d.compiler, err)
-		}
-		d.modules = append(d.modules, m.handle)
-		return nil
+	err := d.compiler.withImage(src, d.properties.Major, d.properties.Minor, func(image []byte) error {
+		return d.do(func() error {
+			if err := d.check("cuModuleLoadData", d.moduleLoadData(&m.handle, image)); err != nil {
+				return fmt.Errorf("loading %s as compiled by %v: %w", src.Main, d.compiler, err)
+			}
+			d.modules = append(d.modules, m.handle)
+			return nil
+		})
 	})
 	if err != nil {
 		return nil, err
@@ -56,14 +54,13 @@ func (m *module) Kernel(name string, threads, sharedBytes int) (Kernel, error) {
 		return nil, fmt.Errorf("kernel %s: %w", name, err)
 	}
 	k := &kernel{device: d, name: name, threads: threads, sharedBytes: sharedBytes}
-	err := d.do(func() error {
+	err := d.do(func() (err error) {
 		if err := d.check("cuModuleGetFunction of "+name, d.moduleGetFunction(&k.function, m.handle, name)); err != nil {
 			return err
 		}
-		if err := d.check("cuStreamCreate", d.streamCreate(&k.stream, streamNonBlocking)); err != nil {
+		if k.stream, err = d.newStream(); err != nil {
 			return err
 		}
-		d.streams = append(d.streams, k.stream)
 		if sharedBytes <= max(defaultSharedLimit, m.sharedLimits[k.function]) {
 			return nil
 		}

@@ -7,6 +7,9 @@ import (
 	"sync"
 )
 
+// ErrNoDriver marks a machine that is not set up for any GPU, as opposed to one whose GPU is unusable.
+var ErrNoDriver = errors.New("no NVIDIA driver was found")
+
 var startDriver = sync.OnceValues(func() (*driver, error) {
 	d, err := openDriver()
 	if err != nil {

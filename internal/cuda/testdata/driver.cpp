@@ -1,8 +1,13 @@
 // A stand-in for libcuda.so.1 with one device, which checks how it is called.
 // Where the toolkit's cuda.h is at hand, it holds these functions to their real
 // names and types.
+//
+// It refuses the legacy default stream, and streams that would wait for it. It has
+// none of the synchronous copies, which use that stream.
 #include <stdlib.h>
 #include <string.h>
+
+#include <atomic>
 
 #if __has_include(<cuda.h>)
 #include <cuda.h>
@@ -17,20 +22,32 @@ static const size_t capacity = size_t(80) << 30;
 static int references, allocations, modules, shared_limit = 48 << 10;
 static unsigned last_launch[3];
 static char context_tag, module_tag, function_tag;
-static thread_local CUcontext current;
+static std::atomic<int> streams;
+static thread_local CUcontext contexts[8];  // the stack, whose first entry is no context
+static thread_local int depth;
+
+// A copy is only made once its stream is synchronised, and a stream takes one piece of work at a time.
+struct Stream {
+  std::atomic<bool> busy;
+  void *to;
+  const void *from;
+  size_t bytes;
+  bool faults;
+};
 
 static int setting(const char *name, int otherwise) { return getenv(name) ? atoi(getenv(name)) : otherwise; }
 
 static CUresult in_context(bool valid) {
-  if (references == 0 || current != CUcontext(&context_tag)) return no_context;
+  if (references == 0 || contexts[depth] != CUcontext(&context_tag)) return no_context;
   return valid ? success : invalid;
 }
 
-// Forgets the context, as if the next call came from another thread.
-static CUresult leave_context(bool valid) {
-  CUresult result = in_context(valid);
-  current = nullptr;
-  return result;
+static CUresult enqueue(CUstream handle, void *to, const void *from, size_t bytes, bool faults) {
+  const size_t per_thread_default = 2;  // and below it the two names of the legacy stream
+  Stream *stream = (Stream *)handle;
+  if (size_t(handle) <= per_thread_default || stream->busy.exchange(true)) return invalid;
+  stream->to = to, stream->from = from, stream->bytes = bytes, stream->faults = faults;
+  return in_context(true);
 }
 
 extern "C" {
@@ -59,38 +76,50 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice) {
   return references++, *context = CUcontext(&context_tag), success;
 }
-CUresult cuDevicePrimaryCtxRelease_v2(CUdevice) { return references-- == 1 && !allocations && !modules ? success : invalid; }
-CUresult cuCtxSetCurrent(CUcontext context) { return current = context, success; }
-CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
-  *stream = (CUstream)stream;
-  return flags == 1 ? success : invalid;
+CUresult cuDevicePrimaryCtxRelease_v2(CUdevice) {
+  return references-- == 1 && !allocations && !modules && !streams && contexts[depth] != CUcontext(&context_tag) ? success : invalid;
 }
-CUresult cuStreamDestroy_v2(CUstream stream) { return stream ? success : invalid; }
-CUresult cuStreamSynchronize(CUstream stream) {
-  if (!stream) return success;
-  return last_launch[0] == 13 ? CUresult(700) : leave_context(true);
+CUresult cuCtxSetCurrent(CUcontext context) { return contexts[depth += !depth] = context, success; }
+CUresult cuCtxPushCurrent_v2(CUcontext context) { return depth == 7 ? invalid : (contexts[++depth] = context, success); }
+CUresult cuCtxPopCurrent_v2(CUcontext *context) { return depth == 0 ? no_context : (*context = contexts[depth--], success); }
+
+CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
+  const unsigned non_blocking = 1;
+  return streams++, *stream = CUstream(new Stream()), in_context(flags == non_blocking);
+}
+CUresult cuStreamDestroy_v2(CUstream stream) { return streams--, delete (Stream *)stream, in_context(stream); }
+CUresult cuStreamSynchronize(CUstream handle) {
+  Stream *stream = (Stream *)handle;
+  if (!stream || !stream->busy) return invalid;
+  if (stream->bytes) memcpy(stream->to, stream->from, stream->bytes);
+  const CUresult result = stream->faults ? CUresult(700) : in_context(true);
+  return stream->busy = false, result;
 }
 
-CUresult cuMemGetInfo_v2(size_t *free, size_t *total) { return *free = capacity / 2, *total = capacity, leave_context(true); }
+CUresult cuMemGetInfo_v2(size_t *free, size_t *total) { return *free = capacity / 2, *total = capacity, in_context(true); }
 CUresult cuMemAlloc_v2(CUdeviceptr *address, size_t bytes) {
   if (bytes > capacity) return CUresult(2);
-  return allocations++, *address = CUdeviceptr(malloc(bytes)), leave_context(bytes > 0);
+  return allocations++, *address = CUdeviceptr(malloc(bytes)), in_context(bytes > 0);
 }
 CUresult cuMemFree_v2(CUdeviceptr address) { return allocations--, free((void *)address), in_context(true); }
-CUresult cuMemcpyHtoD_v2(CUdeviceptr to, const void *from, size_t bytes) { return memcpy((void *)to, from, bytes), leave_context(true); }
-CUresult cuMemcpyDtoH_v2(void *to, CUdeviceptr from, size_t bytes) { return memcpy(to, (void *)from, bytes), leave_context(true); }
+CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
+  return enqueue(stream, (void *)to, from, bytes, false);
+}
+CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
+  return enqueue(stream, to, (void *)from, bytes, false);
+}
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   const int machine_offset = 18, machine_cuda = 190;  // past the ELF header's first zero bytes
-  modules++, *module = CUmodule(&module_tag);
-  return leave_context(((const unsigned char *)image)[machine_offset] == machine_cuda);
+  if (((const unsigned char *)image)[machine_offset] != machine_cuda) return CUresult(200);
+  return modules++, *module = CUmodule(&module_tag), in_context(true);
 }
 CUresult cuModuleUnload(CUmodule module) { return modules--, in_context(module == CUmodule(&module_tag)); }
 
 CUresult cuModuleGetGlobal_v2(CUdeviceptr *address, size_t *bytes, CUmodule module, const char *name) {
   if (strcmp(name, "last_launch")) return not_found;
   *address = CUdeviceptr(last_launch), *bytes = sizeof last_launch;
-  return leave_context(module == CUmodule(&module_tag));
+  return in_context(module == CUmodule(&module_tag));
 }
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
   if (strcmp(name, "twice")) return not_found;
@@ -100,13 +129,13 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
   return shared_limit = value, in_context(function == CUfunction(&function_tag) && int(attribute) == 8);
 }
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function, int threads, size_t shared) {
-  return *blocks = (228 << 10) / shared, leave_context(function == CUfunction(&function_tag) && threads == 64);
+  return *blocks = (228 << 10) / shared, in_context(function == CUfunction(&function_tag) && threads == 64);
 }
 CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX, unsigned blockY,
                         unsigned blockZ, unsigned shared, CUstream stream, void **, void **extra) {
   last_launch[0] = gridX, last_launch[1] = blockX, last_launch[2] = shared;
-  return in_context(function == CUfunction(&function_tag) && gridY * gridZ * blockY * blockZ == 1 &&
-                    int(shared) <= shared_limit && stream && !extra);
+  if (function != CUfunction(&function_tag) || gridY * gridZ * blockY * blockZ != 1 || int(shared) > shared_limit || extra) return invalid;
+  return enqueue(stream, nullptr, nullptr, 0, gridX == 13);
 }
 
 }  // extern "C"
