@@ -83,7 +83,9 @@ func openDevice(tables *kinetics.Tables, settings job.Settings, o Options) (devi
 	}
 	cards, names, err := openGPUs(wanted)
 	if err != nil && name == "auto" {
-		processor.passedOver = err
+		if !errors.Is(err, cuda.ErrNoDriver) { // such a machine has no GPU to pass over
+			processor.passedOver = err
+		}
 		return processor, nil
 	} else if err != nil {
 		return device{}, fmt.Errorf("no usable GPU: %w", err)

@@ -4,27 +4,72 @@
 
 #include <fenv.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 
 #include "_cgo_export.h"
+#include "threads.h"
 
 static pthread_key_t last_error;
-static fenv_t environment_at_load;
 
 // A child has none of the Go runtime's threads, and would wait for them for ever.
 static int forked;
 static void note_fork(void) { forked = 1; }
 
-// Threads inherit their creator's floating-point traps and rounding, and Go needs the defaults: a NaN
-// is a rejected step. The runtime starts its first thread between these two constructors.
-__attribute__((constructor(101))) static void before_runtime(void) {
-	pthread_key_create(&last_error, free);
-	pthread_atfork(NULL, NULL, note_fork);
-	fegetenv(&environment_at_load);
+// What a thread gets back when the library is done with it.
+typedef struct {
+	fenv_t arithmetic;
+	sigset_t blocked;
+} thread_state;
+
+// Go needs the default traps and rounding: a NaN is a rejected step.
+static void save(thread_state *state) {
+	pthread_sigmask(SIG_BLOCK, NULL, &state->blocked);
+	fegetenv(&state->arithmetic);
 	fesetenv(FE_DFL_ENV);
 }
 
-__attribute__((constructor)) static void after_runtime(void) { fesetenv(&environment_at_load); }
+static void restore(const thread_state *state) {
+	fesetenv(&state->arithmetic);
+	pthread_sigmask(SIG_SETMASK, &state->blocked, NULL);
+}
+
+static void block_all_signals(void) {
+	sigset_t all;
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, NULL);
+}
+
+static thread_state loading_thread;
+
+// The runtime starts its first thread between these two constructors. All its threads inherit that
+// one's arithmetic and blocked signals, so a signal goes to a thread of the host's, or waits for one.
+__attribute__((constructor(101))) static void before_runtime(void) {
+	pthread_key_create(&last_error, free);
+	pthread_atfork(NULL, NULL, note_fork);
+	save(&loading_thread);
+	block_all_signals();
+}
+
+__attribute__((constructor)) static void after_runtime(void) { restore(&loading_thread); }
+
+// Go runs with the caller's signals blocked, but for its own: those of a panic and of preemption.
+static void enter(thread_state *caller) {
+	static __thread int known_to_runtime;
+	save(caller);
+	if (!known_to_runtime) {
+		known_to_runtime = 1;
+		block_all_signals();
+		keep_signals_blocked();
+		goGreet();
+	}
+	sigset_t blocked = caller->blocked;
+	sigdelset(&blocked, SIGSEGV);
+	sigdelset(&blocked, SIGBUS);
+	sigdelset(&blocked, SIGFPE);
+	sigdelset(&blocked, SIGURG);
+	pthread_sigmask(SIG_SETMASK, &blocked, NULL);
+}
 
 static int32_t record(verdict v) {
 	if (v.code != EXP4_SUCCESS) {
@@ -34,15 +79,16 @@ static int32_t record(verdict v) {
 	return v.code;
 }
 
-#define IN_GO(call)               \
-	if (forked)                   \
-		return EXP4_FORKED;       \
-	fenv_t environment;           \
-	fegetenv(&environment);       \
-	fesetenv(FE_DFL_ENV);         \
-	int32_t code = record(call);  \
-	fesetenv(&environment);       \
-	return code
+#define RETURN_FROM_GO(type, call, after_fork) \
+	if (forked)                                \
+		return after_fork;                     \
+	thread_state caller;                       \
+	enter(&caller);                            \
+	type result = call;                        \
+	restore(&caller);                          \
+	return result
+
+#define IN_GO(call) RETURN_FROM_GO(int32_t, record(call), EXP4_FORKED)
 
 int32_t exp4_mechanism_open(const char *path, const char *thermo, const char *phase, exp4_mechanism **mechanism) {
 	IN_GO(goMechanismOpen((char *)path, (char *)thermo, (char *)phase, (uintptr_t *)mechanism));
@@ -60,6 +106,14 @@ int32_t exp4_species_index(const exp4_mechanism *mechanism, const char *name, in
 	IN_GO(goSpeciesIndex((uintptr_t)mechanism, (char *)name, index));
 }
 
+int32_t exp4_warning_count(const exp4_mechanism *mechanism, int64_t *count) { IN_GO(goWarningCount((uintptr_t)mechanism, count)); }
+
+int32_t exp4_warning_text(const exp4_mechanism *mechanism, int64_t index, const char **text) {
+	IN_GO(goWarningText((uintptr_t)mechanism, index, (char **)text));
+}
+
+int32_t exp4_add_site_packages(const char *folder) { IN_GO(goAddSitePackages((char *)folder)); }
+
 int32_t exp4_solver_new(const exp4_mechanism *mechanism, const exp4_options *options, exp4_solver **solver) {
 	IN_GO(goSolverNew((uintptr_t)mechanism, (exp4_options *)options, (uintptr_t *)solver));
 }
@@ -68,6 +122,10 @@ int32_t exp4_solver_free(exp4_solver *solver) { IN_GO(goSolverFree((uintptr_t)so
 
 int32_t exp4_solver_device(const exp4_solver *solver, const char **description) {
 	IN_GO(goSolverDevice((uintptr_t)solver, (char **)description));
+}
+
+int32_t exp4_solver_passed_over(const exp4_solver *solver, const char **reason) {
+	IN_GO(goSolverPassedOver((uintptr_t)solver, (char **)reason));
 }
 
 int32_t exp4_advance(exp4_solver *solver, const exp4_batch *batch, double dt) {
@@ -87,8 +145,8 @@ const char *exp4_last_error(void) {
 	return message ? message : "";
 }
 
-const char *exp4_status_name(int32_t status) { return forked ? "unknown" : goStatusName(status); }
+const char *exp4_status_name(int32_t status) { RETURN_FROM_GO(const char *, goStatusName(status), "unknown"); }
 
-const char *exp4_version(void) { return forked ? "unknown" : goVersion(); }
+const char *exp4_version(void) { RETURN_FROM_GO(const char *, goVersion(), "unknown"); }
 
 int32_t exp4_abi_version(void) { return EXP4_ABI_VERSION; }

@@ -74,12 +74,23 @@ int32_t exp4_species_name(const exp4_mechanism *mechanism, int64_t index, const 
 /* A name matches in any letter case where that is unambiguous. */
 int32_t exp4_species_index(const exp4_mechanism *mechanism, const char *name, int64_t *index);
 
+/* A warning is an oddity of the file that has one sensible meaning, and was read as that. */
+int32_t exp4_warning_count(const exp4_mechanism *mechanism, int64_t *count);
+/* Indices count from 0. The text is "file:line: message", and lasts as long as the mechanism. */
+int32_t exp4_warning_text(const exp4_mechanism *mechanism, int64_t index, const char **text);
+
+/* Names a folder of Python packages, where later solvers look first for the NVRTC that pip installs. */
+int32_t exp4_add_site_packages(const char *folder);
+
 /* options may be NULL. */
 int32_t exp4_solver_new(const exp4_mechanism *mechanism, const exp4_options *options, exp4_solver **solver);
 /* Waits for a call in progress. Freeing NULL does nothing. */
 int32_t exp4_solver_free(exp4_solver *solver);
 /* Says what the solver runs on. The text lasts as long as the solver. */
 int32_t exp4_solver_device(const exp4_solver *solver, const char **description);
+/* Says why the device "auto" did not use a GPU. The text lasts as long as the solver. It is empty
+ * if no GPU was passed over, as on a machine without an NVIDIA driver. */
+int32_t exp4_solver_passed_over(const exp4_solver *solver, const char **reason);
 
 /* Takes every system forward by dt, in place. A system that fails keeps its state, and gets the step size 0. */
 int32_t exp4_advance(exp4_solver *solver, const exp4_batch *batch, double dt);

@@ -4,6 +4,7 @@ package main
 
 /*
 #cgo LDFLAGS: -lm
+#cgo linux LDFLAGS: -ldl -Wl,--wrap=pthread_create
 #include <stdlib.h>
 #include "verdict.h"
 */
@@ -11,22 +12,25 @@ import "C"
 
 import (
 	"cmp"
+	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"unsafe"
 
 	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/cuda"
 	"github.com/exp4/exp4/mechanism"
 )
 
 type openMechanism struct {
 	*mechanism.Mechanism
-	names []*C.char
+	names, warnings []*C.char
 }
 
 type openSolver struct {
 	*solver
-	device *C.char
+	device, passedOver *C.char
 }
 
 var (
@@ -56,6 +60,11 @@ func ask[Object, T any](r *registry[Object], handle uintptr, place *T, answer fu
 	})
 }
 
+// goGreet is a thread's first call, in which the runtime takes it on.
+//
+//export goGreet
+func goGreet() {}
+
 //export goMechanismOpen
 func goMechanismOpen(path, thermo, phase *C.char, handle *C.uintptr_t) C.verdict {
 	return judge(func() error {
@@ -71,6 +80,9 @@ func goMechanismOpen(path, thermo, phase *C.char, handle *C.uintptr_t) C.verdict
 			for _, species := range m.Species {
 				open.names = append(open.names, C.CString(species.Name))
 			}
+			for _, warning := range m.Warnings {
+				open.warnings = append(open.warnings, C.CString(warning.String()))
+			}
 			return C.uintptr_t(mechanisms.add(open)), nil
 		})
 	})
@@ -80,8 +92,8 @@ func goMechanismOpen(path, thermo, phase *C.char, handle *C.uintptr_t) C.verdict
 func goMechanismFree(handle uintptr) C.verdict {
 	return judge(func() error {
 		return mechanisms.remove(handle, func(m *openMechanism) error {
-			for _, name := range m.names {
-				C.free(unsafe.Pointer(name))
+			for _, text := range slices.Concat(m.names, m.warnings) {
+				C.free(unsafe.Pointer(text))
 			}
 			return nil
 		})
@@ -95,12 +107,14 @@ func goSpeciesCount(handle uintptr, count *C.int64_t) C.verdict {
 
 //export goSpeciesName
 func goSpeciesName(handle uintptr, index int64, name **C.char) C.verdict {
-	return ask(&mechanisms, handle, name, func(m *openMechanism) (*C.char, error) {
-		if index < 0 || index >= int64(len(m.names)) {
-			return nil, refuse("the index is not that of one of the mechanism's %d species", len(m.names))
-		}
-		return m.names[index], nil
-	})
+	return ask(&mechanisms, handle, name, func(m *openMechanism) (*C.char, error) { return textAt(m.names, index, "species") })
+}
+
+func textAt(texts []*C.char, index int64, kind string) (*C.char, error) {
+	if index < 0 || index >= int64(len(texts)) {
+		return nil, refuse("the index is not that of one of the mechanism's %d %s", len(texts), kind)
+	}
+	return texts[index], nil
 }
 
 //export goSpeciesIndex
@@ -114,19 +128,57 @@ func goSpeciesIndex(handle uintptr, name *C.char, index *C.int64_t) C.verdict {
 	})
 }
 
+//export goWarningCount
+func goWarningCount(handle uintptr, count *C.int64_t) C.verdict {
+	return ask(&mechanisms, handle, count, func(m *openMechanism) (C.int64_t, error) { return C.int64_t(len(m.warnings)), nil })
+}
+
+//export goWarningText
+func goWarningText(handle uintptr, index int64, text **C.char) C.verdict {
+	return ask(&mechanisms, handle, text, func(m *openMechanism) (*C.char, error) { return textAt(m.warnings, index, "warnings") })
+}
+
+//export goAddSitePackages
+func goAddSitePackages(folder *C.char) C.verdict {
+	return judge(func() error {
+		if C.GoString(folder) == "" {
+			return refuse("the folder is NULL or empty")
+		}
+		absolute, err := filepath.Abs(C.GoString(folder))
+		if err != nil {
+			return refuse("%w", err)
+		}
+		cuda.AddSitePackages(absolute)
+		return nil
+	})
+}
+
+// goSolverNew works on a thread of the runtime's. The CUDA driver starts threads, which would
+// otherwise inherit the caller's core and the signals that it leaves unblocked.
+//
 //export goSolverNew
 func goSolverNew(mechanismHandle uintptr, options *C.exp4_options, handle *C.uintptr_t) C.verdict {
-	return ask(&mechanisms, mechanismHandle, handle, func(m *openMechanism) (C.uintptr_t, error) {
-		o, err := readOptions(options)
-		if err != nil {
-			return 0, err
-		}
-		s, err := newSolver(m.Mechanism, o)
-		if err != nil {
-			return 0, err
-		}
-		return C.uintptr_t(solvers.add(&openSolver{s, C.CString(s.Device())})), nil
-	})
+	done := make(chan C.verdict)
+	go func() {
+		done <- ask(&mechanisms, mechanismHandle, handle, func(m *openMechanism) (C.uintptr_t, error) { return addSolver(m, options) })
+	}()
+	return <-done
+}
+
+func addSolver(m *openMechanism, options *C.exp4_options) (C.uintptr_t, error) {
+	o, err := readOptions(options)
+	if err = cmp.Or(err, followEnvironment()); err != nil {
+		return 0, err
+	}
+	s, err := newSolver(m.Mechanism, o)
+	if err != nil {
+		return 0, err
+	}
+	var reason string
+	if err := s.PassedOver(); err != nil {
+		reason = err.Error()
+	}
+	return C.uintptr_t(solvers.add(&openSolver{s, C.CString(s.Device()), C.CString(reason)})), nil
 }
 
 //export goSolverFree
@@ -134,6 +186,7 @@ func goSolverFree(handle uintptr) C.verdict {
 	return judge(func() error {
 		return solvers.remove(handle, func(s *openSolver) error {
 			defer C.free(unsafe.Pointer(s.device))
+			defer C.free(unsafe.Pointer(s.passedOver))
 			return s.close()
 		})
 	})
@@ -142,6 +195,11 @@ func goSolverFree(handle uintptr) C.verdict {
 //export goSolverDevice
 func goSolverDevice(handle uintptr, description **C.char) C.verdict {
 	return ask(&solvers, handle, description, func(s *openSolver) (*C.char, error) { return s.device, nil })
+}
+
+//export goSolverPassedOver
+func goSolverPassedOver(handle uintptr, reason **C.char) C.verdict {
+	return ask(&solvers, handle, reason, func(s *openSolver) (*C.char, error) { return s.passedOver, nil })
 }
 
 func onBatch(handle uintptr, given *C.exp4_batch, work func(*solver, *batch) error) C.verdict {

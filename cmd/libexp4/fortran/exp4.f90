@@ -5,7 +5,8 @@ module exp4
   implicit none
   private
   public :: exp4_mechanism_open, exp4_mechanism_free, exp4_species_count, exp4_species_name, exp4_species_index
-  public :: exp4_solver_new, exp4_solver_free, exp4_solver_device, exp4_advance, exp4_ignite
+  public :: exp4_warning_count, exp4_warning_text
+  public :: exp4_solver_new, exp4_solver_free, exp4_solver_device, exp4_solver_passed_over, exp4_advance, exp4_ignite
   public :: exp4_last_error, exp4_status_name, exp4_version
 
   integer, parameter, public :: EXP4_SUCCESS = 0, EXP4_SYSTEMS_FAILED = 1, EXP4_BAD_INPUT = 2, EXP4_DEVICE_ERROR = 3, &
@@ -41,6 +42,32 @@ module exp4
   ! The count that makes the library refuse arrays that do not conform.
   integer, parameter :: mismatch = -1
 
+  abstract interface
+    integer(c_int32_t) function counter(mechanism, count) bind(c)
+      import
+      type(c_ptr), value :: mechanism
+      integer(c_int64_t), intent(inout) :: count
+    end function
+    integer(c_int32_t) function lister(mechanism, index, text) bind(c)
+      import
+      type(c_ptr), value :: mechanism
+      integer(c_int64_t), value :: index
+      type(c_ptr), intent(inout) :: text
+    end function
+    integer(c_int32_t) function describer(solver, text) bind(c)
+      import
+      type(c_ptr), value :: solver
+      type(c_ptr), intent(inout) :: text
+    end function
+  end interface
+
+  procedure(counter), bind(c, name="exp4_species_count") :: c_species_count
+  procedure(counter), bind(c, name="exp4_warning_count") :: c_warning_count
+  procedure(lister), bind(c, name="exp4_species_name") :: c_species_name
+  procedure(lister), bind(c, name="exp4_warning_text") :: c_warning_text
+  procedure(describer), bind(c, name="exp4_solver_device") :: c_solver_device
+  procedure(describer), bind(c, name="exp4_solver_passed_over") :: c_solver_passed_over
+
   interface
     integer(c_int32_t) function c_mechanism_open(path, thermo, phase, mechanism) bind(c, name="exp4_mechanism_open")
       import
@@ -50,17 +77,6 @@ module exp4
     integer(c_int32_t) function c_mechanism_free(mechanism) bind(c, name="exp4_mechanism_free")
       import
       type(c_ptr), value :: mechanism
-    end function
-    integer(c_int32_t) function c_species_count(mechanism, count) bind(c, name="exp4_species_count")
-      import
-      type(c_ptr), value :: mechanism
-      integer(c_int64_t), intent(inout) :: count
-    end function
-    integer(c_int32_t) function c_species_name(mechanism, index, name) bind(c, name="exp4_species_name")
-      import
-      type(c_ptr), value :: mechanism
-      integer(c_int64_t), value :: index
-      type(c_ptr), intent(inout) :: name
     end function
     integer(c_int32_t) function c_species_index(mechanism, name, index) bind(c, name="exp4_species_index")
       import
@@ -77,11 +93,6 @@ module exp4
     integer(c_int32_t) function c_solver_free(solver) bind(c, name="exp4_solver_free")
       import
       type(c_ptr), value :: solver
-    end function
-    integer(c_int32_t) function c_solver_device(solver, description) bind(c, name="exp4_solver_device")
-      import
-      type(c_ptr), value :: solver
-      type(c_ptr), intent(inout) :: description
     end function
     ! A batch is not intent(in), lest the compiler assume that what it points to stays the same.
     integer(c_int32_t) function c_advance(solver, batch, dt) bind(c, name="exp4_advance")
@@ -134,10 +145,7 @@ contains
   integer function exp4_species_count(mechanism, count) result(code)
     type(exp4_mechanism), intent(in) :: mechanism
     integer, intent(out) :: count
-    integer(c_int64_t) :: wide
-    wide = 0
-    code = c_species_count(mechanism%handle, wide)
-    count = int(wide)
+    code = get_count(c_species_count, mechanism, count)
   end function
 
   ! Species count from 1.
@@ -145,10 +153,7 @@ contains
     type(exp4_mechanism), intent(in) :: mechanism
     integer, intent(in) :: index
     character(:), allocatable, intent(out) :: name
-    type(c_ptr) :: text
-    text = c_null_ptr
-    code = c_species_name(mechanism%handle, index - 1_c_int64_t, text)
-    call from_c(text, name)
+    code = get_entry(c_species_name, mechanism, index, name)
   end function
 
   integer function exp4_species_index(mechanism, name, index) result(code)
@@ -159,6 +164,20 @@ contains
     wide = 0
     code = c_species_index(mechanism%handle, trim(name)//c_null_char, wide)
     index = merge(int(wide) + 1, 0, code == EXP4_SUCCESS)
+  end function
+
+  integer function exp4_warning_count(mechanism, count) result(code)
+    type(exp4_mechanism), intent(in) :: mechanism
+    integer, intent(out) :: count
+    code = get_count(c_warning_count, mechanism, count)
+  end function
+
+  ! Warnings count from 1.
+  integer function exp4_warning_text(mechanism, index, text) result(code)
+    type(exp4_mechanism), intent(in) :: mechanism
+    integer, intent(in) :: index
+    character(:), allocatable, intent(out) :: text
+    code = get_entry(c_warning_text, mechanism, index, text)
   end function
 
   integer function exp4_solver_new(mechanism, solver, device, threads, method, reactor, isothermal, rtol, atol, max_steps) &
@@ -193,10 +212,13 @@ contains
   integer function exp4_solver_device(solver, description) result(code)
     type(exp4_solver), intent(in) :: solver
     character(:), allocatable, intent(out) :: description
-    type(c_ptr) :: text
-    text = c_null_ptr
-    code = c_solver_device(solver%handle, text)
-    call from_c(text, description)
+    code = get_text(c_solver_device, solver, description)
+  end function
+
+  integer function exp4_solver_passed_over(solver, reason) result(code)
+    type(exp4_solver), intent(in) :: solver
+    character(:), allocatable, intent(out) :: reason
+    code = get_text(c_solver_passed_over, solver, reason)
   end function
 
   ! species_dim is 1 for Y(species, cells) and 2 for Y(cells, species). T, P and Y may be sections.
@@ -252,6 +274,37 @@ contains
   function exp4_version() result(version)
     character(c_strlen(c_version())) :: version
     call copy_from_c(c_version(), version)
+  end function
+
+  integer function get_count(c_function, mechanism, count) result(code)
+    procedure(counter) :: c_function
+    type(exp4_mechanism), intent(in) :: mechanism
+    integer, intent(out) :: count
+    integer(c_int64_t) :: wide
+    wide = 0
+    code = c_function(mechanism%handle, wide)
+    count = int(wide)
+  end function
+
+  integer function get_entry(c_function, mechanism, index, text) result(code)
+    procedure(lister) :: c_function
+    type(exp4_mechanism), intent(in) :: mechanism
+    integer, intent(in) :: index
+    character(:), allocatable, intent(out) :: text
+    type(c_ptr) :: address
+    address = c_null_ptr
+    code = c_function(mechanism%handle, index - 1_c_int64_t, address)
+    call from_c(address, text)
+  end function
+
+  integer function get_text(c_function, solver, text) result(code)
+    procedure(describer) :: c_function
+    type(exp4_solver), intent(in) :: solver
+    character(:), allocatable, intent(out) :: text
+    type(c_ptr) :: address
+    address = c_null_ptr
+    code = c_function(solver%handle, address)
+    call from_c(address, text)
   end function
 
   subroutine describe(batch, T, P, Y, species_dim)

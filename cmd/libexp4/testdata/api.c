@@ -1,9 +1,10 @@
-/* Tests the library as a C program uses it: api h2o2.yaml */
+/* Tests the library as a C program uses it, in the folder of odd.inp: api h2o2.yaml */
 #define _GNU_SOURCE
 #include <exp4.h>
 #include <fenv.h>
 #include <math.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,6 +71,19 @@ static void test_names(void) {
 	for (size_t status = 0; status < sizeof statuses / sizeof *statuses; status++)
 		EXPECT(!strcmp(exp4_status_name((int32_t)status), statuses[status]));
 	EXPECT(exp4_abi_version() == EXP4_ABI_VERSION && *exp4_version());
+}
+
+static void test_warnings(exp4_solver *solver) {
+	exp4_mechanism *odd;
+	int64_t count;
+	const char *text;
+	SUCCEEDS(exp4_mechanism_open("odd.inp", NULL, NULL, &odd));
+	EXPECT(exp4_warning_count(odd, &count) == EXP4_SUCCESS && count == 1);
+	EXPECT(exp4_warning_text(odd, 0, &text) == EXP4_SUCCESS && strstr(text, "odd.inp:3: ") && strstr(text, "H2"));
+	REFUSED(exp4_warning_text(odd, 1, &text), "1 warnings");
+	SUCCEEDS(exp4_mechanism_free(odd));
+	EXPECT(exp4_solver_passed_over(solver, &text) == EXP4_SUCCESS && !*text);
+	REFUSED(exp4_add_site_packages(NULL), "NULL");
 }
 
 static void test_handles(void) {
@@ -210,6 +224,38 @@ static void test_traps(exp4_solver *solver) {
 	EXPECT(!memcmp(&c, &wanted, sizeof c));
 }
 
+static void *expect_own_mask(void *mask) {
+	sigset_t after;
+	advanced((exp4_options){0});
+	EXPECT(*exp4_version() && !pthread_sigmask(SIG_BLOCK, NULL, &after));
+	for (int number = 1; number <= SIGRTMAX; number++)
+		EXPECT(sigismember(&after, number) == sigismember(mask, number));
+	return NULL;
+}
+
+/* The library is loaded, and its threads run, before a program can block anything. */
+static void test_sigwait(void) {
+	const int sent[] = {SIGHUP, SIGINT, SIGQUIT, SIGUSR1, SIGPIPE, SIGALRM, SIGTERM, SIGCHLD, SIGPROF, SIGXCPU, SIGRTMIN, SIGRTMAX};
+	const size_t count = sizeof sent / sizeof *sent;
+	sigset_t all, before;
+	pthread_t newcomer;
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, &before);
+	pthread_sigmask(SIG_BLOCK, NULL, &all); /* less those that cannot be blocked */
+	for (size_t i = 0; i < count; i++)
+		kill(getpid(), sent[i]);
+	expect_own_mask(&all);
+	EXPECT(!pthread_create(&newcomer, NULL, expect_own_mask, &all) && !pthread_join(newcomer, NULL));
+	for (size_t i = 0; i < count; i++) {
+		sigset_t one;
+		sigemptyset(&one);
+		sigaddset(&one, sent[i]);
+		EXPECT(sigtimedwait(&one, NULL, &(struct timespec){0, 0}) == sent[i]);
+	}
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	expect_own_mask(&before);
+}
+
 static void test_fork(exp4_solver *solver) {
 	cells c;
 	exp4_batch b = fresh(&c);
@@ -226,10 +272,12 @@ int main(int argc, char **argv) {
 	exp4_solver *solver = solver_with((exp4_options){0});
 	test_traps(solver);
 	test_names();
+	test_warnings(solver);
 	test_handles();
 	test_options();
 	test_failed_cells();
 	test_threads();
+	test_sigwait();
 	SUCCEEDS(exp4_mechanism_free(mechanism));
 	test_fork(solver);
 	test_bad_batches(solver);

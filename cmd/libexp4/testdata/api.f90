@@ -1,4 +1,4 @@
-! Tests what the Fortran module adds to the library: api h2o2.yaml
+! Tests what the Fortran module adds to the library, in the folder of odd.inp: api h2o2.yaml
 program api
   use, intrinsic :: iso_fortran_env, only: dp => real64, int32
   use exp4
@@ -12,6 +12,12 @@ program api
   character(:), allocatable :: text
   integer :: k
 
+  call expect(exp4_mechanism_open("odd.inp", mechanism), EXP4_SUCCESS, "")
+  call expect(exp4_warning_count(mechanism, k), EXP4_SUCCESS, "")
+  call expect(exp4_warning_text(mechanism, k, text), EXP4_SUCCESS, "")
+  if (k /= 1 .or. index(text, "odd.inp:3: ") /= 1) error stop "the warning did not arrive"
+  call expect(exp4_mechanism_free(mechanism), EXP4_SUCCESS, "")
+
   call get_command_argument(1, path)
   call expect(exp4_mechanism_open(path, mechanism, phase="absent  "), EXP4_BAD_INPUT, "absent")
   call expect(exp4_solver_new(mechanism, solver), EXP4_BAD_INPUT, "NULL")
@@ -22,6 +28,8 @@ program api
   call expect(exp4_solver_new(mechanism, solver, "cpu", threads=1, reactor=EXP4_CONSTANT_VOLUME), EXP4_SUCCESS, "")
   call expect(exp4_solver_device(solver, text), EXP4_SUCCESS, "")
   if (text /= "cpu (1 thread)") error stop "the options did not arrive"
+  call expect(exp4_solver_passed_over(solver, text), EXP4_SUCCESS, "")
+  if (len(text) /= 0) error stop "the CPU was asked for, so no GPU was passed over"
 
   T = [300, 1200, 1300, 1400, 1500]
   P = 101325

@@ -4,7 +4,7 @@
         T, P, Y = solver.advance((T, P, Y), 1e-6).TPY
 """
 
-from ._results import Advanced, Delays, Error, InputError, Status, SystemsFailed
+from ._results import Advanced, Delays, DeviceWarning, Error, InputError, MechanismWarning, Status, SystemsFailed
 from ._solver import Solver
 
-__all__ = ["Advanced", "Delays", "Error", "InputError", "Solver", "Status", "SystemsFailed"]
+__all__ = ["Advanced", "Delays", "DeviceWarning", "Error", "InputError", "MechanismWarning", "Solver", "Status", "SystemsFailed"]

@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import functools
 import os
+import sys
 import threading
 from ctypes import c_char_p, c_double, c_int32, c_int64, c_void_p
 from pathlib import Path
@@ -42,9 +43,13 @@ ARGUMENTS: dict[str, list[type]] = {
     "exp4_species_count": [c_void_p, c_void_p],
     "exp4_species_name": [c_void_p, c_int64, c_void_p],
     "exp4_species_index": [c_void_p, c_char_p, c_void_p],
+    "exp4_warning_count": [c_void_p, c_void_p],
+    "exp4_warning_text": [c_void_p, c_int64, c_void_p],
+    "exp4_add_site_packages": [c_char_p],
     "exp4_solver_new": [c_void_p, c_void_p, c_void_p],
     "exp4_solver_free": [c_void_p],
     "exp4_solver_device": [c_void_p, c_void_p],
+    "exp4_solver_passed_over": [c_void_p, c_void_p],
     "exp4_advance": [c_void_p, c_void_p, c_double],
     "exp4_ignite": [c_void_p, c_void_p, c_char_p, c_double, c_void_p, c_void_p],
 }
@@ -63,6 +68,13 @@ def library() -> ctypes.CDLL:
 def call(name: str, *arguments: object) -> None:
     if code := getattr(library(), name)(*arguments):
         raise ERRORS.get(code, Error)(library().exp4_last_error().decode(errors="replace"))
+
+
+def offer_nvidia_packages() -> None:
+    """Tells the library where pip may have put NVRTC."""
+    for folder in map(os.path.abspath, sys.path):
+        if os.path.isdir(os.path.join(folder, "nvidia")):
+            call("exp4_add_site_packages", text(folder))
 
 
 def call_on_batch(name: str, solver: c_void_p, batch: Batch, *arguments: object) -> None:

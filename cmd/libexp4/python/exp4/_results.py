@@ -1,4 +1,4 @@
-"""What a call returns or raises."""
+"""What a call returns, raises or warns of."""
 
 import enum
 from dataclasses import dataclass
@@ -46,6 +46,14 @@ class Delays(Outcomes):
 
     delay: Floats
     first_stage: Floats
+
+
+class MechanismWarning(UserWarning):
+    """An oddity of the mechanism's file that has one sensible meaning, and was read as that."""
+
+
+class DeviceWarning(UserWarning):
+    """The device "auto" runs on the CPU, since the machine's GPU is unusable."""
 
 
 class Error(Exception):

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import warnings
 import weakref
 from collections.abc import Sequence
 from ctypes import byref, c_char_p, c_int64, c_void_p
@@ -11,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arrays import Systems, broadcast, copy, writable
-from ._library import Options, call, call_on_batch, library, text
-from ._results import Advanced, Delays, InputError, SystemsFailed
+from ._library import Options, call, call_on_batch, library, offer_nvidia_packages, text
+from ._results import Advanced, Delays, DeviceWarning, InputError, MechanismWarning, SystemsFailed
 
 METHODS = ("exp4", "rodas4")
 REACTORS = ("pressure", "volume")
@@ -64,6 +65,10 @@ class Solver:
     """The names in the mechanism's order, which is that of Y's last axis."""
     device: str
     """What the solver runs on."""
+    warnings: tuple[str, ...]
+    """The oddities of the mechanism's file, each of which was raised as a MechanismWarning."""
+    passed_over: str | None
+    """Why the device "auto" did not use the GPU, which was raised as a DeviceWarning."""
 
     def __init__(
         self,
@@ -89,11 +94,16 @@ class Solver:
         call("exp4_mechanism_open", text(mechanism), text(thermo), text(phase), byref(self._mechanism))
         self._free = weakref.finalize(self, free, self._mechanism, self._solver)
         self._free.atexit = False  # type: ignore[misc, unused-ignore]  # a daemon thread may still be in a call
+        offer_nvidia_packages()
         call("exp4_solver_new", self._mechanism, byref(options), byref(self._solver))
-        count = c_int64()
-        call("exp4_species_count", self._mechanism, byref(count))
-        self.species = tuple(self._text("exp4_species_name", self._mechanism, k) for k in range(count.value))
+        self.species = self._texts("exp4_species_count", "exp4_species_name")
+        self.warnings = self._texts("exp4_warning_count", "exp4_warning_text")
         self.device = self._text("exp4_solver_device", self._solver)
+        self.passed_over = self._text("exp4_solver_passed_over", self._solver) or None
+        for oddity in self.warnings:
+            warnings.warn(oddity, MechanismWarning, stacklevel=2)
+        if self.passed_over:
+            warnings.warn(f"using {self.device}, since no GPU is usable: {self.passed_over}", DeviceWarning, stacklevel=2)
 
     def close(self) -> None:
         """Releases the device. The end of a with block does so too."""
@@ -185,6 +195,11 @@ class Solver:
     def _check_open(self) -> None:
         if not self._free.alive:
             raise InputError("the solver is closed")
+
+    def _texts(self, counter: str, lister: str) -> tuple[str, ...]:
+        count = c_int64()
+        call(counter, self._mechanism, byref(count))
+        return tuple(self._text(lister, self._mechanism, k) for k in range(count.value))
 
     @staticmethod
     def _text(function: str, *arguments: object) -> str:

@@ -1,5 +1,8 @@
 """These tests are of the installed wheel. EXP4 names the command to compare it with."""
 
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +14,17 @@ import exp4
 @pytest.fixture(scope="session")
 def testdata():
     return Path(__file__).resolve().parents[4] / "testdata"
+
+
+@pytest.fixture
+def python(h2o2):
+    """Runs a program in a new process, with the mechanism as its first argument, and gives what it prints."""
+
+    def run(program, *arguments, **variables):
+        command = [sys.executable, "-c", f"if True:{program}", h2o2, *arguments]
+        return subprocess.run(command, env=os.environ | variables, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -150,3 +150,9 @@ def test_a_closed_solver_says_so(h2o2, cells):
 
 def test_the_wheel_is_typed():
     assert (importlib.resources.files(exp4) / "py.typed").is_file()
+
+
+def test_the_mechanisms_warnings_are_raised(testdata):
+    with pytest.warns(exp4.MechanismWarning, match=r"odd\.inp:3: .*H2") as raised:
+        solver = exp4.Solver(testdata.parent / "cmd/libexp4/testdata/odd.inp", device="cpu")
+    assert [(str(w.message), w.filename) for w in raised] == [(solver.warnings[0], __file__)]

@@ -1,0 +1,31 @@
+//go:build cgo && unix
+
+package main
+
+// #include <stdlib.h>
+import "C"
+
+import "os"
+
+// variables are those that choose the GPU's compiler and cache.
+var variables = []string{
+	"EXP4_NVRTC", "EXP4_CACHE", "EXP4_LINEINFO", "CUDA_HOME", "CUDA_PATH", "VIRTUAL_ENV", "CONDA_PREFIX", "XDG_CACHE_HOME", "HOME",
+}
+
+// followEnvironment brings them up to date in Go, whose copy of the environment is from the start
+// of the process. Go writes a change back to C, where it is none.
+func followEnvironment() (err error) {
+	for _, name := range variables {
+		switch value := C.getenv(constant(name)); {
+		case C.GoString(value) == os.Getenv(name):
+		case value == nil:
+			err = os.Unsetenv(name)
+		default:
+			err = os.Setenv(name, C.GoString(value))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
