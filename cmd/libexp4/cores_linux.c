@@ -16,9 +16,10 @@ static void widen_to_places(void *runtime, cpu_set_t *cores) {
 	int (*place_count)(void) = dlsym(runtime, "omp_get_num_places");
 	int (*place_size)(int) = dlsym(runtime, "omp_get_place_num_procs");
 	void (*place_cores)(int, int *) = dlsym(runtime, "omp_get_place_proc_ids");
+	int (*given_count)(void) = dlsym(runtime, "omp_get_num_procs");
 	// LLVM's and Intel's runtimes bind nothing until they start, and a question would start them.
 	int (*thread_count)(void *) = dlsym(runtime, "__kmpc_global_num_threads");
-	if (!place_count || !place_size || !place_cores || (thread_count && thread_count(NULL) == 0))
+	if (!place_count || !place_size || !place_cores || !given_count || (thread_count && thread_count(NULL) == 0))
 		return;
 
 	cpu_set_t callers, all = {0};
@@ -33,9 +34,9 @@ static void widen_to_places(void *runtime, cpu_set_t *cores) {
 		CPU_OR(&all, &all, &place);
 		bound |= CPU_EQUAL(&place, cores);
 	}
-	sched_setaffinity(0, sizeof callers, &callers); // those two also bind any thread that asks
-	if (bound)
+	if (bound && CPU_COUNT(&all) <= given_count()) // GOMP_CPU_AFFINITY can name cores that were not given
 		*cores = all;
+	sched_setaffinity(0, sizeof callers, &callers); // LLVM's runtime binds any thread that asks
 }
 
 // Python loads a runtime privately, often under a name of its own, as in libgomp-a34b3233.so.1.

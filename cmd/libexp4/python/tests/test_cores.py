@@ -45,3 +45,7 @@ def test_a_launchers_binding_holds(python, variables):
 def test_a_later_binding_of_the_whole_process_holds(python):
     bind = f"[os.sched_setaffinity(t, {CORES[1:]}) for _ in range(2) for t in threads()]"
     assert cores_of(python, CORES, after_load=bind).startswith(f"{CORES[1:]} { {tuple(CORES[1:])} }")
+
+
+def test_places_beyond_a_launchers_binding_are_not_taken(python):
+    assert cores_of(python, CORES[:1], GOMP_CPU_AFFINITY=",".join(map(str, CORES))) == f"{CORES[:1]} { {tuple(CORES[:1])} } cpu (1 thread)"
