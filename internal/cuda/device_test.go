@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -149,7 +150,7 @@ func TestCachedKernelThatDoesNotLoadIsCompiledAfresh(t *testing.T) {
 		path := filepath.Join(dir, must(os.ReadDir(dir))[0].Name())
 		sound, foreign := must(os.ReadFile(path)), make([]byte, 100)
 		sum := sha256.Sum256(foreign)
-		succeeds(t, os.WriteFile(path, append(foreign, sum[:]...), 0o666))
+		succeeds(t, os.WriteFile(path, slices.Concat(foreign, sum[:]), 0o666))
 		d := must(cuda.Open(0))
 		_, err := d.Load(program("2"))
 		succeeds(t, err)
