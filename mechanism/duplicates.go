@@ -87,12 +87,16 @@ func (b *builder) checkDuplicates() {
 	}
 	for i, w := range b.written {
 		equation := b.m.Reactions[i].Equation
-		if _, paired := ofAnyForm[i]; w.duplicate && !paired {
+		if _, paired := ofAnyForm[i]; w.negativePlog && !paired {
+			b.refuse(w.at, "%s: the PLOG rates do not have a positive sum, and no duplicate makes up for them", quote(equation))
+		} else if w.duplicate && !paired {
 			b.warn(w.at, "%s is marked as a duplicate but has no twin", quote(equation))
 		} else if twin := b.unmarkedTwin(i, ofOneForm); twin != "" {
 			b.refuse(w.at, "%s is an unmarked duplicate of %s", quote(equation), twin)
 		} else if twin := b.unmarkedTwin(i, ofAnyForm); twin != "" {
 			b.warn(w.at, "%s is an unmarked duplicate of %s, with another form of rate; the two add up", quote(equation), twin)
+		} else if w.negativePlog {
+			b.warn(w.at, "%s has a negative PLOG rate, which is taken off that of its duplicate", quote(equation))
 		}
 	}
 }

@@ -45,6 +45,8 @@ type asWritten struct {
 	collider  thirdBody
 	duplicate bool
 	spectator string // see equation.spectator
+	// negativePlog means something only as a part of a duplicate's rate.
+	negativePlog bool
 }
 
 // newReaction looks up the species of an equation.
@@ -172,7 +174,13 @@ func (b *builder) addReaction(r Reaction, w asWritten) {
 	if err := b.m.checkBalance(r); err != nil {
 		b.refuse(w.at, "%s: %v", quote(r.Equation), err)
 	}
-	b.checkPlogSums(w.at, r.Equation, r.Rate)
+	rate := r.Rate
+	if plog, ok := rate.(Plog); ok {
+		var sign float64
+		rate, sign = plog.Magnitude()
+		w.negativePlog = sign < 0
+	}
+	b.checkPlogSums(w.at, r.Equation, rate)
 	b.m.Reactions = append(b.m.Reactions, r)
 	b.written = append(b.written, w)
 }

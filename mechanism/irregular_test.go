@@ -112,20 +112,22 @@ func TestNotesOutsideSections(t *testing.T) {
 func TestRatesThatAreReadWithAWarning(t *testing.T) {
 	const plog, falloff = "2H=H2 1 0 0\nPLOG/1 1 0 0/\n", "2H(+M)=H2(+M) 1 0 0\nLOW/1 0 0/\n"
 	for text, want := range map[string]string{
-		plog + "H2=2H 1 0 0":                   "the two add up",
-		plog + "DUP\n2H=H2 1 0 0\nCHEB/1 1 8/": "the two add up",
-		falloff + falloff + "TROE/0.5 1 2/":    "the two add up",
-		plog + "PLOG/0.1 0 0 0/":               "0.1 atm is zero",
-		plog + "PLOG/1 -1 0 0/":                "1 atm is zero",
-		plog + "PLOG/1 -500 -1 0/":             "negative sum around 300 K",
-		plog + "PLOG/1 -2.5e-4 1 0/":           "negative sum around 5000 K",
-		plog + "N2/2/":                         "is ignored",
+		plog + "H2=2H 1 0 0":                            "the two add up",
+		plog + "DUP\n2H=H2 1 0 0\nCHEB/1 1 8/":          "the two add up",
+		falloff + falloff + "TROE/0.5 1 2/":             "the two add up",
+		plog + "PLOG/0.1 0 0 0/":                        "0.1 atm is zero",
+		plog + "PLOG/1 -1 0 0/":                         "1 atm is zero",
+		plog + "PLOG/1 -500 -1 0/":                      "negative sum around 300 K",
+		plog + "PLOG/1 -2.5e-4 1 0/":                    "negative sum around 5000 K",
+		plog + "DUP\n2H=H2 1 0 0\nPLOG/1 -0.5 0 0/ DUP": "taken off",
+		plog + "N2/2/":                                  "is ignored",
 	} {
 		if got := loadChemkin(t, chemkinWith(t, text)).Warnings; len(got) != 1 || !strings.Contains(got[0].Message, want) {
 			t.Errorf("%s: got %v, want one warning with %q", text, got, want)
 		}
 	}
 	checkRefused(t, saved(t, "m.inp", chemkinWith(t, "2H=H2 1 0 0\nDUP\n"+plog+"DUP\n"+plog)), Options{}, "unmarked duplicate")
+	checkRefused(t, saved(t, "m.inp", chemkinWith(t, "2H=H2 1 0 0\nPLOG/1 -1 0 0/")), Options{}, "no duplicate makes up")
 }
 
 func loadOddity(t *testing.T, name string, oldNew ...string) *Mechanism {

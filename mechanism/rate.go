@@ -1,5 +1,7 @@
 package mechanism
 
+import "slices"
+
 // Rate is a rate coefficient: an Arrhenius, Falloff, Plog, Chebyshev or
 // LinearBurke value.
 type Rate interface{ isRate() }
@@ -32,8 +34,25 @@ type Tsang struct{ A, B float64 }
 type SRI struct{ A, B, C, D, E float64 }
 
 // Plog interpolates ln k linearly in ln P between its levels, whose pressures
-// rise strictly. Outside them the nearest level applies.
+// rise strictly. Outside them the nearest level applies. A negative one, which
+// lessens a duplicate, interpolates ln |k|; see Magnitude.
 type Plog []PlogLevel
+
+// Magnitude returns |k| and the sign of k. That is −1 if, at 1,000 K, the sum of rates
+// is negative at some level and positive at none.
+func (p Plog) Magnitude() (_ Plog, sign float64) {
+	someLevelHas := func(sign float64) bool {
+		return slices.ContainsFunc(p, func(level PlogLevel) bool { return sign*netShare(level.Rates, 1000) > 0 })
+	}
+	if !someLevelHas(-1) || someLevelHas(1) {
+		return p, 1
+	}
+	magnitude := make(Plog, len(p))
+	for i, level := range p {
+		magnitude[i] = PlogLevel{level.Pressure, slices.Clone(level.Rates)}
+	}
+	return multiplied(magnitude, -1).(Plog), -1
+}
 
 // PlogLevel is the sum of Rates at one pressure.
 type PlogLevel struct {

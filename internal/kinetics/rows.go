@@ -36,13 +36,18 @@ func New(m *mechanism.Mechanism) *Tables {
 	slices.SortStableFunc(directions, func(a, b direction) int { return cmp.Compare(b.rank, a.rank) })
 	net := make([][]Term, t.Species)
 	for i, d := range directions {
+		// A row takes the logarithm of a PLOG rate, so the sign goes into its weights in Net.
+		sign := 1.0
+		if plog, ok := d.rate.(mechanism.Plog); ok {
+			d.rate, sign = plog.Magnitude()
+		}
 		t.addRow(d)
 		t.Balanced = t.Balanced && t.balances(d.net)
 		for _, order := range slices.Concat(d.forward, d.reverse) {
 			t.Sublinear[order.Index] = t.Sublinear[order.Index] || order.Value < 1
 		}
 		for _, term := range d.net {
-			net[term.Index] = append(net[term.Index], Term{Index: int32(i), Value: term.Value})
+			net[term.Index] = append(net[term.Index], Term{Index: int32(i), Value: sign * term.Value})
 		}
 	}
 	t.Net = newSums(net)
