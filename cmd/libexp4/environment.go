@@ -5,14 +5,23 @@ package main
 // #include <stdlib.h>
 import "C"
 
-import "os"
+import (
+	"os"
+	"sync"
 
-// variables are those that choose the GPU's compiler and cache.
+	"github.com/exp4/exp4/internal/lanes"
+)
+
+// variables are those that choose the GPU's compiler and cache, and the CPU's instructions.
 var variables = []string{
-	"EXP4_NVRTC", "EXP4_CACHE", "EXP4_LINEINFO", "CUDA_HOME", "CUDA_PATH", "VIRTUAL_ENV", "CONDA_PREFIX", "XDG_CACHE_HOME", "HOME",
+	"EXP4_NVRTC", "EXP4_CACHE", "EXP4_LINEINFO", "EXP4_SIMD",
+	"CUDA_HOME", "CUDA_PATH", "VIRTUAL_ENV", "CONDA_PREFIX", "XDG_CACHE_HOME", "HOME",
 }
 
-// followEnvironment brings them up to date in Go, whose copy of the environment is from the start
+// All solvers share one instruction set, so only the first can choose it.
+var chooseInstructions = sync.OnceFunc(lanes.Rechoose)
+
+// followEnvironment brings the variables up to date in Go, whose copy of the environment is from the start
 // of the process. Go writes a change back to C, where it is none.
 func followEnvironment() (err error) {
 	for _, name := range variables {
@@ -27,5 +36,6 @@ func followEnvironment() (err error) {
 			return err
 		}
 	}
+	chooseInstructions()
 	return nil
 }

@@ -53,6 +53,9 @@ func (s Set) String() string { return [...]string{"go", "avx2", "avx512", "narro
 // not nil if that one cannot be had.
 var Active, ErrSet = choose(os.Getenv("EXP4_SIMD"), Supported())
 
+// Rechoose reads EXP4_SIMD again. No kernel may have run yet.
+func Rechoose() { Active, ErrSet = choose(os.Getenv("EXP4_SIMD"), Supported()) }
+
 // Supported lists the sets of this processor, the best last.
 func Supported() []Set {
 	switch {

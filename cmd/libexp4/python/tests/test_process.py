@@ -63,3 +63,14 @@ def test_importing_leaves_fork_usable_and_cantera_alone(h2o2):
             os._exit(len(exp4.Solver(sys.argv[1], device="cpu").species))
         sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))"""
     assert subprocess.run([sys.executable, "-c", program, h2o2], check=False).returncode == 10
+
+
+def test_the_first_solver_reads_the_instruction_set_from_os_environ(python):
+    program = """
+        import os, sys, exp4, numpy
+        os.environ["EXP4_SIMD"] = "abacus"
+        try:
+            exp4.Solver(sys.argv[1], device="cpu").advance((1000, 1e5, numpy.full(10, 0.1)), 1e-9)
+        except exp4.Error as error:
+            print(error)"""
+    assert "abacus" in python(program)
