@@ -31,7 +31,7 @@ struct Control : Outcome {
 
   INLINE bool judge(const Estimate& estimate) {
     const bool accepted = estimate.error <= 1 || launch.fixed_step > 0;
-    stalled = accepted && end > time && (reaches_stop || estimate.motion > HEADWAY) ? max(stalled - 1, 0) : stalled + 1;
+    stalled = accepted && end > time && (reaches_stop || estimate.moves) ? max(stalled - 1, 0) : stalled + 1;
     if (accepted) {
       accept(fmax(estimate.error, 1e-10), estimate.growth);
 #pragma unroll
@@ -75,7 +75,8 @@ struct EnergyBalance {
 
   INLINE void measure(bool first, const Energy& now) {
     const double most = MOST_CORRECTION * launch.rtol * now.temperature;
-    if (!first) excess = fmin(fmax((now.energy - expected) * now.inverse_capacity, -most), most);
-    expected = now.energy - excess * reciprocal(now.inverse_capacity);
+    excess = first ? 0 : (now.energy - expected) * now.inverse_capacity;
+    if (!first && fabs(excess) <= most) return;
+    excess = fmin(fmax(excess, -most), most), expected = now.energy - excess * reciprocal(now.inverse_capacity);
   }
 };

@@ -20,9 +20,9 @@ INLINE Diagnostics diagnose(Workspace& ws, int system, double T, const double* Y
   double before[2], after[2], drift = 0;
   energy_of(ws, launch.T[system], ws.y1, before);
   energy_of(ws, T, Y, after);
-  const double scale = reciprocal(total(ws, fractions_of(system)));
+  const double scale = reciprocal(total(ws.exchange, fractions_of(system)));
 #pragma unroll 1
-  for (int e = 0; e < ELEMENTS; e++) drift = fmax(drift, fabs(element_drift(ws, e, Y, fractions_of(system), scale)));
+  for (int e = 0; e < ELEMENTS; e++) drift = fmax(drift, fabs(element_drift(ws.exchange, e, Y, fractions_of(system), scale)));
   return {drift, fabs(after[0] - before[0]) / before[1], lowest_y};
 }
 

@@ -26,7 +26,7 @@ INLINE int reserve_attempt(const System& system, bool late) {
 INLINE void commit(Workspace& ws, System& system) {
   each<SPECIES + 1>([&](int i) INLINED {
     const double y = ws.y1[i];
-    ws.y0[i] = i == TEMPERATURE ? y - system.balance.excess : y < 0 ? -REBOUND * y : y;
+    ws.y0[i] = i == TEMPERATURE ? y - system.balance.excess : __double2hiint(y) < 0 ? -REBOUND * y : y;
   });
   if constexpr (DRIVEN) {
     const double time = system.control.time;
@@ -53,7 +53,7 @@ INLINE bool advance(Workspace& ws, System& system, int log_place) {
   if (TEAM > 1 && leader()) *(System*)ws.system = system;
   Estimate estimate = attempt(ws, system.reactor, control.h, system.signal);
   if (TEAM > 1) system = *(System*)ws.system;
-  if (!RODAS4) system.atol = atol_at(estimate.motion);
+  if (!RODAS4) system.atol = estimate.atol;
   estimate.require(ws.y1[TEMPERATURE] > 0);
   const double start = control.time;
   const bool accepted = control.judge(estimate);

@@ -6,9 +6,10 @@
 // What an attempt says about itself.
 struct Estimate {
   double error;   // over the tolerance; infinite if the step is invalid
-  double motion;  // the change of the species, in tolerances
+  double atol;    // what it was held to
   double growth;  // the most that the next step may grow by
   int krylov[3];
+  bool moves;  // by over HEADWAY tolerances
 
   INLINE void require(bool valid) {
     if (!valid) error = infinity();
@@ -37,7 +38,7 @@ struct Stepper {
   Workspace& ws;
   const Reactor& reactor;
   const double h;
-  Estimate estimate = {0, 0, MOST_GROWTH, {0, 0, 0}};
+  Estimate estimate = {0, launch.atol, MOST_GROWTH, {0, 0, 0}, true};
   bool unstable;  // a mode grows too fast for h
   Resolvent resolvent;
 
@@ -55,21 +56,21 @@ struct Stepper {
 
   INLINE void derive_at_y1(double* f) { derive<false>(ws, set_state(ws, reactor, ws.y1), ws.y1, f); }
 
-  // Completes the estimate, from the least of some errors times a factor. The solution has no
-  // negative species, so those of y1 are errors too.
+  // Completes the estimate, from the least of some errors times a factor.
   template <int COUNT>
   INLINE Estimate estimate_error(double factor, const double* const (&errors)[COUNT], int signal) {
-    double squares[SQUARES], atol = launch.atol;
+    double squares[2 * COUNT];
 #pragma unroll 1
     for (bool lowered = false;; lowered = true) {
-      weigh_step(ws, errors, atol, signal, squares);
-      if (!lowered) estimate.motion = sqrt(squares[MOTION]);
-      if (lowered || !(estimate.motion < RESOLVED_MOTION)) break;
-      atol = atol_at(estimate.motion);
+      weigh_step(ws, factor, errors, estimate.atol, signal, squares);
+      if (lowered || squares[0] >= RESOLVED_MOTION * RESOLVED_MOTION) break;
+      const double motion = sqrt(squares[0]);
+      estimate.atol = fmax(launch.atol * motion * (1 / RESOLVED_MOTION), launch.least_atol);
+      estimate.moves = motion > HEADWAY, unstable = unstable && motion != 0;  // nothing grows out of a state at rest
     }
-    const double least = fmin(squares[FIRST_ERROR], squares[FIRST_ERROR + COUNT - 1]);
-    estimate.error = fmax(estimate.error, sqrt(fmax(factor * factor * least, squares[NEGATIVE])));
-    estimate.require(!is_nan(least + estimate.motion) && (!unstable || estimate.motion == 0));  // nothing grows out of a state at rest
+    const double least = squares[1] < squares[COUNT] ? squares[1] : squares[COUNT];
+    estimate.error += sqrt(least);
+    estimate.require(!is_nan(least + squares[0]) && !unstable);
     return estimate;
   }
 };

@@ -84,9 +84,9 @@ INLINE void store_state(Workspace& ws, const System& system, const double* Y) {
 INLINE void finish(Workspace& ws, const System& system) {
   const bool failed = system.control.failed();
   double* Y = ws.y0;
-  each<SPECIES>([&](int k) INLINED { Y[k] = Y[k] > 0 ? Y[k] * weights[k] : 0; });
-  team_sync();
+  each<SPECIES>([&](int k) INLINED { Y[k] *= weights[k]; });
   if (BALANCED) repair(ws, Y, fractions_of(system.index()));
+  else team_sync();
   if (launch.diagnostics) {
     const Diagnostics diagnostics = diagnose(ws, system.index(), ws.y0[TEMPERATURE], Y, system.lowest_y);
     if (leader()) launch.diagnostics[system.index()] = diagnostics;

@@ -6,17 +6,13 @@ constexpr double ERROR_SHARE = 1.0 / (SPECIES + 1);
 
 INLINE double unit_of(int i) { return i < SPECIES ? weights[i] : 1; }
 
-// The atol of a step that moves the species by some tolerances.
-INLINE double atol_at(double motion) {
-  return motion < RESOLVED_MOTION ? fmax(launch.atol * motion * (1 / RESOLVED_MOTION), launch.least_atol) : launch.atol;
-}
-
 // One over the tolerance of component i of the state, between y0 and y. signal is that of the event.
 INLINE double error_weight(const Workspace& ws, int i, double y, double atol, int signal) {
   const double unit = unit_of(i);
   double size = ws.y0[i], rtol = launch.temperature_rtol;
   if (i < SPECIES) {
-    size = fmin(unit * fmax(size, y), 1.0), rtol = launch.rtol;
+    // The larger of the two, but at most 1, or a wild step would set its own tolerance. The high words are quicker to compare.
+    size = unit * __hiloint2double(min(max(__double2hiint(size), __double2hiint(y)), __double2hiint(1.0)), 0), rtol = launch.rtol;
     if ((HAS_POWER_LAW && sublinear[i]) || (INTERPOLATES && i == signal)) atol = fmin(atol, launch.trace_rtol * size + TRACE_FLOOR);
   }
   return unit * reciprocal(atol + rtol * size);
@@ -35,22 +31,25 @@ INLINE double weigh(Workspace& ws, double atol, int signal) {
   return sqrt(ws.exchange.sum(square));
 }
 
-// The weighted mean squares over a step from y0 to y1.
-enum Square { MOTION, NEGATIVE, FIRST_ERROR, SQUARES = 4 };
-
+// Sets squares to the weighted mean squares of the species' change from y0 to y1, and of each error
+// times a factor. The solution has no negative species, so those of y1 add to every error.
 template <int COUNT>
-INLINE void weigh_step(Workspace& ws, const double* const (&errors)[COUNT], double atol, int signal, double (&squares)[SQUARES]) {
+INLINE void weigh_step(Workspace& ws, double factor, const double* const (&errors)[COUNT], double atol, int signal,
+                       double (&squares)[2 * COUNT]) {
+  double negative = 0;
 #pragma unroll
-  for (int s = 0; s < SQUARES; s++) squares[s] = 0;
+  for (int s = 0; s < 2 * COUNT; s++) squares[s] = 0;
   each_moving([&](int i) INLINED {
     const double y = ws.y1[i], weight = error_weight(ws, i, y, atol, signal);
     const double metric = i > TEMPERATURE ? ws.error_metric[i] : ERROR_SHARE * weight * weight;
     if (i < SPECIES) {
-      const double change = y - ws.y0[i], negative = y < 0 ? y : 0;
-      squares[MOTION] += metric * change * change, squares[NEGATIVE] += metric * negative * negative;
+      const double change = y - ws.y0[i], below = __hiloint2double(min(__double2hiint(y), 0), 0);
+      squares[0] += metric * change * change, negative += metric * below * below;
     }
 #pragma unroll
-    for (int e = 0; e < COUNT; e++) squares[FIRST_ERROR + e] += metric * errors[e][i] * errors[e][i];
+    for (int e = 0; e < COUNT; e++) squares[1 + e] += metric * errors[e][i] * errors[e][i];
   });
+#pragma unroll
+  for (int e = 0; e < COUNT; e++) squares[1 + e] = factor * factor * squares[1 + e] + negative;
   ws.exchange.sum(squares);
 }

@@ -8926,9 +8926,9 @@ loop1:
 	VMOVUPD      (CX)(R8*1), Y11
 	VMAXPD       (R9), Y11, Y11
 	VORPD        Y11, Y10, Y10
-	VMULPD       Y10, Y9, Y10
 	VMOVUPD      x3ff0000000000000<>+0(SB), Y11
 	VMINPD       Y10, Y11, Y10
+	VMULPD       Y10, Y9, Y10
 	VMOVUPD      (R10), Y11
 	VFMADD231PD  Y10, Y5, Y11
 	VMINPD       Y11, Y7, Y12
@@ -8961,9 +8961,9 @@ end4:
 	VMOVUPD     32(CX)(R8*1), Y11
 	VMAXPD      32(R9), Y11, Y11
 	VORPD       Y11, Y10, Y10
-	VMULPD      Y10, Y9, Y10
 	VMOVUPD     x3ff0000000000000<>+0(SB), Y11
 	VMINPD      Y10, Y11, Y10
+	VMULPD      Y10, Y9, Y10
 	VMOVUPD     32(R10), Y11
 	VFMADD231PD Y10, Y5, Y11
 	VMINPD      Y11, Y8, Y12
@@ -9026,8 +9026,6 @@ test2:
 	VMOVUPD      Y7, 32(BX)
 	VSQRTPD      Y0, Y0
 	VSQRTPD      Y1, Y1
-	VSQRTPD      Y2, Y2
-	VSQRTPD      Y3, Y3
 	MOVQ         motion+48(FP), AX
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
@@ -9076,15 +9074,15 @@ loop1:
 	VMOVUPD      (CX)(R8*1), Z8
 	VMAXPD       (R9), Z8, Z8
 	VORPD        Z8, Z7, Z7
-	VMULPD       Z7, Z6, Z7
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z8
 	VMINPD       Z7, Z8, Z8
-	VMOVUPD      (R10), Z7
-	VFMADD231PD  Z8, Z3, Z7
-	VMINPD       Z7, Z5, Z9
-	VMINPD       Z5, Z7, Z7
-	VORPD        Z7, Z9, Z9
-	VFMADD231PD  Z8, Z2, Z9
+	VMULPD       Z8, Z6, Z7
+	VMOVUPD      (R10), Z8
+	VFMADD231PD  Z7, Z3, Z8
+	VMINPD       Z8, Z5, Z9
+	VMINPD       Z5, Z8, Z8
+	VORPD        Z8, Z9, Z9
+	VFMADD231PD  Z7, Z2, Z9
 	VDIVPD       Z9, Z6, Z7
 	VMULPD       Z7, Z4, Z8
 	VMULPD       Z7, Z8, Z8
@@ -9132,7 +9130,6 @@ test2:
 	VMOVUPD      Z3, (DX)
 	VMOVUPD      Z2, (BX)
 	VSQRTPD      Z0, Z0
-	VSQRTPD      Z1, Z1
 	MOVQ         motion+48(FP), AX
 	VMOVUPD      Z0, (AX)
 	MOVQ         negative+56(FP), AX
@@ -9179,9 +9176,9 @@ loop1:
 	VMOVUPD     (CX)(R8*1), X8
 	VMAXPD      (R9), X8, X8
 	VORPD       X8, X7, X7
-	VMULPD      X7, X6, X7
 	VMOVUPD     x3ff0000000000000<>+0(SB), X8
 	VMINPD      X7, X8, X7
+	VMULPD      X7, X6, X7
 	VMOVUPD     (R10), X8
 	VFMADD231PD X7, X3, X8
 	VMINPD      X8, X5, X9
@@ -9236,7 +9233,6 @@ test2:
 	VMOVUPD     X3, (DX)
 	VMOVUPD     X2, (BX)
 	VSQRTPD     X0, X0
-	VSQRTPD     X1, X1
 	MOVQ        motion+48(FP), AX
 	VMOVUPD     X0, (AX)
 	MOVQ        negative+56(FP), AX

@@ -134,8 +134,8 @@ func (c *chemistry) setAffinities() {
 }
 
 // weigh sets errorMetric, and with both metric too. A species counts as the larger of y0 and y,
-// but as no more than the whole mass, or a wild step would set its own tolerance. It returns the
-// weighted norms of the species' change from y0 to y, and of those that are negative.
+// but as no more than 1 kmol/kg, or a wild step would set its own tolerance. It returns the
+// weighted norm of the species' change from y0 to y, and the squared one of those that are negative.
 func (s *stepper) weigh(y []vec, atol *vec, both bool) (motion vec, negative vec) {
 	return s.weighGo(y, atol, both)
 }

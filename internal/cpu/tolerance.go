@@ -43,7 +43,7 @@ func (s *stepper) resolve(l, signal int) {
 }
 
 // estimateError completes the estimates, from the least of some errors times a factor.
-// The solution has no negative species, so those of y1 are errors too.
+// The solution has no negative species, so those of y1 add to the error.
 func (s *stepper) estimateError(factor *vec, errors ...[]vec) {
 	motion, negative := s.weigh(s.y1, &s.atol, false)
 	for l := range s.Width() {
@@ -60,14 +60,15 @@ func (s *stepper) estimateError(factor *vec, errors ...[]vec) {
 	}
 	for l := range s.estimates {
 		e := &s.estimates[l]
-		e.Error, e.Motion = max(e.Error, factor[l]*least[l], negative[l]), motion[l]
+		least[l] *= factor[l]
+		e.Error, e.Motion = e.Error+math.Sqrt(least[l]*least[l]+negative[l]), motion[l]
 		e.Require(!math.IsNaN(e.Error) && (!s.unstable[l] || e.Motion == 0)) // nothing grows out of a state at rest
 	}
 }
 
 // weighGo sets errorMetric, and with both metric too. A species counts as the larger of y0 and y,
-// but as no more than the whole mass, or a wild step would set its own tolerance. It returns the
-// weighted norms of the species' change from y0 to y, and of those that are negative.
+// but as no more than 1 kmol/kg, or a wild step would set its own tolerance. It returns the
+// weighted norm of the species' change from y0 to y, and the squared one of those that are negative.
 //
 //lanes:kernel weigh
 func (s *stepper) weighGo(y []vec, atol *vec, both bool) (motion, negative vec) {
@@ -75,7 +76,7 @@ func (s *stepper) weighGo(y []vec, atol *vec, both bool) (motion, negative vec) 
 	for i, k := range s.linear.moving[:s.linear.heat] {
 		unit, first, last, floor, errorMetric, metric := s.units[k], &s.y0[k], &y[k], &s.floors[i], &s.errorMetric[i], &s.metric[i]
 		for l := range lanes.Width {
-			size := min(unit*max(first[l], last[l]), 1)
+			size := unit * min(max(first[l], last[l]), 1)
 			weight := unit / (rtol*size + min(absolute[l], traceRTol*size+floor[l]))
 			square := share * weight * weight
 			errorMetric[l] = square
@@ -93,7 +94,7 @@ func (s *stepper) weighGo(y []vec, atol *vec, both bool) (motion, negative vec) 
 	for l := range lanes.Width {
 		weight := 1 / (s.temperatureRTol*temperature[l] + absolute[l])
 		errorMetric[l], metric[l] = share*weight*weight, weight
-		motion[l], negative[l] = math.Sqrt(motion[l]), math.Sqrt(negative[l])
+		motion[l] = math.Sqrt(motion[l])
 	}
 	return motion, negative
 }
