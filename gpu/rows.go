@@ -96,3 +96,10 @@ func fitTables(t *kinetics.Tables) (fits []kinetics.Fit, limits []float64) {
 	}
 	return fits, limits
 }
+
+func inverseWeights(t *kinetics.Tables) (inverses []float64) {
+	for _, weight := range t.Weights {
+		inverses = append(inverses, 1/weight)
+	}
+	return inverses
+}

@@ -146,7 +146,7 @@ func (p *plan) kernelTables(n near) []table {
 		newTable("double", "rodas_dense", slices.Concat(rodas.Dense[0][:], rodas.Dense[1][:], rodas.Dense[2][:])).in(inConstantMemory),
 		newTable("Pair", "pairs", pairTable(t)).byColumns(),
 		fits, newTable("double", "fit_limits", fitLimits), newTable("double", "weights", t.Weights), newTable("double", "valences", t.Valences),
-		newTable("double", "pending_valences", t.PendingValences),
+		newTable("double", "inverse_weights", inverseWeights(t)), newTable("double", "pending_valences", t.PendingValences),
 		newTable("double", "element_shares", slices.Concat(t.ElementShares...)), newTable("bool", "sublinear", t.Sublinear),
 		newTable("Row", "rows", t.Rows).byColumns(), newTable("Extra", "extras", t.Extras).byColumns(),
 		newTable("RowSource", "row_sources", rowSources(t)), newTable("int", "moving_places", movingPlaces),

@@ -25,7 +25,7 @@ const (
 	// exchanged is the most numbers that a team sums at once.
 	exchanged = 4
 	// systemDoubles is room for System in system.cuh, which asserts that it is enough.
-	systemDoubles = 20
+	systemDoubles = 18
 )
 
 func (p *plan) size() int        { return p.unknowns - 1 }

@@ -8,7 +8,7 @@ INLINE void energy_of(Workspace& ws, double T, const double* Y, double (&sums)[2
   sums[0] = sums[1] = 0;
   each<SPECIES>([&](int k) INLINED {
     const Fit fit = fit_at(k, T);
-    const double scale = Y[k] * T * (1 / weights[k]);
+    const double scale = Y[k] * T * inverse_weights[k];
     sums[0] += scale * (enthalpy(fit, t) + FLOW_WORK - 1), sums[1] += scale * (heat_capacity(fit, t) + FLOW_WORK - 1);
   });
   ws.exchange.sum(sums);

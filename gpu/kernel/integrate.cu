@@ -81,7 +81,7 @@ INLINE bool refill(Workspace& ws, System& system, bool first) {
 extern "C" __global__ void __launch_bounds__(BLOCK, RESIDENT_BLOCKS) integrate() {
   with_workspace([](Workspace ws) INLINED {
     const long long deadline = clock64() + launch.slice;
-    System system = {};
+    System system = {false, TEMPERATURE_SIGNAL, launch.until, launch.atol};
     bool busy = resume(ws, system), alive = true;
 #pragma unroll 1
     for (unsigned round = 0;; round++) {

@@ -12,10 +12,11 @@ INLINE void dense_output(const Workspace& ws, double h, int i, double (&cubic)[4
   if (moves(i)) interpolate(ws, h, i, cubic);
 }
 
-INLINE void follow_lowest(Workspace& ws, System& system) {
-  double lowest = system.lowest_y;
+INLINE void follow_lowest(Workspace& ws) {
+  double lowest = 1;
   each<SPECIES>([&](int k) INLINED { lowest = fmin(lowest, ws.y1[k] * weights[k]); });
-  system.lowest_y = ws.exchange.least(lowest);
+  lowest = ws.exchange.least(lowest);
+  if (leader()) parked().lowest_y = fmin(parked().lowest_y, lowest);
 }
 
 // A job with arcs has one system, so no other team writes them.
@@ -78,7 +79,7 @@ INLINE bool watch(Workspace& ws, System& system, double start) {
 }
 
 INLINE bool observe(Workspace& ws, System& system, double start) {
-  if (launch.diagnostics) follow_lowest(ws, system);
+  if (launch.diagnostics) follow_lowest(ws);
   if (INTERPOLATES && launch.arcs) store_arc(ws, system.control, start);
   return watching() && watch(ws, system, start);
 }

@@ -36,7 +36,7 @@ struct Reactor {
 INLINE Reactor load_system(Workspace& ws, int system, double* y) {
   double moles = 0, T = launch.T[system];
   load_fractions(ws, system, y);
-  each<SPECIES>([&](int k) INLINED { moles += y[k] *= 1 / weights[k]; });
+  each<SPECIES>([&](int k) INLINED { moles += y[k] *= inverse_weights[k]; });
   if (owns(TEMPERATURE)) y[TEMPERATURE] = T;
   if (DRIVEN && owns(CLOCK)) y[SIZE - 1] = 0;
   moles = ws.exchange.sum(moles);

@@ -7,7 +7,7 @@
 struct System {
   bool logged;
   int signal;  // of its event; negative if that is no species
-  double until, lowest_y;
+  double until;
   double atol;  // of the last attempt, which the next one's Krylov spaces aim at
   Reactor reactor;
   Control control;
@@ -23,6 +23,7 @@ struct Parked {
   bool occupied;
   System system;
   Tracker tracker;  // always here, as the leader needs it only once a step
+  double lowest_y;
   double reserve, trace, initial[SPECIES];  // of the mixture at t = 0, for its progress
   double y[SIZE];
 };
@@ -48,8 +49,9 @@ INLINE void start_tracker(Workspace& ws, System& system) {
 }
 
 INLINE void start(Workspace& ws, System& system, int index) {
-  system = {launch.logged && launch.logged[index], TEMPERATURE_SIGNAL, launch.until, 1, launch.atol, load_system(ws, index, ws.y0), {}, {}};
+  system = {launch.logged && launch.logged[index], TEMPERATURE_SIGNAL, launch.until, launch.atol, load_system(ws, index, ws.y0), {}, {}};
   if (launch.step_sizes && launch.step_sizes[index] >= SMALLEST_STEP) system.control.step_size = launch.step_sizes[index];
+  if (launch.diagnostics && leader()) parked().lowest_y = 1;
   if (watching()) start_tracker(ws, system);
 }
 
@@ -65,6 +67,11 @@ INLINE bool resume(Workspace& ws, System& system) {
   const bool occupied = launch.resumes && parked().occupied;
   if (occupied) {
     system = parked().system;
+    // What never changes in this kernel then needs no register.
+    system.control.status = OK;
+    if (!INTERPOLATES) system.signal = TEMPERATURE_SIGNAL, system.until = launch.until;
+    if (!DRIVEN) system.reactor.segment = 0;
+    if (RODAS4) system.atol = launch.atol, system.control.krylov[0] = system.control.krylov[1] = system.control.krylov[2] = 0;
     each<SIZE>([&](int i) INLINED { ws.y0[i] = parked().y[i]; });
   }
   team_sync();
@@ -74,7 +81,7 @@ INLINE bool resume(Workspace& ws, System& system) {
 
 INLINE void store_state(Workspace& ws, const System& system, const double* Y) {
   double moles = -0.0;
-  each<SPECIES>([&](int k) INLINED { fractions_of(system.index())[k] = Y[k], moles += Y[k] * (1 / weights[k]); });
+  each<SPECIES>([&](int k) INLINED { fractions_of(system.index())[k] = Y[k], moles += Y[k] * inverse_weights[k]; });
   if (CONSTANT_VOLUME) moles = ws.exchange.sum(moles);
   if (!leader()) return;
   const double T = launch.T[system.index()] = ws.y0[TEMPERATURE];
@@ -88,7 +95,7 @@ INLINE void finish(Workspace& ws, const System& system) {
   if (BALANCED) repair(ws, Y, fractions_of(system.index()));
   else team_sync();
   if (launch.diagnostics) {
-    const Diagnostics diagnostics = diagnose(ws, system.index(), ws.y0[TEMPERATURE], Y, system.lowest_y);
+    const Diagnostics diagnostics = diagnose(ws, system.index(), ws.y0[TEMPERATURE], Y, parked().lowest_y);
     if (leader()) launch.diagnostics[system.index()] = diagnostics;
     if (leader() && !failed) reduce_worst(diagnostics);
   }
