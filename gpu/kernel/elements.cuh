@@ -88,8 +88,13 @@ INLINE double* fractions_of(int system) { return launch.Y + (long long)system * 
 
 // Sets Y to a system's input, divided by its sum and repaired.
 INLINE void load_fractions(Workspace& ws, int system, double* Y) {
-  each<SPECIES>([&](int k) INLINED { Y[k] = fractions_of(system)[k]; });
-  const double scale = reciprocal(total(ws.exchange, Y));
+  double sums[2] = {-0.0, 0}, &mass = sums[0], &negatives = sums[1];
+  each<SPECIES>([&](int k) INLINED {
+    mass += Y[k] = fractions_of(system)[k];
+    if (__double2hiint(Y[k]) < 0) negatives = 1;
+  });
+  ws.exchange.sum(sums);
+  const double scale = reciprocal(mass);
   each<SPECIES>([&](int k) INLINED { Y[k] *= scale; });
-  repair(ws, Y, fractions_of(system));
+  if (negatives > 0) repair(ws, Y, fractions_of(system));
 }

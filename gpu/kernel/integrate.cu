@@ -42,8 +42,9 @@ INLINE bool advance(Workspace& ws, System& system, int log_place) {
   const bool records = log_place >= 0 && leader();
   const Energy energy = linearise(ws, system.reactor);
   if (!ISOTHERMAL && !DRIVEN) system.balance.measure(control.steps == 0, energy);
-  const double speed = weigh(ws, RODAS4 ? launch.atol : system.atol, system.signal);
-  if (!(speed < infinity())) {
+  // Rodas4 needs the weights at y0 only to size its first step.
+  const double speed = !RODAS4 || control.step_size == 0 ? weigh(ws, system.atol, system.signal) : 0;
+  if (!energy.finite || !(speed < infinity())) {
     control.status = NOT_FINITE;
     if (records) step_log[log_place].system = NO_SYSTEM;
     return true;

@@ -10,6 +10,7 @@
 // T Σ z e, with one over its derivative by T.
 struct Energy {
   double energy, inverse_capacity, temperature;
+  bool finite;  // are all the rates
 };
 
 // Sets heating, and the rows after the species.
@@ -31,7 +32,7 @@ INLINE Energy border_rows(Workspace& ws, const Gas& gas, const Heating& heating)
     if (DRIVEN) ws.invA[entry(CLOCK, j)] = 0;
     ws.invA[entry(MOLES, j)] = j < SPECIES ? 1 : j == MOLES ? -1 : 0;
   });
-  return {gas.t.T * energy, heating.inverse_capacity, gas.t.T};
+  return {gas.t.T * energy, heating.inverse_capacity, gas.t.T, fabs(by_T) < infinity()};
 }
 
 // Sets f0, and E A in invA, at y0.
