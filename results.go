@@ -17,7 +17,7 @@ const (
 var statusTexts = [...]struct{ name, remedy string }{
 	OK:           {"ok", ""},
 	NoIgnition:   {"no-ignition", ""},
-	TooManySteps: {"too-many-steps", "allow more steps or loosen the tolerances"},
+	TooManySteps: {"too-many-steps", "the system has stalled or reached its step limit; allow more steps, or change the tolerances"},
 	StepTooSmall: {"step-too-small", "time no longer advances; try a smaller atol, and check the state against the mechanism's range"},
 	NotFinite:    {"not-finite", "the rates are NaN or infinite; check the state against the mechanism's range"},
 	NoEvent:      {"no-event", ""},
@@ -32,7 +32,10 @@ func (s Status) String() string {
 }
 
 // Failed reports whether the system has no result.
-func (s Status) Failed() bool { return s != OK && s != NoIgnition && s != NoEvent }
+func (s Status) Failed() bool { return s != OK && !s.NoDelay() }
+
+// NoDelay reports whether the system is a result of Ignite without a delay.
+func (s Status) NoDelay() bool { return s == NoIgnition || s == NoEvent }
 
 // Remedy suggests what to do about a failure.
 func (s Status) Remedy() string {

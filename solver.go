@@ -66,7 +66,8 @@ func (s *Solver) Close() error {
 // Device describes what the solver runs on.
 func (s *Solver) Device() string { return s.device.description }
 
-// PassedOver says why the device "auto" did not choose a GPU, and is nil otherwise.
+// PassedOver says why the device "auto" did not choose a GPU. It is nil otherwise, and on a
+// machine with no NVIDIA driver.
 func (s *Solver) PassedOver() error { return s.device.passedOver }
 
 // BatchSize is a number of systems per call that keeps the device full. Any other

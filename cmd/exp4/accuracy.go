@@ -22,10 +22,9 @@ const (
 	maxTolerances = 100
 	loosestRTol   = 0.1
 	// The command's own reference run is this much tighter than any other, down
-	// to where rounding error takes over, and may take this many steps.
+	// to where rounding error takes over.
 	referenceTightening = 1e-2
 	tightestRTol        = 1e-12
-	referenceSteps      = 20 * exp4.DefaultMaxSteps
 )
 
 var defaultTolerances = []float64{1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8}
@@ -124,7 +123,7 @@ func (c *accuracy) readReference(ctx context.Context, files *files, m *mechanism
 	if exact.Len() != rows {
 		return exp4.Batch{}, badInputf("%s has %s, but --states has %d", source.name, plural(exact.Len(), "row"), rows)
 	}
-	if warning := source.Warning(); warning != "" {
+	for _, warning := range source.Warnings() {
 		say("warning: %s", warning)
 	}
 	return exact.Batch, nil
@@ -175,7 +174,7 @@ func (s toleranceStudy) optionsAt(rtol float64) exp4.Options {
 
 func (s toleranceStudy) tightRun(ctx context.Context, tightest float64) (exp4.Batch, error) {
 	o := s.optionsAt(max(units.Tidy(referenceTightening*tightest), tightestRTol))
-	o.MaxSteps = max(o.MaxSteps, referenceSteps)
+	o.MaxSteps = 0
 	end, results, _, err := s.advance(ctx, o)
 	if err != nil {
 		return end, err

@@ -155,7 +155,7 @@ func (g *grid) ConditionNames() []string {
 }
 
 func (g *grid) ExtraNames() []string { return nil }
-func (g *grid) Warning() string      { return "" }
+func (g *grid) Warnings() []string   { return nil }
 func (g *grid) Expected() int        { return int(g.points()) }
 
 // point returns the condition of a system, counted from 0; phi is 0 with -X or -Y.

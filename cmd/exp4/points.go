@@ -36,7 +36,7 @@ func pointsOf(all []experiment.Series) *points {
 
 func (p *points) ConditionNames() []string { return nil }
 func (p *points) ExtraNames() []string     { return nil }
-func (p *points) Warning() string          { return "" }
+func (p *points) Warnings() []string       { return nil }
 func (p *points) Expected() int            { return len(p.all) }
 
 func (p *points) Read(limit int) (*table.States, error) {

@@ -83,6 +83,7 @@ func (j *job) goOn(found *journal.Recovery, current stamp.Job, inPlace bool) err
 func (j *job) restore() error {
 	keepValue(j.outputs, "extrapolation", &j.extrapolation)
 	keepValue(j.outputs, "rescaled", &j.rescaled)
+	keepValue(j.outputs, "negative", &j.negative)
 	keepValue(j.outputs, "worst", &j.worst)
 	j.add(j.earlier.Account)
 	for _, changes := range j.earlier.History {
@@ -91,7 +92,7 @@ func (j *job) restore() error {
 		}
 	}
 	if t, ok := j.source.(*stateTable); ok {
-		t.Rescaled = j.rescaled
+		t.Rescaled, t.Negative = j.rescaled, j.negative
 	}
 	return nil
 }

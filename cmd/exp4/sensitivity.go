@@ -140,10 +140,12 @@ func (c *sensitivity) review(s *table.States, i int, f study.Sensitivity) {
 		c.tightened++
 	}
 	switch {
+	case !f.Ignites && f.NoEvent > 0:
+		c.warn(s, i, "the mixture has reacted without the event, so the sensitivities are empty (--ignition)")
 	case !f.Ignites && f.NoIgnition > 0:
 		c.warn(s, i, "no ignition within %g s, so the sensitivities are empty (--time, --ignition)", c.study.Until)
 	case f.NoIgnition > 0:
-		c.warn(s, i, "%s did not ignite with a changed rate, which leaves sensitivities empty (--step, --ignition)", plural(f.NoIgnition, "system"))
+		c.warn(s, i, "%s gave no delay with a changed rate, which leaves sensitivities empty (--step, --ignition)", plural(f.NoIgnition, "system"))
 	case f.Ignites && math.IsNaN(f.Noise):
 		c.warn(s, i, "the noise of the sensitivities is unknown, since a temperature within 0.2%% of this one gives no delay")
 	case f.Ignites && f.Noise > loudNoise:

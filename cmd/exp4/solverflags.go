@@ -38,7 +38,7 @@ func (f *solverFlags) define(flags *pflag.FlagSet) {
 	flags.Var(value[string]{&f.method, "NAME", parseMethod}, "method", "exp4 or rodas4")
 	flags.Var(positiveValue(&f.RTol, "X", units.Plain), "rtol", "relative tolerance")
 	flags.Var(positiveValue(&f.ATol, "X", units.Plain), "atol", "absolute tolerance on mass fractions")
-	flags.Var(countValue(&f.MaxSteps), "max-steps", "attempted steps after which a system fails")
+	flags.Var(countValue(&f.MaxSteps), "max-steps", "attempted steps after which a system fails (default: only once it has stalled)")
 	f.defineDevice(flags, "auto")
 }
 

@@ -18,7 +18,7 @@ type source interface {
 	Expected() int
 	ConditionNames() []string
 	ExtraNames() []string
-	Warning() string
+	Warnings() []string
 	// locate tells the user where row i of a batch came from.
 	locate(s *table.States, i int) string
 }

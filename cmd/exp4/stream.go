@@ -104,7 +104,7 @@ func (f *flow) read() (*table.States, error) {
 func (f *flow) solveBatch(ctx context.Context, s *table.States) (write func() error, err error) {
 	f.progress.expect(int(f.expected.Load()) * f.systemsEach)
 	f.checkRange(s)
-	f.logs.batch, f.rescaled = s, s.Rescaled
+	f.logs.batch, f.rescaled, f.negative = s, s.Rescaled, s.Negative
 	started := time.Now()
 	fill, err := f.solve(ctx, s)
 	if err != nil {

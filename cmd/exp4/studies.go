@@ -109,7 +109,7 @@ func (c *rateStudy) open(files *files, replaced []string) (source, error) {
 // count takes in the systems of row i, and says what their failures mean for the table.
 func (c *rateStudy) count(s *table.States, i int, a study.Account, consequence string) {
 	c.job.systems += a.Systems
-	c.job.noIgnition += a.NoIgnition
+	c.job.noIgnition, c.job.noEvent = c.job.noIgnition+a.NoIgnition-a.NoEvent, c.job.noEvent+a.NoEvent
 	if a.Failed > 0 {
 		c.job.fail(s, i, func() string { return describeFailure(a.Failure) + "; " + consequence })
 		c.job.failed += a.Failed - 1

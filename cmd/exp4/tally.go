@@ -28,11 +28,12 @@ type tally struct {
 	// details, if set, prints what comes before the summary, in the place of the first failures.
 	details func()
 
-	systems, failed, noIgnition int
-	failures                    []string
-	extrapolation               string
-	rescaled                    table.Rescaled
-	worst                       *exp4.Diagnostics
+	systems, failed, noIgnition, noEvent int
+	failures                             []string
+	extrapolation                        string
+	rescaled                             table.Rescaled
+	negative                             table.Negative
+	worst                                *exp4.Diagnostics
 }
 
 func newTally(m *mechanism.Mechanism, from source) *tally {
@@ -69,10 +70,7 @@ func (t *tally) countVariants(s *table.States, results exp4.Results, origin func
 	t.systems += len(results.Outcomes)
 	failedBefore := t.failed
 	for i, o := range results.Outcomes {
-		switch {
-		case o.Status == exp4.NoIgnition:
-			t.noIgnition++
-		case o.Status.Failed():
+		if t.countStatus(o.Status); o.Status.Failed() {
 			row, variant := origin(i)
 			t.fail(s, row, func() string { return variant + describeFailure(o) })
 		}
@@ -88,6 +86,15 @@ func (t *tally) countVariants(s *table.States, results exp4.Results, origin func
 	}
 }
 
+func (t *tally) countStatus(status exp4.Status) {
+	switch status {
+	case exp4.NoIgnition:
+		t.noIgnition++
+	case exp4.NoEvent:
+		t.noEvent++
+	}
+}
+
 func (t *tally) fail(s *table.States, i int, why func() string) {
 	t.failed++
 	if len(t.failures) < namedFailures {
@@ -96,12 +103,13 @@ func (t *tally) fail(s *table.States, i int, why func() string) {
 }
 
 func (t *tally) account() stamp.Account {
-	return stamp.Account{Systems: t.systems, Failed: t.failed, NoIgnition: t.noIgnition, Failures: t.failures}
+	return stamp.Account{Systems: t.systems, Failed: t.failed, NoIgnition: t.noIgnition, NoEvent: t.noEvent, Failures: t.failures}
 }
 
 // add takes in the systems of another run.
 func (t *tally) add(a stamp.Account) {
-	t.systems, t.failed, t.noIgnition = t.systems+a.Systems, t.failed+a.Failed, t.noIgnition+a.NoIgnition
+	t.systems, t.failed = t.systems+a.Systems, t.failed+a.Failed
+	t.noIgnition, t.noEvent = t.noIgnition+a.NoIgnition, t.noEvent+a.NoEvent
 	t.failures = append(t.failures, a.Failures[:min(len(a.Failures), namedFailures-len(t.failures))]...)
 }
 
@@ -115,7 +123,7 @@ func describeFailure(o exp4.Outcome) string {
 
 // report prints the warnings, the failures and the summary.
 func (t *tally) report(device string) error {
-	for _, warning := range []string{t.source.Warning(), t.extrapolation} {
+	for _, warning := range append(t.source.Warnings(), t.extrapolation) {
 		if warning != "" {
 			say("warning: %s", warning)
 		}
@@ -150,6 +158,9 @@ func (t *tally) summary(how string) string {
 	text := fmt.Sprintf("%s %s, %d failed", plural(t.systems, cmp.Or(t.noun, "system")), how, t.failed)
 	if t.noIgnition > 0 {
 		text += fmt.Sprintf(", %d without ignition", t.noIgnition)
+	}
+	if t.noEvent > 0 {
+		text += fmt.Sprintf(", %d without the event", t.noEvent)
 	}
 	if t.worst != nil {
 		text += fmt.Sprintf("; worst element drift %.2g", t.worst.ElementDrift)

@@ -138,10 +138,8 @@ func (c *validate) solve(ctx context.Context, j *job, s *table.States) (table.Fi
 	j.systems += s.Len()
 	for i, t := range batch.Trials {
 		c.results = append(c.results, pointResult{s.Index(i), t.Outcome, t.Simulated})
-		switch why := describeTrial(t); {
-		case t.Outcome.Status == exp4.NoIgnition:
-			j.noIgnition++
-		case why != "":
+		j.countStatus(t.Outcome.Status)
+		if why := describeTrial(t); why != "" && !t.Outcome.Status.NoDelay() {
 			j.fail(s, i, func() string { return why })
 		}
 	}

@@ -101,7 +101,9 @@ func describeTrial(t *experiment.Trial) string {
 	case status == experiment.InCompression:
 		return status + ": the event comes before the time from which the delay counts"
 	case t.Outcome.Status == exp4.NoIgnition:
-		return fmt.Sprintf("%s: %s was not found; the mixture is too slow (--time), or burns without such an event (--ignition)", status, t.Definition)
+		return fmt.Sprintf("%s: %s was not found; the mixture is too slow (--time)", status, t.Definition)
+	case t.Outcome.Status == exp4.NoEvent:
+		return fmt.Sprintf("%s: the mixture has reacted without %s (--ignition, --time)", status, t.Definition)
 	case t.Outcome.Status.Failed():
 		return describeFailure(t.Outcome)
 	}

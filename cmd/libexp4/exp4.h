@@ -28,8 +28,9 @@ enum {
 	EXP4_INTERNAL_ERROR = 6
 };
 
-/* How a system ended. Every status after EXP4_NO_IGNITION is a failure. */
-enum { EXP4_OK = 0, EXP4_NO_IGNITION = 1, EXP4_TOO_MANY_STEPS = 2, EXP4_STEP_TOO_SMALL = 3, EXP4_NOT_FINITE = 4 };
+/* How a system ended. EXP4_NO_IGNITION and EXP4_NO_EVENT are results without a delay: the mixture
+ * has not reacted, or it has and the signal lacks the event. The others after EXP4_OK are failures. */
+enum { EXP4_OK = 0, EXP4_NO_IGNITION = 1, EXP4_TOO_MANY_STEPS = 2, EXP4_STEP_TOO_SMALL = 3, EXP4_NOT_FINITE = 4, EXP4_NO_EVENT = 5 };
 
 enum { EXP4_METHOD_EXP4 = 0, EXP4_METHOD_RODAS4 = 1 };
 enum { EXP4_CONSTANT_PRESSURE = 0, EXP4_CONSTANT_VOLUME = 1 };
@@ -42,7 +43,7 @@ typedef struct exp4_options {
 	int64_t size;
 	const char *device; /* "auto" (the default), "cpu", "gpu" for all, "gpu:N" or a list as in "gpu:0,2" */
 	double rtol, atol;  /* 1e-6 and 1e-12 */
-	int64_t max_steps;  /* of one system in one call: 100000 */
+	int64_t max_steps;  /* of one system in one call: no limit until it stalls */
 	int32_t threads;    /* one per core */
 	int32_t method;     /* EXP4_METHOD_EXP4 */
 	int32_t reactor;    /* EXP4_CONSTANT_PRESSURE */

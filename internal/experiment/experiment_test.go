@@ -83,7 +83,7 @@ func TestEveryKindOfPointInOneBatch(t *testing.T) {
 		{tube, by("H2", "relative concentration, amount: 0.5"), "ok", 1.776713e-4},
 		{tube, by("pressure", "relative increase, amount: 0.2"), "ok", 1.764223e-4},
 		{tube, by("H2", "d/dt min extrapolated"), "ok", 1.703623e-4},
-		{tube, by("OH", "min"), "no-ignition", 0},
+		{tube, by("OH", "min"), "no-event", 0},
 		{tube, by("OH", "concentration, amount: 2.76968e-10"), "ok", 1.399233e-4}, // 25 ppm
 		{tube, by("H2", "concentration, amount: 7.38581e-7"), "ok", 1.776713e-4},  // half of it
 		{tube, by("OH", "concentration"), Unsupported, 0},

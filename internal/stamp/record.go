@@ -64,6 +64,7 @@ type Account struct {
 	Systems    int `json:"systems"`
 	Failed     int `json:"failed,omitempty"`
 	NoIgnition int `json:"no_ignition,omitempty"`
+	NoEvent    int `json:"no_event,omitempty"`
 	// Failures describes the first few.
 	Failures []string `json:"failures,omitempty"`
 }

@@ -28,17 +28,21 @@ type Study struct {
 
 // Account sums up the systems of one condition.
 type Account struct {
-	Systems, Failed, NoIgnition int
+	Systems, Failed int
+	// NoIgnition counts the results without a delay, of which NoEvent have reacted.
+	NoIgnition, NoEvent int
 	// Failure is the outcome of the first system that failed.
 	Failure exp4.Outcome
 }
 
-// add counts system i, and returns its delay: +Inf if it did not ignite, and NaN if it failed.
+// add counts system i, and returns its delay: +Inf if it has none so far, and NaN if it failed.
 func (a *Account) add(results exp4.Results, i int) float64 {
 	a.Systems++
 	switch outcome := results.Outcomes[i]; {
-	case outcome.Status == exp4.NoIgnition:
-		a.NoIgnition++
+	case outcome.Status.NoDelay():
+		if a.NoIgnition++; outcome.Status == exp4.NoEvent {
+			a.NoEvent++
+		}
 		return math.Inf(1)
 	case outcome.Status.Failed():
 		if a.Failed++; a.Failed == 1 {

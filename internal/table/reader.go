@@ -63,8 +63,9 @@ type Options struct {
 type StateReader struct {
 	// Wanted, if set, picks rows by their index. The others are not parsed.
 	Wanted func(index int) bool
-	// Rescaled is about the rows read so far.
+	// Rescaled and Negative are about the rows read so far.
 	Rescaled Rescaled
+	Negative Negative
 
 	format  format
 	name    string
@@ -140,16 +141,20 @@ func (r *StateReader) Expected() int {
 	return r.format.expected(r.rows)
 }
 
-// Warning describes the rows read so far whose fractions were rescaled, if any.
-func (r *StateReader) Warning() string {
-	if r.Rescaled.Rows == 0 {
-		return ""
+// Warnings describes the rows read so far whose fractions were rescaled or are notably negative.
+func (r *StateReader) Warnings() (warnings []string) {
+	warn := func(rows, firstLine int, text string) {
+		if rows > 1 {
+			text += fmt.Sprintf(" (%d such rows)", rows)
+		}
+		if rows > 0 {
+			warnings = append(warnings, r.Locate(firstLine)+": "+text)
+		}
 	}
-	text := fmt.Sprintf("%s: the fractions add up to %.6g and were divided by their sum", r.Locate(r.Rescaled.FirstLine), r.Rescaled.FirstSum)
-	if r.Rescaled.Rows > 1 {
-		text += fmt.Sprintf(" (%d such rows)", r.Rescaled.Rows)
-	}
-	return text
+	warn(r.Rescaled.Rows, r.Rescaled.FirstLine, fmt.Sprintf("the fractions add up to %.6g and were divided by their sum", r.Rescaled.FirstSum))
+	warn(r.Negative.Rows, r.Negative.FirstLine,
+		fmt.Sprintf("fractions below %g, down to %.3g, were set to zero, and their elements taken from the other species", notableFraction, r.Negative.Lowest))
+	return warnings
 }
 
 // Read returns between one and limit rows, or io.EOF after the last. A table
@@ -166,6 +171,7 @@ func (r *StateReader) Read(limit int) (*States, error) {
 			return nil, p.err
 		}
 		r.Rescaled.add(p.rescaled)
+		r.Negative.add(p.negative)
 		rows += p.rows
 	}
 	switch r.ended = errors.Is(err, io.EOF); {
@@ -177,7 +183,7 @@ func (r *StateReader) Read(limit int) (*States, error) {
 		return nil, io.EOF
 	}
 	states.truncate(rows)
-	states.Offset, states.Rescaled = states.Index(0), r.Rescaled
+	states.Offset, states.Rescaled, states.Negative = states.Index(0), r.Rescaled, r.Negative
 	if err := r.format.settle(pieces, states); err != nil {
 		return nil, err
 	}
@@ -206,6 +212,7 @@ type piece struct {
 	first, rows int
 	numbers     numberReader
 	rescaled    Rescaled
+	negative    Negative
 	err         error
 }
 

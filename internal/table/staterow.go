@@ -3,13 +3,14 @@ package table
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/exp4/exp4"
 	"github.com/exp4/exp4/internal/mixture"
 )
 
-// sumTolerance is how far fractions may add up from 1 without a warning.
-const sumTolerance = 1e-3
+// Fractions may add up to within sumTolerance of 1, and go down to notableFraction, without a warning.
+const sumTolerance, notableFraction = 1e-3, -1e-6
 
 // parseRow turns cells into the state of row i.
 func (r *StateReader) parseRow(p *piece, row cells, states *States, i int) (err error) {
@@ -29,7 +30,7 @@ func (r *StateReader) parseRow(p *piece, row cells, states *States, i int) (err 
 	if r.options.Conditions {
 		condition := append(RowOf(states.Conditions, i, states.Len())[:0], states.T[i], states.P[i])
 		for _, c := range l.fractions {
-			condition = append(condition, y[c.species])
+			condition = append(condition, max(y[c.species], 0))
 		}
 	}
 	if err := r.toMassFractions(p, y, line); err != nil {
@@ -65,6 +66,9 @@ func (r *StateReader) toMassFractions(p *piece, y []float64, line int) error {
 				return fmt.Errorf("column %s: divided by the sum, %g, the fraction is below %g", c.heading, sum, exp4.LowestFraction)
 			}
 		}
+	}
+	if lowest := slices.Min(y); lowest < notableFraction {
+		p.negative.add(Negative{1, line, lowest})
 	}
 	if r.layout.prefix == "X_" {
 		mixture.MolesToMass(r.mech, y)

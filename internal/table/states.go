@@ -1,6 +1,10 @@
 package table
 
-import "github.com/exp4/exp4"
+import (
+	"cmp"
+
+	"github.com/exp4/exp4"
+)
 
 // States is a run of rows of a state table.
 type States struct {
@@ -12,8 +16,9 @@ type States struct {
 	Conditions []float64
 	// Extras holds, row by row, the cells that pass through, for Row.PassOn.
 	Extras []string
-	// Rescaled is about the table's rows up to the last of these.
+	// Rescaled and Negative are about the table's rows up to the last of these.
 	Rescaled Rescaled
+	Negative Negative
 }
 
 // Index is the place of row i in its table or grid, from 0. Unlike Offset+i, it
@@ -62,4 +67,14 @@ func (r *Rescaled) add(later Rescaled) {
 		r.FirstLine, r.FirstSum = later.FirstLine, later.FirstSum
 	}
 	r.Rows += later.Rows
+}
+
+// Negative counts the rows with a fraction below notableFraction.
+type Negative struct {
+	Rows, FirstLine int
+	Lowest          float64
+}
+
+func (n *Negative) add(later Negative) {
+	*n = Negative{n.Rows + later.Rows, cmp.Or(n.FirstLine, later.FirstLine), min(n.Lowest, later.Lowest)}
 }

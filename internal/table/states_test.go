@@ -103,8 +103,8 @@ func TestSavedFormsReadAlike(t *testing.T) {
 			s, r, err := readAll(from, 100, Options{})
 			if err != nil {
 				t.Errorf("%s: %v", name, err)
-			} else if !reflect.DeepEqual(s.Batch, want) || !slices.Equal(s.Extras, []string{"0.5", "b"}) || r.Warning() != "" {
-				t.Errorf("%s gives %+v %s", name, s, r.Warning())
+			} else if !reflect.DeepEqual(s.Batch, want) || !slices.Equal(s.Extras, []string{"0.5", "b"}) || r.Warnings() != nil {
+				t.Errorf("%s gives %+v %s", name, s, r.Warnings())
 			}
 		}
 	}
@@ -154,10 +154,10 @@ func TestFractions(t *testing.T) {
 	if got := []float64{s.Y[0], s.Y[8], s.Y[16]}; !slices.Equal(got, []float64{-1e-6, 0.25, 0.5}) {
 		t.Errorf("Y_H2 is %v", got)
 	}
-	if w := r.Warning(); !strings.HasPrefix(w, "s.csv:3: the fractions add up to 4 ") || !strings.Contains(w, "2 such rows") {
+	if w := strings.Join(r.Warnings(), "\n"); !strings.HasPrefix(w, "s.csv:3: the fractions add up to 4 ") || !strings.Contains(w, "2 such rows") {
 		t.Errorf("the warning is %q", w)
 	}
-	if s, _ = mustRead(t, "T,P,X_H2,X_O2\n1,1,1,-1e-6\n", Options{}); s.Y[1] != exp4.LowestFraction {
+	if s, _ = mustRead(t, "T,P,X_H2,X_O2\n1,1,1.01,-1e-2\n", Options{}); s.Y[1] != exp4.LowestFraction {
 		t.Errorf("the lowest mole fraction became the mass fraction %v", s.Y[1])
 	}
 }
@@ -202,8 +202,8 @@ func TestBadTables(t *testing.T) {
 		header + "0,1,1\n":                              "s.csv:2: column T: the value must be positive",
 		header + "1,-1,1\n":                             "s.csv:2: column P: the value must be positive",
 		header + "1,1,0\n":                              "s.csv:2: the fractions add up to 0",
-		"T,P,Y_H2,Y_O2\n1,1,1,-2e-6\n":                  "s.csv:2: column Y_O2: -2e-06 is below",
-		"T,P,Y_H2,Y_O2\n1,1,0.1,-1e-6\n":                "s.csv:2: column Y_O2: divided by the sum",
+		"T,P,Y_H2,Y_O2\n1,1,1,-0.02\n":                  "s.csv:2: column Y_O2: -0.02 is below",
+		"T,P,Y_H2,Y_O2\n1,1,0.1,-1e-2\n":                "s.csv:2: column Y_O2: divided by the sum",
 		"T,D,Y_H2\n1e300,1e300,1\n":                     "s.csv:2: the density gives a pressure of +Inf",
 		header + "1,\"101,325\",1\n":                    `s.csv:2: column P: "101,325" seems to have a thousands separator`,
 		header + "1,\"1,5\",1\n":                        `s.csv:2: column P: "1,5" has a decimal comma`,

@@ -12,7 +12,7 @@ module exp4
   integer, parameter, public :: EXP4_SUCCESS = 0, EXP4_SYSTEMS_FAILED = 1, EXP4_BAD_INPUT = 2, EXP4_DEVICE_ERROR = 3, &
                                 EXP4_STOPPED = 4, EXP4_FORKED = 5, EXP4_INTERNAL_ERROR = 6
   integer, parameter, public :: EXP4_OK = 0, EXP4_NO_IGNITION = 1, EXP4_TOO_MANY_STEPS = 2, EXP4_STEP_TOO_SMALL = 3, &
-                                EXP4_NOT_FINITE = 4
+                                EXP4_NOT_FINITE = 4, EXP4_NO_EVENT = 5
   integer, parameter, public :: EXP4_METHOD_EXP4 = 0, EXP4_METHOD_RODAS4 = 1
   integer, parameter, public :: EXP4_CONSTANT_PRESSURE = 0, EXP4_CONSTANT_VOLUME = 1
 

@@ -11,13 +11,14 @@ Counts = NDArray[np.int32]
 
 
 class Status(enum.IntEnum):
-    """How a system ended. Every status after NO_IGNITION is a failure."""
+    """How a system ended. NO_IGNITION and NO_EVENT are results without a delay; the others after OK are failures."""
 
     OK = 0
     NO_IGNITION = 1
     TOO_MANY_STEPS = 2
     STEP_TOO_SMALL = 3
     NOT_FINITE = 4
+    NO_EVENT = 5
 
 
 @dataclass(frozen=True, eq=False)
