@@ -98,7 +98,7 @@ def advance(command: list[str], gas: Gas, call: Call, states: Array) -> tuple[Ar
 
 
 def fault(gas: Gas, call: Call, start: Array, end: Array, path: Array | None) -> str | None:
-    """What is wrong with a row, if anything. A negative input has no one right answer within its own size."""
+    """What is wrong with a row, if anything. Repairing a negative input may cost about its own size."""
     noise, share = -start[2:].clip(max=0).sum(), min(max(10 * call.rtol, 1e-4), 0.01)
     if not end.min() >= 0:
         return "negative"
@@ -113,17 +113,19 @@ def fault(gas: Gas, call: Call, start: Array, end: Array, path: Array | None) ->
     first, last = np.searchsorted(path[:, 0], [call.dt * (1 - 5 * share), call.dt * (1 + 5 * share)])
     edges = [[np.interp(call.dt * (1 + side * share), path[:, 0], column) for column in path.T] for side in (-5, 5)]
     near, got = np.vstack([path[first:last], edges])[:, 1:], np.delete(end, 1)
-    allowed = share * got + np.r_[1e6 * noise, np.full(len(got) - 1, share / 10 + 100 * noise)]
+    allowed = share * got + np.r_[0, np.full(len(got) - 1, share / 10)]
     return "Cantera" if ((got < near.min(0) - allowed) | (got > near.max(0) + allowed)).any() else None
 
 
-def sample(gas: Gas, reactor: str, count: int, cache: Path | None) -> list[tuple[Array, Array]]:
-    """States with Cantera's paths from them."""
+def sample(command: list[str], gas: Gas, reactor: str, count: int, cache: Path | None) -> list[tuple[Array, Array]]:
+    """States with Cantera's paths. Those start from the state as exp4 repairs it, since noise can decide an ignition."""
     file = cache / f"{gas.path.stem}-{gas.fuel}-{reactor}-{count}" if cache else None
     if file and file.exists():
         return list(pickle.loads(file.read_bytes()))
     random = np.random.default_rng([count, len(reactor)])
-    paths = [(state, gas.follow(state, reactor)) for state in (gas.random_state(random) for _ in range(count))]
+    states = np.array([gas.random_state(random) for _ in range(count)])
+    repaired, _, _ = advance(command, gas, Call(reactor, 1e-40, 1e-6, 1e-12), states)
+    paths = [(state, gas.follow(start, reactor)) for state, start in zip(states, repaired, strict=True)]
     if file:
         file.write_bytes(pickle.dumps(paths))
     return paths
@@ -131,7 +133,7 @@ def sample(gas: Gas, reactor: str, count: int, cache: Path | None) -> list[tuple
 
 def campaign(command: list[str], gas: Gas, options: argparse.Namespace) -> Counter[str]:
     random, counts = np.random.default_rng(options.seed), Counter[str]()
-    samples = {reactor: sample(gas, reactor, options.sample, options.cache) for reactor in ("pressure", "volume")}
+    samples = {reactor: sample(command, gas, reactor, options.sample, options.cache) for reactor in ("pressure", "volume")}
     for _ in range(options.rows // len(options.mechanisms) // options.batch):
         rtol = log_uniform(random, *options.rtol)
         reactor, dt = str(random.choice(list(samples))), log_uniform(random, SHORTEST, LONGEST)

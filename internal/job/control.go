@@ -8,7 +8,7 @@ import (
 // The step controller's constants. The GPU's copy of it is compiled with them.
 const (
 	// Safety shrinks each predicted step, to make a rejection rare.
-	Safety = 0.9
+	Safety = 0.92
 	// MostGrowth and MostShrinkage bound the ratio of one step to the last.
 	MostGrowth, MostShrinkage = 8.0, 0.1
 	// GuardShrinkage is the ratio after a step that gave no estimate.
