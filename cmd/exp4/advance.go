@@ -16,6 +16,7 @@ var advanceCommand = command{
 	usage:    "--states FILE --dt S [flags]",
 	summary:  "Advance every row of a table by dt: a CFD chemistry step",
 	details: `Writes T,P,Y_*,status,steps,rejected in the input's order, then the input's other columns.
+Those that repeat the state, such as a density beside P, get their new values.
 A row that fails has empty T, P and Y cells. The output can be fed back as input.`,
 	examples: []string{
 		"exp4 advance gri30.yaml --states cells.csv --dt 1us -o next.csv",
@@ -54,6 +55,9 @@ func (c *advance) run(ctx context.Context, files *files, operands []string) erro
 	if err != nil {
 		return err
 	}
+	if err := states.PrepareToRestate(diagnosticColumns); err != nil {
+		return badInput(err)
+	}
 	inPlace := files.claimUnlessReplaced(c.states, c.outputs.name)
 	j, err := startJob(files, m, states, options, &c.outputs)
 	if err != nil {
@@ -65,7 +69,7 @@ func (c *advance) run(ctx context.Context, files *files, operands []string) erro
 	}
 	columns := slices.Concat(table.Numbers("T", "P"), table.Numbers(speciesColumns(m, "Y_")...), outcome)
 	err = j.carryOut(ctx, plan{columns: columns}, func(ctx context.Context, s *table.States) (table.Fill, error) {
-		return c.solve(ctx, j, s)
+		return c.solve(ctx, j, states, s)
 	})
 	if err != nil {
 		return err
@@ -73,7 +77,7 @@ func (c *advance) run(ctx context.Context, files *files, operands []string) erro
 	return j.finish(nil)
 }
 
-func (c *advance) solve(ctx context.Context, j *job, s *table.States) (table.Fill, error) {
+func (c *advance) solve(ctx context.Context, j *job, from *stateTable, s *table.States) (table.Fill, error) {
 	results, err := j.solver.Advance(ctx, s.Batch, c.dt)
 	if err != nil {
 		return nil, err
@@ -81,7 +85,9 @@ func (c *advance) solve(ctx context.Context, j *job, s *table.States) (table.Fil
 	j.count(s, results)
 	j.checkRange(s)
 	return func(row *table.Row, i int) {
-		if y := table.RowOf(s.Y, i, s.Len()); results.Outcomes[i].Status.Failed() {
+		failed := results.Outcomes[i].Status.Failed()
+		from.Restate(s, i, !failed)
+		if y := table.RowOf(s.Y, i, s.Len()); failed {
 			row.Empty(2 + len(y))
 		} else {
 			row.Floats(s.T[i], s.P[i])

@@ -96,6 +96,18 @@ func (t Type) word(cell []byte, size int) uint64 {
 
 func (t Type) signed(word uint64) int64 { return int64(word<<(64-8*t.Size)) >> (64 - 8*t.Size) }
 
+// AppendFloat adds a cell of a Float type.
+func (t Type) AppendFloat(to []byte, x float64) []byte {
+	word := math.Float64bits(x)
+	if t.Size == 4 {
+		word = uint64(math.Float32bits(float32(x)))
+	}
+	if t.BigEndian {
+		word = bits.ReverseBytes64(word) >> (64 - 8*t.Size)
+	}
+	return binary.LittleEndian.AppendUint64(to, word)[:len(to)+t.Size]
+}
+
 // Number reads the cell at the start of the bytes.
 func (t Type) Number(cell []byte) float64 {
 	switch word := t.word(cell, t.Size); {

@@ -74,6 +74,8 @@ type StateReader struct {
 	options Options
 	rows    int // wanted or not
 	ended   bool
+
+	restated []restated
 }
 
 // NewStateReader reads up to the header. Its errors start with name.
@@ -127,7 +129,7 @@ func (r *StateReader) ExtraColumns() []Column {
 	for _, i := range r.layout.extras {
 		columns = append(columns, r.format.extraColumn(i, r.layout.header[i]))
 	}
-	return columns
+	return r.retype(columns)
 }
 
 // ExtraNames lists the names of the ExtraColumns.

@@ -39,7 +39,7 @@ func (r *StateReader) Survey(again io.Reader) ([]Column, error) {
 	for i, e := range seen {
 		columns[i].Kind, columns[i].Width = e.kind(), max(e.width, 1)
 	}
-	return columns, nil
+	return r.retype(columns), nil
 }
 
 type evidence struct {

@@ -21,6 +21,14 @@ func (u Unit) ToSI(x float64) float64 {
 	return Tidy(x*u.scale + u.origin)
 }
 
+// FromSI converts a value to this unit.
+func (u Unit) FromSI(x float64) float64 {
+	if u == (Unit{}) {
+		return x
+	}
+	return Tidy((x - u.origin) / u.scale)
+}
+
 // Tidy drops the rounding error of an operation on short decimals, so that
 // 1.1 bar is the same number as 110000 Pa.
 func Tidy(x float64) float64 {
@@ -57,7 +65,7 @@ var (
 	Rate = Kind{"/s, /ms, %/s or %/ms", map[string]Unit{
 		"/s": {}, "/ms": {scale: 1e3}, "%/s": {scale: 0.01}, "%/ms": {scale: 10}}}
 	Density = Kind{"kg/m3 or g/cm3", map[string]Unit{
-		"kg/m3": {}, "kg/m^3": {}, "kg/m³": {},
+		"kg/m3": {}, "kg/m^3": {}, "kg/m³": {}, "kgm-3": {}, "kgm^-3": {}, "g/l": {},
 		"g/cm3": {scale: 1e3}, "g/cm^3": {scale: 1e3}, "g/cm³": {scale: 1e3}}}
 	MoleFraction = Kind{"-, %, mol%, ppm or ppb for moles", map[string]Unit{
 		"-": {}, "mol/mol": {}, "%": percent, "mol%": percent, "vol%": percent, "ppm": ppm, "ppmv": ppm, "ppb": ppb}}
