@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/exp4/exp4/internal/units"
 )
@@ -56,8 +57,10 @@ func textValue(target *string, placeholder string) value[string] {
 }
 
 func gridValue(target *[]float64, placeholder string, kind units.Kind, zeroAllowed bool) list {
+	var given []string // read as one list, so that a unit in one is seen beside a bare number in another
 	return list{value[[]float64]{target, placeholder, func(text string) ([]float64, error) {
-		grid, err := kind.ParseGrid(text)
+		given = append(given, text)
+		grid, err := kind.ParseGrid(strings.Join(given, ","))
 		for _, x := range grid {
 			switch {
 			case x < 0:
@@ -66,6 +69,6 @@ func gridValue(target *[]float64, placeholder string, kind units.Kind, zeroAllow
 				return nil, errNotPositive
 			}
 		}
-		return append(*target, grid...), err
+		return grid, err
 	}}}
 }

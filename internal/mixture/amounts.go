@@ -32,6 +32,7 @@ type term struct {
 	amount float64
 	// hasUnit says that the amount is a share of the whole, and isBalance that it is all that the others leave.
 	hasUnit, isBalance bool
+	isPercentage       bool
 }
 
 // termReader reads lists of terms. A name may hold commas and colons.
@@ -98,7 +99,7 @@ func (r termReader) term(text string) (term, error) {
 		return t, fmt.Errorf("the amount of %s: %w", t.name, err)
 	}
 	_, notBare := units.Plain.Parse(amount)
-	t.hasUnit = notBare != nil
+	t.hasUnit, t.isPercentage = notBare != nil, strings.Contains(amount, "%")
 	return t, nil
 }
 

@@ -62,6 +62,15 @@ func complete(terms []term) error {
 		return fmt.Errorf("the other amounts add up to %.6g%%, which leaves no balance; beside one, 0.02 means 2%%", 100*sum)
 	}
 	terms[rest].amount = max(1-sum, 0)
+	return refuseBareBesidePercentage(terms)
+}
+
+// refuseBareBesidePercentage is for shares whose sum does not show whether 0.5 is a half or 0.5%.
+func refuseBareBesidePercentage(terms []term) error {
+	bare := slices.IndexFunc(terms, func(t term) bool { return !t.hasUnit && !t.isBalance && t.amount != 0 })
+	if bare >= 0 && slices.ContainsFunc(terms, func(t term) bool { return t.isPercentage }) {
+		return fmt.Errorf("the bare amount of %s is ambiguous beside a percentage; write the unit after each number", terms[bare].name)
+	}
 	return nil
 }
 

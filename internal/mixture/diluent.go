@@ -29,7 +29,7 @@ func ParseDiluent(m *mechanism.Mechanism, text string) (*Diluent, error) {
 	if sum := floats.Sum(shares); sum >= 1 {
 		return nil, fmt.Errorf("a share of %.6g%% leaves nothing to dilute; write it as in AR:0.9 or AR:90%%", 100*sum)
 	}
-	return &Diluent{m, shares}, nil
+	return &Diluent{m, shares}, refuseBareBesidePercentage(terms)
 }
 
 // Dilute adds the diluent to the mixture with the mass fractions y, in place.

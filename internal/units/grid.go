@@ -17,6 +17,9 @@ var errGridTooLarge = fmt.Errorf("more than the limit of %d values", MaxGridValu
 // ranges. A range includes its stop if a step lands on it.
 func (k Kind) ParseGrid(text string) ([]float64, error) {
 	var values []float64
+	if err := k.refuseMixedUnits(text); err != nil {
+		return nil, err
+	}
 	for item := range strings.SplitSeq(text, ",") {
 		if strings.TrimSpace(item) == "" {
 			return nil, errors.New("a value is missing")
@@ -28,6 +31,30 @@ func (k Kind) ParseGrid(text string) ([]float64, error) {
 		values = append(values, more...)
 	}
 	return values, nil
+}
+
+// refuseMixedUnits finds a bare number that would have another value in a unit that stands
+// beside it, as in "1,10atm". A zero, or a step beside °C, is the same either way.
+func (k Kind) refuseMixedUnits(text string) error {
+	for other := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ':' }) {
+		if _, unit, _ := k.split(other); unit != (Unit{}) {
+			return refuseBare(text, other, unit)
+		}
+	}
+	return nil
+}
+
+func refuseBare(text, other string, unit Unit) error {
+	for item := range strings.SplitSeq(text, ",") {
+		for i, part := range strings.Split(item, ":") {
+			x, notBare := Plain.Parse(part)
+			scaled, shifted := unit.scale != 1 && x != 0, unit.origin != 0 && i < 2
+			if notBare == nil && (scaled || shifted) {
+				return fmt.Errorf("%.40q is ambiguous beside %.40q, since a bare number is SI; write the unit after each number", part, other)
+			}
+		}
+	}
+	return nil
 }
 
 func (k Kind) parseItem(item string, room int) ([]float64, error) {
@@ -42,7 +69,6 @@ func (k Kind) parseItem(item string, room int) ([]float64, error) {
 		return nil, errors.New("a range is start:stop:step")
 	}
 	var numbers [3]float64
-	var scaled [3]bool
 	for i, part := range parts {
 		x, unit, err := k.split(part)
 		if err != nil {
@@ -51,11 +77,7 @@ func (k Kind) parseItem(item string, room int) ([]float64, error) {
 		if i == 2 {
 			unit.origin = 0 // a step is a difference
 		}
-		numbers[i], scaled[i] = unit.ToSI(x), unit != Unit{}
-	}
-	// 100:500:100kPa would be the one value 100 Pa.
-	if span := numbers[1] - numbers[0]; scaled == [3]bool{2: true} && span > 0 && numbers[2] > span {
-		return nil, fmt.Errorf("only the step of %.60q has a unit, and bare numbers are SI; write it after each number", item)
+		numbers[i] = unit.ToSI(x)
 	}
 	return expand(numbers[0], numbers[1], numbers[2], room)
 }

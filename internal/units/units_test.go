@@ -13,10 +13,11 @@ func TestParseGrid(t *testing.T) {
 		text string
 		want []float64
 	}{
-		{Pressure, "1atm,10 ATM, 101325", []float64{101325, 1013250, 101325}},
+		{Pressure, "1atm,10 ATM, 101325Pa", []float64{101325, 1013250, 101325}},
 		{Pressure, "1.1bar,760torr,2.5MPa,3kPa", []float64{110000, 101325, 2.5e6, 3000}},
 		{Pressure, "1bar:3bar:1bar", []float64{1e5, 2e5, 3e5}},
 		{Time, "5us,5µs,1e-3ms,7ns,2s", []float64{5e-6, 5e-6, 1e-6, 7e-9, 2}},
+		{Time, "0:2ms:1ms", []float64{0, 1e-3, 2e-3}},
 		{Time, "0.12345678901234566", []float64{0.12345678901234566}},
 		{Rate, "2%/ms,20/s", []float64{20, 20}},
 		{Temperature, "1000:1100:50", []float64{1000, 1050, 1100}},
@@ -39,6 +40,11 @@ func TestParseGridRefuses(t *testing.T) {
 		"2:1:1":             "reversed",
 		"2:1:-1":            "reversed",
 		"100:500:100kPa":    "after each number",
+		"1,10atm":           `"1" is ambiguous beside "10atm"`,
+		"500kPa,1000":       "ambiguous",
+		"1:10atm:1atm":      "ambiguous",
+		"1atm:2atm:0.5":     "ambiguous",
+		"1:3:1,5Pa,10bar":   "ambiguous",
 		"1:2:0":             "must be positive",
 		"1:1e300:1e-300":    "limit",
 		"1:6e5:1,1:6e5:1":   "limit",
