@@ -20,7 +20,7 @@ const maxNameCommas = 16
 
 var (
 	spacedColon = regexp.MustCompile(`\s*:\s*`)
-	spacedUnit  = regexp.MustCompile(`(?i)\s+([a-z]*%|pp[mb]v?\b)`)
+	spacedUnit  = regexp.MustCompile(`(?i)\s+([a-z]*%|pp[mb][vw]?\b)`)
 	separator   = regexp.MustCompile(`\s*,\s*|\s+`)
 )
 
@@ -88,7 +88,7 @@ func (r termReader) term(text string) (term, error) {
 	colon := strings.LastIndexByte(text, ':')
 	t, err := r.named(text[:colon])
 	amount := strings.ToLower(text[colon+1:])
-	if t.isBalance = amount == "balance" || amount == "bal"; err != nil || t.isBalance {
+	if t.isBalance = slices.Contains([]string{"balance", "bal", "bal."}, amount); err != nil || t.isBalance {
 		return t, err
 	}
 	kind := units.MoleFraction
@@ -99,7 +99,7 @@ func (r termReader) term(text string) (term, error) {
 		return t, fmt.Errorf("the amount of %s: %w", t.name, err)
 	}
 	_, notBare := units.Plain.Parse(amount)
-	t.hasUnit, t.isPercentage = notBare != nil, strings.Contains(amount, "%")
+	t.hasUnit, t.isPercentage = notBare != nil, strings.Contains(amount, "%") || strings.Contains(amount, "percent")
 	return t, nil
 }
 

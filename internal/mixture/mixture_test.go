@@ -68,7 +68,7 @@ func TestParse(t *testing.T) {
 		"O2:2,1,3-C4H6:1,C3H7(1,N):1": {"O2": 0.5, "1,3-C4H6": 0.25, "C3H7(1,N)": 0.25},
 		"CH4:500ppm,O2:1%,AR:balance": {"CH4": 5e-4, "O2": 0.01, "AR": 0.9895},
 		"AR: Bal, CH4: 500 PPM, O2: 1 mol%, N2:20%": {"CH4": 5e-4, "O2": 0.01, "N2": 0.2, "AR": 0.7895},
-		"CH4:500ppm,O2:0.2,AR:balance":              {"CH4": 5e-4, "O2": 0.2, "AR": 0.7995},
+		"CH4:500ppm,O2:0.2,AR:bal.":                 {"CH4": 5e-4, "O2": 0.2, "AR": 0.7995},
 		"CH4:33%,O2:33%,N2:33%":                     {"CH4": 1.0 / 3, "O2": 1.0 / 3, "N2": 1.0 / 3},
 		"Air":                                       {"O2": 1 / 4.76, "N2": 3.76 / 4.76},
 		"CH4:1,air:4.76,O2:1":                       {"CH4": 1 / 6.76, "O2": 2 / 6.76, "N2": 3.76 / 6.76},
@@ -128,7 +128,7 @@ func TestDiluentTakesItsShareOfTheMoles(t *testing.T) {
 	if d.Dilute(got); !floats.EqualApprox(got, want, 1e-14) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	for text, cause := range map[string]string{"AR": "no amount", "AR:90": "9000%", "AR:50%,N2:0.5": "100%", "AR:balance": "share"} {
+	for text, cause := range map[string]string{"AR": "no amount", "AR:90": "9000%", "AR:0.5,N2:0.5": "100%", "AR:0.5,N2:20%": "ambiguous", "AR:balance": "share"} {
 		if _, err := ParseDiluent(m, text); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q gives %v, want %q", text, err, cause)
 		}

@@ -3,6 +3,7 @@ package table
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,15 +37,18 @@ func (s *source) readUnits(headings int, columns ...*column) ([]string, error) {
 	return symbols, nil
 }
 
-// unitSymbol finds the unit in "[K]", "(bar)" or "/ms". A dimensionless one is "-".
+var wrappedUnit = regexp.MustCompile(`^(?:\[([^\[\]]*)\]|\(([^()]*)\)|\{(.*)\}|<(.*)>|(?:/|in )(.*))$`)
+
+// unitSymbol finds the unit in "[K]", "(bar)", "/ms" or "in %". A dimensionless one is "-".
 func unitSymbol(cell string) string {
-	if loneUnit.MatchString(cell) {
-		cell = strings.TrimSpace(cell[1 : len(cell)-1])
-	}
-	if cell != "" && strings.Trim(cell, "-–—") == "" {
+	cell = strings.TrimSpace(wrappedUnit.ReplaceAllString(cell, "$1$2$3$4$5"))
+	switch word := strings.ToLower(strings.TrimSuffix(cell, ":")); {
+	case word == "unit" || word == "units": // the row's own label
+		return ""
+	case cell != "" && strings.Trim(cell, "-–—") == "", slices.Contains([]string{"none", "dimensionless", "unitless"}, word):
 		return "-"
 	}
-	return strings.TrimPrefix(cell, "/")
+	return cell
 }
 
 // areUnits tells units from numbers, and from a row of data that has a label but no values.

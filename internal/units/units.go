@@ -45,8 +45,7 @@ type Kind struct {
 var (
 	celsius = Unit{scale: 1, origin: 273.15}
 	percent = Unit{scale: 0.01}
-	ppm     = Unit{scale: 1e-6}
-	ppb     = Unit{scale: 1e-9}
+	bar     = Unit{scale: 1e5}
 )
 
 // The kinds that flags and table headers use.
@@ -55,27 +54,42 @@ var (
 	Ratio       = Kind{"-", map[string]Unit{"-": {}}}
 	Temperature = Kind{"K or °C", map[string]Unit{
 		"k": {}, "°k": {}, "degk": {}, "kelvin": {},
-		"c": celsius, "°c": celsius, "℃": celsius, "degc": celsius, "celsius": celsius}}
+		"c": celsius, "°c": celsius, "oc": celsius, "℃": celsius, "degc": celsius, "celsius": celsius}}
 	Pressure = Kind{"Pa, hPa, kPa, MPa, bar, mbar, atm or torr", map[string]Unit{
-		"pa": {}, "hpa": {scale: 100}, "kpa": {scale: 1e3}, "mpa": {scale: 1e6}, "bar": {scale: 1e5}, "mbar": {scale: 100},
-		"atm": {scale: 101325}, "torr": {scale: 101325.0 / 760}}}
+		"pa": {}, "pascal": {}, "n/m2": {}, "hpa": {scale: 100}, "kpa": {scale: 1e3}, "mpa": {scale: 1e6},
+		"bar": bar, "bara": bar, "barabs": bar, "mbar": {scale: 100}, "atm": {scale: 101325}, "torr": {scale: 101325.0 / 760}}}
 	Time = Kind{"s, ms, us or ns", map[string]Unit{
 		"s": {}, "sec": {}, "seconds": {}, "ms": {scale: 1e-3}, "msec": {scale: 1e-3}, "ns": {scale: 1e-9},
 		"us": {scale: 1e-6}, "usec": {scale: 1e-6}, "\u00b5s": {scale: 1e-6}, "\u03bcs": {scale: 1e-6}}}
 	Rate = Kind{"/s, /ms, %/s or %/ms", map[string]Unit{
 		"/s": {}, "/ms": {scale: 1e3}, "%/s": {scale: 0.01}, "%/ms": {scale: 10}}}
 	Density = Kind{"kg/m3 or g/cm3", map[string]Unit{
-		"kg/m3": {}, "kg/m^3": {}, "kg/m³": {}, "kgm-3": {}, "kgm^-3": {}, "g/l": {},
-		"g/cm3": {scale: 1e3}, "g/cm^3": {scale: 1e3}, "g/cm³": {scale: 1e3}}}
-	MoleFraction = Kind{"-, %, mol%, ppm or ppb for moles", map[string]Unit{
-		"-": {}, "mol/mol": {}, "%": percent, "mol%": percent, "vol%": percent, "ppm": ppm, "ppmv": ppm, "ppb": ppb}}
-	MassFraction = Kind{"-, %, wt%, ppm or ppb for mass", map[string]Unit{
-		"-": {}, "kg/kg": {}, "%": percent, "wt%": percent, "mass%": percent, "ppm": ppm, "ppb": ppb}}
+		"kg/m3": {}, "kgm-3": {}, "g/l": {}, "g/cm3": {scale: 1e3}, "gcm-3": {scale: 1e3}}}
+	MoleFraction = Kind{"-, %, mol%, ppm or ppb for moles", shares([]string{"mol", "mole", "vol", "v"}, "mol/mol", "kmol/kmol", "molmol-1")}
+	MassFraction = Kind{"-, %, wt%, ppm or ppb for mass", shares([]string{"wt", "mass", "weight", "w"}, "kg/kg", "g/g", "kgkg-1")}
 )
+
+// shares lists the units of a fraction, with a word for its basis before or after, as in vol% and ppmv.
+func shares(bases []string, ratios ...string) map[string]Unit {
+	all := map[string]Unit{"-": {}}
+	for _, ratio := range ratios {
+		all[ratio] = Unit{}
+	}
+	for symbol, unit := range map[string]Unit{"fraction": {}, "frac": {}, "%": percent, "percent": percent, "ppm": {scale: 1e-6}, "ppb": {scale: 1e-9}} {
+		all[symbol] = unit
+		for _, basis := range bases {
+			all[basis+symbol], all[basis+"-"+symbol], all[symbol+basis] = unit, unit, unit
+		}
+	}
+	return all
+}
+
+// plainly removes the ways in which one unit is typed differently, as in "vol. %", "bar(a)" and "kg/m^3".
+var plainly = strings.NewReplacer(" ", "", ".", "", "(", "", ")", "", "^", "", "²", "2", "³", "3", "⁻", "-", "¹", "1", "º", "°", "˚", "°")
 
 // Unit looks a symbol up in any letter case and spacing. No symbol means SI.
 func (k Kind) Unit(symbol string) (Unit, error) {
-	unit, known := k.units[strings.ToLower(strings.ReplaceAll(symbol, " ", ""))]
+	unit, known := k.units[plainly.Replace(strings.ToLower(symbol))]
 	switch {
 	case known || symbol == "":
 		return unit, nil
