@@ -46,7 +46,7 @@ func sectionKeyword(word string) string {
 	if name, _, _ := strings.Cut(word, "/"); strings.EqualFold(name, surfaceSection) {
 		return surfaceSection
 	}
-	if strings.EqualFold(word, "ENDOFDATA") {
+	if strings.EqualFold(word, "ENDOFDATA") || strings.EqualFold(strings.TrimRight(word, ".,;:"), noSection) {
 		return noSection
 	}
 	for _, keyword := range []string{elementsSection, speciesSection, thermoSection, reactionsSection, transportSection, noSection} {

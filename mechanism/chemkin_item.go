@@ -32,14 +32,16 @@ func cutItem(text string) (it item, rest string) {
 	// Any other word than these may be a mistyped number, and stays among the parameters.
 	startsItem := closed && (takesWords(next) || startsWithNumber(after))
 	if next != "" && (startsItem || isDuplicateMark(next) || !closed && !strings.ContainsAny(next, digits)) {
-		it.parameters, it.unclosed = inside[:end], true
+		it.parameters, it.unclosed = strings.TrimRight(inside[:end], separators), true
 		return it, rest[end:]
 	}
-	it.parameters, it.unclosed = inside, !closed
+	if it.parameters, it.unclosed = inside, !closed; it.unclosed {
+		it.parameters = strings.TrimRight(inside, separators)
+	}
 	return it, after
 }
 
-const digits = "0123456789"
+const digits, separators = "0123456789", " \t,;"
 
 func startsWithNumber(text string) bool {
 	text = strings.TrimSpace(text)
@@ -56,7 +58,7 @@ func numbersEnd(name, parameters string) (end int, next string) {
 	numbers := 0
 	for word := range strings.FieldsSeq(parameters) {
 		start := end + strings.Index(parameters[end:], word)
-		_, isNumber := fortranNumber(strings.TrimSuffix(word, ","))
+		_, isNumber := fortranNumber(strings.TrimRight(word, separators))
 		switch {
 		case end == 0 && takesWords(name):
 		case isNumber || awaitsExponent(word):
@@ -85,7 +87,7 @@ func countNumbers(fields []string) int {
 func (b *builder) numbersTaken(name string) int {
 	keyword := strings.ToUpper(name)
 	switch counts, numeric := parameterCounts[keyword]; {
-	case b.isSpecies(name) || unsupportedKeywords[keyword] != "" || numeric && counts == nil:
+	case b.isSpecies(name) || unsupportedKeywords[name] != "" || numeric && counts == nil:
 		return 1
 	case numeric:
 		return counts[0]
@@ -93,11 +95,17 @@ func (b *builder) numbersTaken(name string) int {
 	return 0
 }
 
+// isUnsupported tells a keyword from a word of a remark, such as the month in "Jan 2003".
+func isUnsupported(it item) bool {
+	keyword := strings.ToUpper(it.name)
+	return unsupportedKeywords[keyword] != "" && (it.slashed || it.name == keyword || len(keyword) > 3)
+}
+
 // isAuxiliary tells a keyword or an efficiency from words that happen to hold a slash.
 func (b *builder) isAuxiliary(it item) bool {
 	fields := fortranFields(it.parameters)
 	switch {
-	case unsupportedKeywords[strings.ToUpper(it.name)] != "":
+	case isUnsupported(it):
 		return true
 	case !it.slashed:
 		return isDuplicateMark(it.name)
@@ -112,7 +120,7 @@ func (b *builder) isAuxiliary(it item) bool {
 
 // isCertainData is true of a known keyword or species with its parameters.
 func (b *builder) isCertainData(it item) bool {
-	return b.numbersTaken(it.name) > 0 && startsWithNumber(it.parameters) || takesWords(it.name) && it.slashed && !it.unclosed
+	return (b.numbersTaken(it.name) > 0 || isUnsupported(it)) && startsWithNumber(it.parameters) || takesWords(it.name) && it.slashed && !it.unclosed
 }
 
 // slashedWord matches a word with the slash that follows it.

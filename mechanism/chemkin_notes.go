@@ -66,7 +66,7 @@ func judgeNotes(b *builder, sections []section) {
 		}
 		for _, l := range s.lines {
 			switch {
-			case i > 0 && (b.isStrayData(parser, l) || sections[i-1].isList() && !pastReactions && mayBeNames(l.text)):
+			case i > 0 && (b.isStrayData(parser, l, warned) || sections[i-1].isList() && !pastReactions && mayBeNames(l.text)):
 				b.refuse(l.at, "%s is outside any section; move it before the END, or start it with !", quote(l.text))
 			case !warned:
 				b.warn(l.at, "text outside any section is ignored: %s", quote(l.text))
@@ -76,23 +76,28 @@ func judgeNotes(b *builder, sections []section) {
 	}
 }
 
-// isStrayData finds a reaction of the declared species, auxiliary data and thermo data.
-func (b *builder) isStrayData(parser *equationParser, l line) bool {
+// isStrayData finds a reaction of the declared species, auxiliary data and thermo data. Notes cite
+// such things, so in a sentence, or below other notes, they count only if they are whole and alone.
+func (b *builder) isStrayData(parser *equationParser, l line, belowNotes bool) bool {
+	isSentence := plainWord.MatchString(l.text)
+	cites := belowNotes || isSentence
+	l.text = wrongArrow.Replace(l.text)
 	if equation, _, _, ok := cutRateParameters(l); ok && isReactionLine(l) && len(equation) <= maxEquationLength {
-		return parser.tokenize(equation) != nil || parser.furthest > 0
+		return parser.tokenize(equation) != nil || parser.furthest > 0 && !cites
 	}
-	if parts := mistypedReaction.FindStringSubmatch(l.text); parts != nil && len(l.text) <= maxEquationLength {
-		if parser.tokenize(strings.ReplaceAll(parts[1], "->", "=>")) != nil {
+	if parts := mistypedReaction.FindStringSubmatch(l.text); !cites && parts != nil && len(l.text) <= maxEquationLength {
+		if parser.tokenize(parts[1]) != nil {
 			return true
 		}
 	}
 	it, rest := cutItem(l.text)
-	return b.isCertainData(it) || rest == "" && isDuplicateMark(it.name) || holdsCoefficients(l)
+	return b.isCertainData(it) && !(belowNotes && isSentence) || rest == "" && isDuplicateMark(it.name) || holdsCoefficients(l)
 }
 
 var (
-	// mistypedReaction has a wrong arrow, or a wrong count of numbers.
-	mistypedReaction = regexp.MustCompile(`^(.*(?:=|->).*?)(?:\s+[-+.\d][-+.,\dEeDd]*)+\s*$`)
+	wrongArrow = strings.NewReplacer("<->", "<=>", "->", "=>")
+	// mistypedReaction has a wrong count of numbers.
+	mistypedReaction = regexp.MustCompile(`^(.*=.*?)(?:\s+[-+.\d][-+.,\dEeDd]*)+\s*$`)
 
 	letter    = regexp.MustCompile(`\pL`)
 	plainWord = regexp.MustCompile(`(^|\s)\pL\p{Ll}{2,}\pP?(\s|$)`)

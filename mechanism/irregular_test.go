@@ -30,6 +30,8 @@ func TestIrregularAuxiliaryLines(t *testing.T) {
 		{"N2/3/\n", "N2/3 ", slash},
 		{"O 1/ RORD/O 1/\nDUP", "O 1 RORD/O 1 DUP", slash},
 		{"N2/3/", "N2/3 estimated", slash},
+		{"H2/2/ N2/3/", "H2/2, N2/3;", slash},
+		{"2 3/", "2 3/ Jan 2003", remark},
 		{"H2/2/ N2/3/", "H2/2// N2/3/ /", stray},
 		{"H2/2/ N2/3/", "H2/2/, N2/3/;", stray},
 		{"2 3/", "2 3/ low pressure limit in N2, cm6/mol2/s", remark},
@@ -57,6 +59,7 @@ func TestDataAreNeverTakenForARemark(t *testing.T) {
 		{"N2/3/", "and N2/3/", either},
 		{"N2/3/", "and N2/3", either},
 		{"N2/3/", "and AR/3/", either},
+		{"N2/3/", "N2/3/ jan/1 2/", "not supported"},
 		{"N2/3/", "AR/3", "undeclared species"},
 		{"N2/3/", "N2/l.5/", "not a number"},
 		{"N2/3/", "N2/", "not understood"},
@@ -95,10 +98,12 @@ func TestNotesOutsideSections(t *testing.T) {
 		"01/AAA - Report 12/345/6, with k2/k3 = 0.6 and 0.4 kcal/mol.",
 		"H2/O2 rates: 2H=H2 was refitted\nk = 1.0E13 0.0 0.0\n300.0 K is the lowest\nDuplicate entries are gone",
 		"Reactions 3 and 4 are new.\nSpecies names follow the paper, and in the end the reactions too.\nThermo data are from Burcat.",
+		"O2=2O  Smith et al., 2001, 12, 345\nO2=2O 1999\nH2O/16.25/ in the original",
 		"REACTIONS\n1. From a review\nSPECIES NAMES ARE NEW\nTransport data are elsewhere\nSite of the authors\nElements as usual\nEnd",
 	} {
 		checkIrregular(t, notes, loadChemkin(t, text+notes), want, "outside any section")
 	}
+	checkIrregular(t, "a full stop", loadChemkin(t, strings.TrimSpace(text)+".\nSources"), want, "outside any section")
 	checkIrregular(t, "a title", loadChemkin(t, "Reaction mechanism for H2/O2\nThermo by Burcat\n"+text), want, "outside any section")
 	checkIrregular(t, "between", loadChemkin(t, edited(t, text, "THERMO", "-----\nThe fits follow, in cal/mol\nTHERMO")), want, "outside any section")
 	for _, data := range []string{"Notes\nO2=2O 1 0 0", "O2=2X 1 0 0", "REACTIONS\nO2->2O 1 0 0", "O2 = 2O 1 0", "N2/2/", "LOW/1 0 0", "FORD/H 1/", "DUP", "Transport notes\nO2=2O 1 0 0", n2Last} {

@@ -129,8 +129,13 @@ func parse(text string) (unit, error) {
 // Factor returns the SI value of the unit that text names.
 func Factor(text string, want Dimension) (float64, error) {
 	u, err := parse(text)
-	if err == nil && !u.dimension.matches(want) {
-		err = fmt.Errorf("the unit %.60q has the wrong dimension here", text)
+	if err != nil || u.dimension.matches(want) {
+		return u.factor, err
 	}
-	return u.factor, err
+	// In print, all that follows the slash of cm³/mol·s divides. The dimension shows if that is meant.
+	above, below, _ := strings.Cut(text, "/")
+	if printed, err := parse(above + "/(" + below + ")"); err == nil && !strings.Contains(below, "/") && printed.dimension.matches(want) {
+		return printed.factor, nil
+	}
+	return u.factor, fmt.Errorf("the unit %.60q has the wrong dimension here", text)
 }

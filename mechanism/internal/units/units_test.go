@@ -18,6 +18,8 @@ func TestFactor(t *testing.T) {
 		{"m⁶·kmol⁻²·s⁻¹", RateCoefficient(3), 1},
 		{"cm3 mol-1 s-1", RateCoefficient(2), 1e-3},
 		{"cm**6/(mol² µs)", RateCoefficient(3), 1},
+		{"cm³/mol·s", RateCoefficient(2), 1e-3},
+		{"cal/mol K", MolarEntropy, 4184},
 		{"1/min", RateCoefficient(1), 1.0 / 60},
 		{"dyn/cm^2", Pressure, 0.1},
 		{"kg/m/s^2", Pressure, 1},
@@ -27,7 +29,7 @@ func TestFactor(t *testing.T) {
 			t.Errorf("%s: got %v, %v; want %v", c.text, got, err, c.want)
 		}
 	}
-	for _, text := range []string{"", "K", "xPa", "Pa^", "Pa/", "Pa^NaN", "/Pa", "(Pa", "Pa²", "Pa 10", "kg/m·s²"} {
+	for _, text := range []string{"", "K", "xPa", "Pa^", "Pa/", "Pa^NaN", "/Pa", "(Pa", "Pa²", "Pa 10", "kg/m·s", "kg/m·s²/s"} {
 		if _, err := Factor(text, Pressure); err == nil {
 			t.Errorf("%q passed for a pressure", text)
 		}
