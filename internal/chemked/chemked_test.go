@@ -188,6 +188,14 @@ func TestNoKeyIsDroppedUnnoticed(t *testing.T) {
 	}
 }
 
+func TestKeysThatOnlyDescribeAreNoRefusal(t *testing.T) {
+	text := strings.NewReplacer(
+		"datapoints:", "keywords: [rcm]\nurl: none\ndatapoints:", "machine}", "machine, name: A, inner-diameter: 5 cm, mode: Reflected}",
+		"  pressure:", "  shot: 12\n  pressure:", "[40]", "[40], InChIKey: X",
+	).Replace(machine)
+	expect(t, "the refusal", parse(t, text).Points[0].Refusal, "")
+}
+
 func TestARefusalHoldsForItsOwnPoint(t *testing.T) {
 	text := "file-type: experiment\nshared: {delay: &delay 1 ms}\n" + strings.Replace(machine, "- temperature", "- &first\n  temperature", 1) +
 		"- {<<: *first, time-trace: 1}\n- {<<: *first, ignition-delay: *delay, comments: [late]}\n"

@@ -12,7 +12,7 @@ import (
 // descriptive matches the keys that say where data come from and how sure they are.
 // They cannot change a simulation, and may stand anywhere.
 var descriptive = regexp.MustCompile(`^(file-.*|.*-(version|date)|.*(uncertainty|standard-deviation).*|` +
-	`(comment|note|remark|detail|reference|author)s?|description|title|label|id|source|doi|licen[cs]e|institution|facility)$`)
+	`(comment|note|remark|detail|reference|author|keyword)s?|description|title|label|name|id|shot|run|source|doi|url|licen[cs]e|institution|facility)$`)
 
 // expect refuses every key that is neither listed nor descriptive, since it may hold
 // something that the simulation should follow.

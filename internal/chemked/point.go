@@ -64,9 +64,9 @@ func (r *reader) readFile(top node) {
 }
 
 func isShockTube(apparatus mapping) bool {
-	apparatus.expect("kind", "mode")
+	apparatus.expect("kind", "mode", "inner-diameter", "diameter", "length")
 	for _, mode := range apparatus.get("mode").listed() {
-		if phrase := mode.phrase(); phrase != "" && phrase != "reflected shock" {
+		if phrase := mode.phrase(); phrase != "" && strings.TrimSuffix(phrase, " shock") != "reflected" {
 			mode.refuse("the mode %.60q is not simulated; only the gas at rest behind a reflected shock is", phrase)
 		}
 	}
@@ -162,7 +162,7 @@ func readComposition(m mapping) (c Composition) {
 	for _, item := range m.need("species").list() {
 		species := item.mapping()
 		// The name alone finds the species in the mechanism, which is the thing on trial.
-		species.expect("species-name", "amount", "inchi", "smiles", "cas", "atomic-composition", "elemental-composition", "thermo")
+		species.expect("species-name", "amount", "inchi", "inchikey", "smiles", "cas", "atomic-composition", "elemental-composition", "thermo")
 		species.get("thermo").warn("the mechanism's thermo data are used, not those of this file")
 		name, amount := species.need("species-name"), species.need("amount").quantity().value
 		if !amount.present() {
