@@ -91,7 +91,7 @@ func (b *builder) isStrayData(parser *equationParser, l line, belowNotes bool) b
 		}
 	}
 	it, rest := cutItem(l.text)
-	return b.isCertainData(it) && !(belowNotes && isSentence) || rest == "" && isDuplicateMark(it.name) || holdsCoefficients(l)
+	return b.isCertainData(it) && (!belowNotes || !isSentence) || rest == "" && isDuplicateMark(it.name) || holdsCoefficients(l)
 }
 
 var (
