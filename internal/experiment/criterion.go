@@ -64,6 +64,10 @@ func (p *planner) translate(t *Trial) (definition, obstacle string, err error) {
 		return "", fmt.Sprintf("the target %.60q is not one species", c.Target), nil
 	case needsAmount && c.Amount == 0:
 		return "", fmt.Sprintf("the ignition-type %s has no amount", c.Type), nil
+	case c.Type == "d/dt min extrapolated" && watched.reserve == 0:
+		// Files from ReSpecTh have this for the onset of pressure and of emission: their min is the baseline.
+		p.warn("onset", c.Line, "d/dt min extrapolated is taken as the onset of a target that rises, as d/dt max extrapolated is")
+		c.Type = "d/dt max extrapolated"
 	case c.Type == "concentration":
 		p.warn("concentration", c.Line, "the format gives the amount of a concentration no unit; it is taken as mol/cm3")
 		c.Amount *= 1e6 / t.Nominal().concentration()

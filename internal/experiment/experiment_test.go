@@ -83,6 +83,8 @@ func TestEveryKindOfPointInOneBatch(t *testing.T) {
 		{tube, by("H2", "relative concentration, amount: 0.5"), "ok", 1.776713e-4},
 		{tube, by("pressure", "relative increase, amount: 0.2"), "ok", 1.764223e-4},
 		{tube, by("H2", "d/dt min extrapolated"), "ok", 1.703623e-4},
+		{tube, by("OH*", "d/dt min extrapolated"), "ok", 1.727125e-4},
+		{tube, by("pressure", "d/dt min extrapolated"), "ok", 1.706277e-4},
 		{tube, by("OH", "min"), "no-event", 0},
 		{tube, by("OH", "concentration, amount: 2.76968e-10"), "ok", 1.399233e-4}, // 25 ppm
 		{tube, by("H2", "concentration, amount: 7.38581e-7"), "ok", 1.776713e-4},  // half of it
@@ -90,7 +92,6 @@ func TestEveryKindOfPointInOneBatch(t *testing.T) {
 		{tube, inMoles("1.47716", "0.73858", "8.86297"), "ok", 1.797833e-4},
 		{tube, inMoles("1.47716", "0.73858", "0"), Unsupported, 0},
 		{tube, by("[O]*[CO]", "max"), Unsupported, 0},
-		{tube, by("pressure", "d/dt min extrapolated"), Unsupported, 0},
 		{tube, inArgon, Unsupported, 0},
 		{tube, inArgon + byP + ", pressure-rise: -1 %/ms", Unsupported, 0},
 		{tube, "temperature: 880 K, pressure: 4 atm, composition: *dilute, pressure-rise: 2 %/ms, " + byP, "ok", 0.02728822},
