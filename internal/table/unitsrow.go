@@ -57,7 +57,11 @@ func areUnits(symbols []string, columns []*column) bool {
 	named := func(c *column) bool { return symbols[c.index] != "" && symbols[c.index] != "-" && !numeral(c) }
 	all := strings.Join(symbols, "")
 	onlyDashes := all != "" && strings.Trim(all, "-") == ""
-	return onlyDashes || !slices.ContainsFunc(columns[:2], numeral) && slices.ContainsFunc(columns, named)
+	known := func(c *column) bool {
+		_, err := c.quantity.kind.Unit(symbols[c.index])
+		return named(c) && err == nil
+	}
+	return onlyDashes || slices.ContainsFunc(columns[:2], known) || !slices.ContainsFunc(columns[:2], numeral) && slices.ContainsFunc(columns, named)
 }
 
 // isNumeral also holds for NaN, and for a number that is badly written.

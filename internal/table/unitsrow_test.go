@@ -3,6 +3,7 @@ package table
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -19,5 +20,12 @@ func TestOtherSpellingsOfARowOfUnits(t *testing.T) {
 		if !reflect.DeepEqual(got.Batch, want.Batch) || !slices.Equal(r.ExtraNames(), []string{"id"}) {
 			t.Errorf("%s gives %v and the columns %q", symbols, got.Batch, r.ExtraNames())
 		}
+	}
+}
+
+func TestAUnitThatStartsWithADigitIsNamedAsTheFault(t *testing.T) {
+	_, _, err := readAll(strings.NewReader("T,P,X_H2\nK,10^5 Pa,-\n800,1,1\n"), 1, Options{})
+	if err == nil || !strings.Contains(err.Error(), `unknown unit "10^5 Pa"`) {
+		t.Errorf("got %v", err)
 	}
 }
