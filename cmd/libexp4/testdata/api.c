@@ -66,9 +66,9 @@ static void test_names(void) {
 	REFUSED(exp4_species_index(mechanism, "CH4", &number), "CH4");
 	REFUSED(exp4_species_index(mechanism, NULL, &number), "");
 	REFUSED(exp4_species_count(mechanism, NULL), "NULL");
-	const char *statuses[] = {[EXP4_OK] = "ok", [EXP4_NO_IGNITION] = "no-ignition", [EXP4_NO_EVENT] = "no-event",
-	                          [EXP4_TOO_MANY_STEPS] = "too-many-steps",
-	                          [EXP4_STEP_TOO_SMALL] = "step-too-small", [EXP4_NOT_FINITE] = "not-finite", "unknown"};
+	const char *statuses[] = {[EXP4_OK] = "ok", [EXP4_NO_IGNITION] = "no-ignition", [EXP4_TOO_MANY_STEPS] = "too-many-steps",
+	                          [EXP4_STEP_TOO_SMALL] = "step-too-small", [EXP4_NOT_FINITE] = "not-finite",
+	                          [EXP4_NO_EVENT] = "no-event", "unknown"};
 	for (size_t status = 0; status < sizeof statuses / sizeof *statuses; status++)
 		EXPECT(!strcmp(exp4_status_name((int32_t)status), statuses[status]));
 	EXPECT(exp4_abi_version() == EXP4_ABI_VERSION && *exp4_version());
