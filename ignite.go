@@ -50,9 +50,9 @@ func (s *Solver) ignite(ctx context.Context, b Batch, model job.Job, definitionO
 			if results.Outcomes[i].Status != OK {
 				results.Delays[i] = noDelay
 			} else if level := definitionOf(i).level(found.Peak); level != 0 {
-				event := ignition.Event{Kind: ignition.LastCrossing, Signal: model.Target(i).Signal}
-				systems = append(systems, i)
-				again.Targets = append(again.Targets, ignition.Target{Event: event, Level: level, Until: found.Delay})
+				target := model.Target(i)
+				target.Level = level
+				systems, again.Targets = append(systems, i), append(again.Targets, target)
 			}
 		}
 		return s.findCrossings(ctx, b, again, systems, results)
@@ -60,8 +60,8 @@ func (s *Solver) ignite(ctx context.Context, b Batch, model job.Job, definitionO
 	return results, err
 }
 
-// findCrossings integrates some systems to their peak again, now that its height is
-// known, since no trajectory is stored.
+// findCrossings takes some systems through the same steps again, now that the height of
+// their peak is known, since no trajectory is stored.
 func (s *Solver) findCrossings(ctx context.Context, b Batch, again job.Job, systems []int, results Results) error {
 	if len(systems) == 0 {
 		return nil

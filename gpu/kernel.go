@@ -52,7 +52,7 @@ type stepRecord struct {
 }
 
 // parkedBytes is room for Parked in system.cuh, which asserts that it is enough.
-func (p *plan) parkedBytes() int { return 448 + 16*p.size() }
+func (p *plan) parkedBytes() int { return 480 + 16*p.size() }
 
 // kernel is a loaded variant.
 type kernel struct {

@@ -86,11 +86,11 @@ var sharedConstants = []constant{
 	{"STEP_TOO_SMALL", job.StepTooSmall}, {"NOT_FINITE", job.NotFinite},
 
 	{"UNWATCHED", ignition.None}, {"RISE", ignition.Rise}, {"PEAK", ignition.Peak}, {"HEIGHT", ignition.Height},
-	{"EXTRAPOLATED", ignition.Extrapolated}, {"LAST_CROSSING", ignition.LastCrossing},
+	{"EXTRAPOLATED", ignition.Extrapolated},
 	{"MAX_SLOPE", ignition.MaxSlope}, {"CREST", ignition.Crest}, {"TROUGH", ignition.Trough},
 	{"FALL_EXTRAPOLATED", ignition.FallExtrapolated}, {"CHANGE", ignition.Change},
 	{"TEMPERATURE_SIGNAL", ignition.Temperature}, {"PRESSURE_SIGNAL", ignition.Pressure},
-	{"UNBURNT", ignition.Unburnt}, {"LEAST_STAGE", ignition.LeastStage},
+	{"UNBURNT", ignition.Unburnt}, {"BURNT_OUT", ignition.BurntOut}, {"LEAST_STAGE", ignition.LeastStage},
 	{"COOL_FUEL", ignition.CoolFuel}, {"COOL_PROGRESS", ignition.CoolProgress}, {"UNDISSOCIATED", ignition.Undissociated},
 	{"HOT_PROGRESS", ignition.HotProgress}, {"DISSOCIATED", ignition.Dissociated}, {"COOL_FLAME", ignition.CoolFlame},
 	{"DIP", ignition.Dip}, {"TAIL", ignition.Tail}, {"FAINT", ignition.Faint},

@@ -59,7 +59,7 @@ struct Stages {
     const double temperature = step.temperature.at(1), end = step.time_at(1);
     progress = step.progress.at(1), rate = step.progress.change(1) * reciprocal(step.h);
     const double hotness = fmin(fmax((temperature - UNDISSOCIATED) * (1 / (DISSOCIATED - UNDISSOCIATED)), 0.0), 1.0);
-    const bool smoulders = cool && slowing && trough_rate <= TAIL * peak_rate;
+    const bool smoulders = cool && slowing && trough_rate <= TAIL * peak_rate && progress < BURNT_OUT;
     reacted = reacted || (!smoulders && progress >= cool_progress + hotness * (HOT_PROGRESS - cool_progress));
     if (rate > peak_rate && !slowing) cool = temperature < COOL_FLAME;
     peak_rate = fmax(peak_rate, rate);
@@ -85,9 +85,9 @@ struct Stages {
 INLINE double peak_margin() { return PEAK_MARGIN + PEAK_NOISE * launch.rtol; }
 
 struct Tracker : Stages {
-  bool moved, compressed, past, flat;
+  bool moved, compressed, past, steepening, flat;
   Event event;
-  double level, volume, baseline, at_best;
+  double level, volume, baseline, at_best, crossed, onset;
   Peak best, mark;
 
   INLINE bool driven() const { return DRIVEN && moved; }
@@ -96,7 +96,7 @@ struct Tracker : Stages {
   INLINE static Tracker at_start(const Mixture& start, const Target& target) {
     Tracker t = {};
     t.event = target.event;
-    t.pending = t.first = not_a_number(), t.warmest = t.best = t.mark = Peak::none();
+    t.pending = t.first = t.crossed = not_a_number(), t.warmest = t.best = t.mark = Peak::none();
     t.level = t.event.kind == RISE ? start.temperature + t.event.rise : target.level;
     t.cool_progress = start.reserve() > 0 ? fmin(COOL_FUEL * start.fuel * reciprocal(start.reserve()), COOL_PROGRESS) : HOT_PROGRESS;
     return t;
@@ -107,12 +107,10 @@ struct Tracker : Stages {
     const int kind = event.kind;
     moved = moved || step.volume.c[1] != 0;
     if (observe_stages(step) && best.time < trough_time && kind != TROUGH) best.preliminary = true;
-    Cubic signal = watched(step);
-    if (kind == CHANGE) level = baseline * (1 + fabs(event.rise));
-    if (kind == LAST_CROSSING && of_state()) signal = signal.scaled(-baseline, 1);
-    if (kind == CHANGE || kind == LAST_CROSSING) {
-      const bool may_cross = kind == CHANGE ? baseline > 0 : signal.c[0] < level;
-      return may_cross && find_crossing(step, signal) && kind == CHANGE;
+    const Cubic signal = watched(step);
+    if (kind == CHANGE) {
+      level = baseline * (1 + fabs(event.rise));
+      return baseline > 0 && find_crossing(step, signal);
     }
     if (driven() && squeezed(step)) return step.heating <= 0;
     if (kind == RISE) return find_rise(step);
@@ -154,9 +152,15 @@ struct Tracker : Stages {
     return !(driven() && preliminary(step, true)) && find_crossing(step, step.temperature);
   }
 
+  INLINE void follow_level(const Step& step, const Cubic& signal) {
+    const double theta = level != 0 && signal.c[0] < level ? signal.crossing(level) : not_a_number();
+    if (!is_nan(theta)) crossed = step.time_at(theta);
+  }
+
   INLINE void find_peak(const Step& step, const Cubic& signal) {
     const double margin = peak_margin();
-    best.climb(step, signal, baseline * (1 + margin) + LEAST_SIGNAL, margin, preliminary(step, false));
+    follow_level(step, signal);
+    if (!is_nan(best.climb(step, signal, baseline * (1 + margin) + LEAST_SIGNAL, margin, preliminary(step, false)))) onset = crossed;
     at_best = best.height;
     past = best.past(margin) || (event.kind == HEIGHT && signal.change(1) * step.time_at(1) < FLAT * best.height * step.h);
   }
@@ -167,14 +171,16 @@ struct Tracker : Stages {
     const double theta = best.climb(step, slope, noise * reciprocal(step.time_at(1)), SLOPE_MARGIN, preliminary(step, of_state()));
     if (!is_nan(theta)) at_best = signal.at(theta), mark = Peak::none();
     past = best.past(SLOPE_MARGIN);
-    flat = !past && slope.c[0] > (1 - SLOPE_MARGIN) * best.height;
+    steepening = !past && !is_nan(best.time);
+    flat = steepening && slope.c[0] > (1 - SLOPE_MARGIN) * best.height;
     if (event.kind == CREST) mark_crest(step, signal, slope);
   }
 
   INLINE void mark_crest(const Step& step, const Cubic& signal, const Cubic& slope) {
+    follow_level(step, signal.scaled(-baseline, 1));
     if (is_nan(mark.time) && slope.at(1) < TAIL * best.height) {
       const double theta = slope.scaled(0, -1).crossing(-TAIL * best.height);
-      mark.time = step.time_at(theta), mark.height = signal.at(theta);
+      mark.time = step.time_at(theta), mark.height = signal.at(theta), onset = crossed;
     }
     past = !is_nan(mark.time);
   }
@@ -191,12 +197,14 @@ struct Tracker : Stages {
 
   INLINE bool found() const { return reacted && past && !(driven() && best.preliminary); }
 
+  INLINE int status_without_delay() const { return reacted && !steepening ? NO_EVENT : NO_IGNITION; }
+
   INLINE Finding finding() const {
-    const bool crossing = event.kind == RISE || event.kind == LAST_CROSSING || event.kind == CHANGE;
-    if (is_nan(best.time) || !(crossing || found())) return {not_a_number(), not_a_number(), not_a_number()};
-    if (event.kind == CREST) return {mark.time, first, mark.height - baseline};
-    const bool extrapolated = event.kind == EXTRAPOLATED || event.kind == FALL_EXTRAPOLATED;
-    const double foot = extrapolated ? (at_best - baseline) * reciprocal(best.height) : 0;
-    return {fmax(best.time - foot, 0.0), first, at_best};
+    const int kind = event.kind;
+    Finding answer = {best.time, first, at_best};
+    if (kind == CREST) answer.delay = mark.time, answer.peak = mark.height - baseline;
+    if (kind == EXTRAPOLATED || kind == FALL_EXTRAPOLATED) answer.delay -= (at_best - baseline) * reciprocal(best.height);
+    if ((kind == HEIGHT || kind == CREST) && level != 0) answer.delay = onset;
+    return answer.delay > 0 && (kind == RISE || kind == CHANGE || found()) ? answer : Finding{not_a_number(), not_a_number(), not_a_number()};
   }
 };

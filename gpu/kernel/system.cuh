@@ -104,7 +104,7 @@ INLINE void finish(Workspace& ws, const System& system) {
   Outcome outcome = system.control;
   if (watching()) {
     const Finding found = launch.findings[system.index()] = parked().tracker.finding();
-    if (!failed && is_nan(found.delay)) outcome.status = parked().tracker.reacted ? NO_EVENT : NO_IGNITION;
+    if (!failed && is_nan(found.delay)) outcome.status = parked().tracker.status_without_delay();
   }
   launch.outcomes[system.index()] = outcome;
   atomicAdd(&counters.finished, 1u);

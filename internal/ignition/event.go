@@ -13,7 +13,6 @@ const (
 	Height                // as Peak, but a plateau will do: only Finding.Peak is sharp
 	MaxSlope              // its steepest rise
 	Extrapolated          // where the tangent at MaxSlope meets the signal's start
-	LastCrossing          // the signal last rises through a Target's Level
 	Crest                 // where its slope has fallen to Tail of that at MaxSlope
 	Trough                // the bottom of its deepest fall that a rise follows
 	FallExtrapolated      // as Extrapolated, for the steepest fall
@@ -47,7 +46,8 @@ func (e Event) falls() bool { return e.Kind == FallExtrapolated || e.Kind == Cha
 // Target is what one system looks for, and for how long.
 type Target struct {
 	Event
-	Level float64 // of a LastCrossing
+	// Level, unless 0, moves a Height or Crest back to where the signal last rose through it.
+	Level float64
 	Until float64
 }
 

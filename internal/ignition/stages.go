@@ -8,6 +8,8 @@ const (
 	// Unburnt is the progress below which only compression, or the first
 	// build-up of radicals, can have acted.
 	Unburnt = 1e-3
+	// BurntOut is the progress that leaves too little for a later stage.
+	BurntOut = 0.9
 	// LeastStage is the progress of the weakest first stage.
 	LeastStage = 5e-3
 	// Up to Undissociated kelvin, a mixture has reacted once CoolFuel of its fuel is oxidised
@@ -53,7 +55,7 @@ func (s *stages) observe(w *Watch, step *Step) (afterCoolFlame bool) {
 	s.progress, s.rate = step.Progress.At(1), step.Progress.Change(1)/step.H
 	hotness := min(max((temperature-Undissociated)/(Dissociated-Undissociated), 0), 1)
 	// The slow oxidation after a cool flame is no ignition.
-	smoulders := s.cool && s.slowing && s.troughRate <= Tail*s.peakRate
+	smoulders := s.cool && s.slowing && s.troughRate <= Tail*s.peakRate && s.progress < BurntOut
 	s.reacted = s.reacted || !smoulders && s.progress >= s.coolProgress+hotness*(HotProgress-s.coolProgress)
 	if s.rate > s.peakRate && !s.slowing {
 		s.cool = temperature < CoolFlame

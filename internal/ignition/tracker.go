@@ -32,13 +32,16 @@ type Tracker struct {
 	mark     peak    // the Crest after best, or a Trough that no rise has followed yet
 	baseline float64 // the signal at t = 0, or T or P as the burn begins
 	atBest   float64 // the signal at best
-	past     bool    // the signal has left best behind
-	flat     bool    // the slope was close to best all through the last step
+	// The signal last rose through a Target's Level at crossed, and before the event at onset.
+	crossed, onset float64
+	past           bool // the signal has left best behind
+	steepening     bool // best is a slope that has yet to fall
+	flat           bool // the slope was close to best all through the last step
 }
 
-// NewTracker starts at t = 0. level is that of a LastCrossing.
+// NewTracker starts at t = 0. level is that of a Target.
 func NewTracker(w *Watch, start Mixture, level float64) Tracker {
-	t := Tracker{stages: newStages(start), level: level, best: noPeak(), mark: noPeak()}
+	t := Tracker{stages: newStages(start), level: level, crossed: math.NaN(), best: noPeak(), mark: noPeak()}
 	if w.Kind == Rise {
 		t.level = start.Temperature + w.Rise
 	}
@@ -57,13 +60,6 @@ func (t *Tracker) Observe(w *Watch, step *Step) (certain bool) {
 	case w.Kind == Change:
 		t.level = t.baseline * (1 + math.Abs(w.Rise))
 		return t.baseline > 0 && t.findCrossing(step, signal)
-	case w.Kind == LastCrossing:
-		if w.Signal.OfState() {
-			signal = signal.scaled(-t.baseline, 1)
-		}
-		if signal[0] < t.level {
-			t.findCrossing(step, signal)
-		}
 	case t.driven && t.squeezed(step):
 		return step.Heating <= 0 // compression dissociates a gas that has no heat left
 	case w.Kind == Rise:
@@ -129,9 +125,20 @@ func (t *Tracker) findRise(w *Watch, step *Step) bool {
 	return !(t.driven && t.preliminary(step, true)) && t.findCrossing(step, step.Temperature)
 }
 
+func (t *Tracker) followLevel(step *Step, signal Cubic) {
+	if t.level != 0 && signal[0] < t.level {
+		if theta := signal.crossing(t.level); !math.IsNaN(theta) {
+			t.crossed = step.timeAt(theta)
+		}
+	}
+}
+
 func (t *Tracker) findPeak(w *Watch, step *Step, signal Cubic) {
 	margin := w.peakMargin()
-	t.best.climb(step, signal, t.baseline*(1+margin)+LeastSignal, margin, t.preliminary(step, false))
+	t.followLevel(step, signal)
+	if theta := t.best.climb(step, signal, t.baseline*(1+margin)+LeastSignal, margin, t.preliminary(step, false)); !math.IsNaN(theta) {
+		t.onset = t.crossed
+	}
 	t.atBest = t.best.height
 	t.past = t.best.past(margin) || w.Kind == Height && signal.Change(1)*step.timeAt(1) < Flat*t.best.height*step.H
 }
@@ -143,16 +150,18 @@ func (t *Tracker) findSlope(w *Watch, step *Step, signal Cubic) {
 		t.atBest, t.mark = signal.At(theta), noPeak()
 	}
 	t.past = t.best.past(SlopeMargin)
-	t.flat = !t.past && slope[0] > (1-SlopeMargin)*t.best.height
+	t.steepening = !t.past && !math.IsNaN(t.best.time)
+	t.flat = t.steepening && slope[0] > (1-SlopeMargin)*t.best.height
 	if w.Kind == Crest {
 		t.markCrest(step, signal, slope)
 	}
 }
 
 func (t *Tracker) markCrest(step *Step, signal, slope Cubic) {
+	t.followLevel(step, signal.scaled(-t.baseline, 1))
 	if level := Tail * t.best.height; math.IsNaN(t.mark.time) && slope.At(1) < level {
 		theta := slope.scaled(0, -1).crossing(-level)
-		t.mark.time, t.mark.height = step.timeAt(theta), signal.At(theta)
+		t.mark.time, t.mark.height, t.onset = step.timeAt(theta), signal.At(theta), t.crossed
 	}
 	t.past = !math.IsNaN(t.mark.time)
 }
@@ -182,20 +191,24 @@ func (t *Tracker) LongestStep(time float64) float64 {
 	return math.Inf(1)
 }
 
-// Reacted tells a mixture that lacks the event from one that has not ignited.
-func (t *Tracker) Reacted() bool { return t.reacted }
+// Reacted tells a mixture that lacks the event from one that has not ignited, as one
+// whose slope is still rising has not.
+func (t *Tracker) Reacted() bool { return t.reacted && !t.steepening }
 
 // Finding is the answer from the steps so far.
 func (t *Tracker) Finding(w *Watch) Finding {
-	crossing := w.Kind == Rise || w.Kind == LastCrossing || w.Kind == Change
-	if math.IsNaN(t.best.time) || !crossing && !t.found() {
-		return Finding{math.NaN(), math.NaN(), math.NaN()}
-	}
+	found := Finding{t.best.time, t.first, t.atBest}
 	switch w.Kind {
 	case Crest:
-		return Finding{t.mark.time, t.first, t.mark.height - t.baseline}
+		found.Delay, found.Peak = t.mark.time, t.mark.height-t.baseline
 	case Extrapolated, FallExtrapolated:
-		return Finding{max(t.best.time-(t.atBest-t.baseline)/t.best.height, 0), t.first, t.atBest}
+		found.Delay -= (t.atBest - t.baseline) / t.best.height
 	}
-	return Finding{t.best.time, t.first, t.atBest}
+	if (w.Kind == Height || w.Kind == Crest) && t.level != 0 {
+		found.Delay = t.onset
+	}
+	if !(found.Delay > 0) || w.Kind != Rise && w.Kind != Change && !t.found() {
+		return Finding{math.NaN(), math.NaN(), math.NaN()}
+	}
+	return found
 }

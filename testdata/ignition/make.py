@@ -85,6 +85,8 @@ CASES = [
     Case("trace-of-fuel", "pressure-rise", 1050, 12, "N2O:67,H2:0.9,AR:32", 0.1, ("max-slope:P",)),
     Case("below-atol", "volume", 1300, 20, "CH4:0.05,O2:1,AR:99", 10, ("peak:CH", "max-slope:CH", "half-peak:C")),
     Case("pyrolysis", "volume", 1900, 4, "CH4:1,AR:99", 10, ("peak:C2H4", "peak:CH3", "max-slope:C2H2", "rise:400")),
+    Case("sudden", "volume", 750, 50, "CH4:1,O2:2", 10, ("half-peak:P", "half-peak:OH")),
+    Case("trace-of-fuel", "volume", 850, 5, "N2O:1,H2:1e-5", 10, ("max-slope:T",), reacts=False),
     Case("decomposition", "volume", 780, 6, "H2O2:10,H2O:20,AR:70", 10, ("max-slope:T", "max-slope:P")),
 ]
 
