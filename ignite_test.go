@@ -70,7 +70,7 @@ func TestDodecaneDelaysAgreeWithCantera(t *testing.T) {
 }
 
 // OH rises faster as the first radicals build up than it does in this mild ignition,
-// whose top is so flat that the default atol moves it by 0.7%.
+// whose top is so flat that the default atol can move it by 1%.
 func TestEarlyRadicalsAreNotTheIgnition(t *testing.T) {
 	m := loadMechanism(t, "gri30.yaml", "")
 	onHardware(t, func(r rig) {

@@ -87,7 +87,7 @@ INLINE double peak_margin() { return PEAK_MARGIN + PEAK_NOISE * launch.rtol; }
 struct Tracker : Stages {
   bool moved, compressed, past, steepening, flat;
   Event event;
-  double level, volume, baseline, at_best, crossed, onset;
+  double level, volume, baseline, at_best, crossed, onset, cool_time;
   Peak best, mark;
 
   INLINE bool driven() const { return DRIVEN && moved; }
@@ -106,7 +106,7 @@ struct Tracker : Stages {
   INLINE bool observe(const Step& step) {
     const int kind = event.kind;
     moved = moved || step.volume.c[1] != 0;
-    if (observe_stages(step) && best.time < trough_time && kind != TROUGH) best.preliminary = true;
+    if (observe_stages(step) && best.time < trough_time && !best.preliminary && kind != TROUGH) cool_time = best.time, best.preliminary = true;
     const Cubic signal = watched(step);
     if (kind == CHANGE) {
       level = baseline * (1 + fabs(event.rise));
@@ -195,7 +195,7 @@ struct Tracker : Stages {
     return found() && died_down();
   }
 
-  INLINE bool found() const { return reacted && past && !(driven() && best.preliminary); }
+  INLINE bool found() const { return reacted && past && (!best.preliminary || best.time == cool_time); }
 
   INLINE int status_without_delay() const { return reacted && !steepening ? NO_EVENT : NO_IGNITION; }
 

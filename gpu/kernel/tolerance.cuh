@@ -13,7 +13,8 @@ INLINE double error_weight(const Workspace& ws, int i, double y, double atol, in
   if (i < SPECIES) {
     // The larger of the two, but at most 1, or a wild step would set its own tolerance. The high words are quicker to compare.
     size = unit * __hiloint2double(min(max(__double2hiint(size), __double2hiint(y)), __double2hiint(1.0)), 0), rtol = launch.rtol;
-    if ((HAS_POWER_LAW && sublinear[i]) || (INTERPOLATES && i == signal)) atol = fmin(atol, launch.trace_rtol * size + TRACE_FLOOR);
+    if (HAS_POWER_LAW && sublinear[i]) atol = fmin(atol, launch.trace_rtol * size + TRACE_FLOOR);
+    else if (INTERPOLATES && i == signal && atol > TRACE_FLOOR) atol = TRACE_FLOOR;
   }
   return unit * reciprocal(atol + rtol * size);
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/exp4/exp4/internal/lanes"
 )
 
-// tolerances weigh changes of state by the rule that job.TraceFloor describes.
+// tolerances weigh changes of state by the rules of package job.
 type tolerances struct {
 	// errorMetric gives the mean square of an error over its tolerance. metric,
 	// for inner products, has the tolerance to the first power only.
@@ -18,7 +18,8 @@ type tolerances struct {
 	units               []float64 // turn z into Y, and leave T as it is
 	atol                vec
 	lastATol            vec // that of the last attempt, which the next one's Krylov spaces aim at
-	rtol, traceRTol     float64
+	traceRTols          []float64
+	rtol                float64
 	temperatureRTol     float64
 	share               float64 // of each component in the mean
 }
@@ -26,7 +27,13 @@ type tolerances struct {
 func newTolerances(t *kinetics.Tables, s *job.Settings, moving int) tolerances {
 	tol := tolerances{
 		units: append(slices.Clone(t.Weights), 1), share: 1 / float64(t.Species+1),
-		atol: lanes.Splat(s.ATol), lastATol: lanes.Splat(s.ATol), rtol: s.RTol, traceRTol: s.TraceRTol(), temperatureRTol: s.TemperatureRTol(),
+		atol: lanes.Splat(s.ATol), lastATol: lanes.Splat(s.ATol), rtol: s.RTol, temperatureRTol: s.TemperatureRTol(),
+	}
+	tol.traceRTols = make([]float64, t.Species)
+	for k, sublinear := range t.Sublinear {
+		if sublinear {
+			tol.traceRTols[k] = s.TraceRTol()
+		}
 	}
 	allocate(moving, &tol.metric, &tol.errorMetric, &tol.floors)
 	return tol
@@ -72,9 +79,10 @@ func (s *stepper) estimateError(factor *vec, errors ...[]vec) {
 //
 //lanes:kernel weigh
 func (s *stepper) weighGo(y []vec, atol *vec, both bool) (motion, negative vec) {
-	rtol, traceRTol, share, absolute := s.rtol, s.traceRTol, s.share, *atol
+	rtol, share, absolute := s.rtol, s.share, *atol
 	for i, k := range s.linear.moving[:s.linear.heat] {
-		unit, first, last, floor, errorMetric, metric := s.units[k], &s.y0[k], &y[k], &s.floors[i], &s.errorMetric[i], &s.metric[i]
+		unit, traceRTol := s.units[k], s.traceRTols[k]
+		first, last, floor, errorMetric, metric := &s.y0[k], &y[k], &s.floors[i], &s.errorMetric[i], &s.metric[i]
 		for l := range lanes.Width {
 			size := unit * min(max(first[l], last[l]), 1)
 			weight := unit / (rtol*size + min(absolute[l], traceRTol*size+floor[l]))

@@ -34,9 +34,10 @@ type Tracker struct {
 	atBest   float64 // the signal at best
 	// The signal last rose through a Target's Level at crossed, and before the event at onset.
 	crossed, onset float64
-	past           bool // the signal has left best behind
-	steepening     bool // best is a slope that has yet to fall
-	flat           bool // the slope was close to best all through the last step
+	coolTime       float64 // of the last best that a cool flame made
+	past           bool    // the signal has left best behind
+	steepening     bool    // best is a slope that has yet to fall
+	flat           bool    // the slope was close to best all through the last step
 }
 
 // NewTracker starts at t = 0. level is that of a Target.
@@ -52,8 +53,8 @@ func NewTracker(w *Watch, start Mixture, level float64) Tracker {
 // stage can always be steeper, so that of a peak or slope seldom is.
 func (t *Tracker) Observe(w *Watch, step *Step) (certain bool) {
 	t.driven = t.driven || w.Driven && step.Volume[1] != 0
-	if t.observe(w, step) && t.best.time < t.troughTime && w.Kind != Trough {
-		t.best.preliminary = true
+	if t.observe(w, step) && t.best.time < t.troughTime && !t.best.preliminary && w.Kind != Trough {
+		t.coolTime, t.best.preliminary = t.best.time, true
 	}
 	signal := t.watched(w, step)
 	switch {
@@ -177,10 +178,9 @@ func (t *Tracker) findTrough(w *Watch, step *Step, signal Cubic) (certain bool) 
 	return t.found() && t.diedDown()
 }
 
-// found reports whether best is the event. A preliminary one stands in for a signal
-// without another, unless compression may have made it.
+// found reports whether best is the event. A cool flame's peak stands in for a signal without another.
 func (t *Tracker) found() bool {
-	return t.reacted && t.past && !(t.driven && t.best.preliminary)
+	return t.reacted && t.past && (!t.best.preliminary || t.best.time == t.coolTime)
 }
 
 // LongestStep keeps the steps short where their error would move a flat top far.

@@ -2,14 +2,11 @@ package job
 
 import "math"
 
-// A step's error in a mass fraction y is held to
-//
-//	rtol·y + min(atol, TraceRTol·y + floor).
-//
-// The floor is atol, except for a species that matters however little there is of it: the
-// signal of an event, or one with an order below 1. The GPU's code has these constants too.
+// A step's error in a mass fraction y is held to rtol·y + atol, and more strictly where these
+// constants say. The GPU's code has them too.
 const (
-	// TraceFloor is the floor of such a species.
+	// Some species matter however little there is of them. The atol of an event's signal is at
+	// most TraceFloor, and that of a species with an order below 1 at most TraceRTol·y + TraceFloor.
 	TraceFloor = 1e-24
 	// Radicals far below atol decide when a mixture ignites. So a step that moves the species
 	// by fewer than ResolvedMotion tolerances has its atol lowered in proportion.
@@ -37,7 +34,7 @@ func (s *Settings) LeastATol() float64 {
 	return min(s.ATol, 1e-30)
 }
 
-// TraceRTol is the relative tolerance below atol, of the species that have one.
+// TraceRTol is loose, since such a species may fall through twenty decades as it runs out.
 func (s *Settings) TraceRTol() float64 { return math.Sqrt(s.RTol) }
 
 // TemperatureRTol is never loose, since every rate magnifies an error in T.
