@@ -69,12 +69,11 @@ func TestDodecaneDelaysAgreeWithCantera(t *testing.T) {
 	})
 }
 
-// OH rises faster as the first radicals build up than it does in this mild ignition,
-// whose top is so flat that the default atol can move it by 1%.
+// OH rises faster as the first radicals build up than it does in this mild ignition.
 func TestEarlyRadicalsAreNotTheIgnition(t *testing.T) {
 	m := loadMechanism(t, "gri30.yaml", "")
 	onHardware(t, func(r rig) {
-		r.expectDelays(m, Options{ATol: 1e-16}, references(r, "delays.csv", "gri30.yaml", "pressure"))
+		r.expectDelays(m, Options{}, references(r, "delays.csv", "gri30.yaml", "pressure"))
 	})
 }
 

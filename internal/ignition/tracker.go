@@ -11,7 +11,7 @@ const (
 	// it would hide the heat of a dilute mixture, whose T is far within rtol.
 	Flat, SlopeNoise = 1e-2, 4e-6
 	// FlatStep is the longest step, as a share of t, on the flat top of a slope.
-	FlatStep = 0.02
+	FlatStep = 0.01
 	// LeastSignal is the lowest mole fraction that the tolerances resolve.
 	LeastSignal = 1e-21
 	// Squeeze is the share of the volume at the burn's end below which the signal
