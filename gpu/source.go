@@ -96,7 +96,7 @@ var sharedConstants = []constant{
 	{"DIP", ignition.Dip}, {"TAIL", ignition.Tail}, {"FAINT", ignition.Faint},
 	{"LEAST_RESERVE", ignition.LeastReserve}, {"LEAST_HEATING", ignition.LeastHeating}, {"LEAST_SIGNAL", ignition.LeastSignal},
 	{"PEAK_MARGIN", ignition.PeakMargin}, {"PEAK_NOISE", ignition.PeakNoise}, {"SLOPE_MARGIN", ignition.SlopeMargin},
-	{"SLOPE_NOISE", ignition.SlopeNoise}, {"FLAT", ignition.Flat}, {"FLAT_STEP", ignition.FlatStep}, {"SQUEEZE", ignition.Squeeze},
+	{"SLOPE_NOISE", ignition.SlopeNoise}, {"FLAT", ignition.Flat}, {"FLAT_TOP", ignition.FlatTop}, {"FLAT_STEP", ignition.FlatStep}, {"SQUEEZE", ignition.Squeeze},
 
 	{"EXCHANGED", exchanged}, {"LOG_RECORDS", logRecords}, {"NO_SYSTEM", noSystem}, {"NO_SUM", noSum},
 	{"SYSTEM_DOUBLES", systemDoubles},

@@ -10,8 +10,8 @@ const (
 	// is a rise at all. rtol adds to that only for what the signal has fallen, or
 	// it would hide the heat of a dilute mixture, whose T is far within rtol.
 	Flat, SlopeNoise = 1e-2, 4e-6
-	// FlatStep is the longest step, as a share of t, on the flat top of a slope.
-	FlatStep = 0.01
+	// While a slope is within the share FlatTop of its highest, a step is at most the share FlatStep of t.
+	FlatTop, FlatStep = 0.1, 0.01
 	// LeastSignal is the lowest mole fraction that the tolerances resolve.
 	LeastSignal = 1e-21
 	// Squeeze is the share of the volume at the burn's end below which the signal
@@ -152,7 +152,7 @@ func (t *Tracker) findSlope(w *Watch, step *Step, signal Cubic) {
 	}
 	t.past = t.best.past(SlopeMargin)
 	t.steepening = !t.past && !math.IsNaN(t.best.time)
-	t.flat = t.steepening && slope[0] > (1-SlopeMargin)*t.best.height
+	t.flat = t.steepening && slope[0] > (1-FlatTop)*t.best.height
 	if w.Kind == Crest {
 		t.markCrest(step, signal, slope)
 	}
