@@ -16,8 +16,9 @@ from pathlib import Path
 
 import cantera as ct
 import numpy as np
-from common import print_header, table_row
 from numpy.typing import NDArray
+
+from common import print_header, table_row
 
 Array = NDArray[np.float64]
 TESTDATA = Path(__file__).parent.parent / "testdata"
@@ -43,7 +44,7 @@ class Gas:
     def random_state(self, random: np.random.Generator) -> Array:
         """Fuel and air, of which a third has burnt gas mixed in and half has noise."""
         gas, pressure = self.gas, log_uniform(random, 0.01, 300) * ct.one_atm
-        gas.set_equivalence_ratio(log_uniform(random, 0.2, 4), self.fuel, {"O2": 1, "N2": random.choice([3.76, 3.76, 50])})
+        gas.set_equivalence_ratio(log_uniform(random, 0.2, 4), self.fuel, {"O2": 1, "N2": float(random.choice([3.76, 3.76, 50]))})
         y = gas.Y
         if random.random() < 1 / 3:
             gas.TP = random.uniform(1200, 2800), pressure

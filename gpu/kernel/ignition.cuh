@@ -172,7 +172,7 @@ struct Tracker : Stages {
     if (!is_nan(theta)) at_best = signal.at(theta), mark = Peak::none();
     past = best.past(SLOPE_MARGIN);
     steepening = !past && !is_nan(best.time);
-    flat = steepening && slope.c[0] > (1 - FLAT_TOP) * best.height;
+    flat = steepening && 4 * progress > UNBURNT && slope.c[0] > (1 - FLAT_TOP) * best.height;
     if (event.kind == CREST) mark_crest(step, signal, slope);
   }
 

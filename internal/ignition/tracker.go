@@ -123,7 +123,8 @@ func (t *Tracker) findRise(w *Watch, step *Step) bool {
 			t.level = temperature + w.Rise
 		}
 	}
-	return !(t.driven && t.preliminary(step, true)) && t.findCrossing(step, step.Temperature)
+	byCompression := t.driven && t.preliminary(step, true)
+	return !byCompression && t.findCrossing(step, step.Temperature)
 }
 
 func (t *Tracker) followLevel(step *Step, signal Cubic) {
@@ -152,7 +153,8 @@ func (t *Tracker) findSlope(w *Watch, step *Step, signal Cubic) {
 	}
 	t.past = t.best.past(SlopeMargin)
 	t.steepening = !t.past && !math.IsNaN(t.best.time)
-	t.flat = t.steepening && slope[0] > (1-FlatTop)*t.best.height
+	// A top long before the progress Unburnt will not count.
+	t.flat = t.steepening && 4*t.progress > Unburnt && slope[0] > (1-FlatTop)*t.best.height
 	if w.Kind == Crest {
 		t.markCrest(step, signal, slope)
 	}
