@@ -64,6 +64,11 @@ func (c *advance) run(ctx context.Context, files *files, operands []string) erro
 		return err
 	}
 	defer j.close()
+	// A table goes on as it began, since a restated column may have another type.
+	restates := j.earlier.Body.Bytes == 0 || j.resumes("restates")
+	if keepValue(j.outputs, "restates", &restates); !restates {
+		states.StopRestating()
+	}
 	if inPlace {
 		j.ifFailed = "replacing the input would lose the states of the failed rows"
 	}

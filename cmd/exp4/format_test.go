@@ -97,3 +97,22 @@ func TestPartsOfVersion1WithAnUnmarkedHeadingResumeAndMerge(t *testing.T) {
 		}
 	}
 }
+
+func TestArrayOfVersion1ResumesWithItsOwnColumnTypes(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("the samples are from amd64")
+	}
+	mechanism, err := filepath.Abs(filepath.Join("..", "..", "testdata", "h2o2.yaml"))
+	chemtest.Must(t, err)
+	read := samples(t)
+	t.Setenv("EXP4_SIMD", "go")
+	for output, want := range map[string]string{"density.npy --resume": "('D', '<i8')", "new.npy": "('D', '<f8')"} {
+		flags := strings.Fields("--states density.csv --dt 1ns --device cpu -o " + output)
+		if messages, err := exec.Command("exp4", append([]string{"advance", mechanism}, flags...)...).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, messages)
+		}
+		if table := string(read(strings.Fields(output)[0])); !strings.Contains(table, want) || !strings.Contains(table, "(60,") {
+			t.Errorf("%s starts with %.500q", output, table)
+		}
+	}
+}

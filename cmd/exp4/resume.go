@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/exp4/exp4/internal/journal"
@@ -77,6 +78,11 @@ func (j *job) goOn(found *journal.Recovery, current stamp.Job, inPlace bool) err
 		j.earlier.Notes = nil // they go by the order of a row's systems, which is each release's own
 	}
 	return j.journal.Resume(found)
+}
+
+// resumes reports whether the earlier rows came with a kept variable.
+func (j *job) resumes(name string) bool {
+	return slices.ContainsFunc(j.earlier.History, func(changes map[string][]byte) bool { return changes[name] != nil })
 }
 
 // restore gives the tally, and all else that is kept, the earlier rows' share.

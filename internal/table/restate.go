@@ -45,6 +45,9 @@ func (r *StateReader) PrepareToRestate(outdated []string) error {
 	return nil
 }
 
+// StopRestating undoes PrepareToRestate.
+func (r *StateReader) StopRestating() { r.restated = nil }
+
 // repeatedBy finds the quantity of the state that a heading names. A letter has other meanings
 // too: D [mm] is a diameter, and beside T, t is a time and d may be a distance.
 func (l *layout) repeatedBy(heading string) (quantity, bool) {
