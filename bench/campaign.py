@@ -1,6 +1,6 @@
 """Looks for wrong rows that are marked ok, among random states, intervals and tolerances.
 
-    python bench/campaign.py ./exp4 [--rows 200000] [-- FLAGS FOR EXP4]
+    python bench/campaign.py [--rows 200000] -- ./exp4 [FLAGS FOR EXP4]
 
 Every row is held to its elements and its energy, and a sample to Cantera 3.2.
 """
