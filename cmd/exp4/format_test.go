@@ -25,6 +25,17 @@ func samples(t *testing.T) (read func(name string) []byte) {
 	}
 }
 
+// resumableSamples is samples, with the mechanism and the kind of device that wrote them.
+func resumableSamples(t *testing.T) (mechanism string, read func(name string) []byte) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("the samples are from amd64")
+	}
+	mechanism, err := filepath.Abs(filepath.Join("..", "..", "testdata", "h2o2.yaml"))
+	chemtest.Must(t, err)
+	t.Setenv("EXP4_SIMD", "go")
+	return mechanism, samples(t)
+}
+
 func TestPartsOfVersion1Merge(t *testing.T) {
 	read := samples(t)
 	for _, extension := range []string{".csv", ".npy"} {
@@ -78,13 +89,7 @@ func TestInterruptedJobOfVersion1Resumes(t *testing.T) {
 }
 
 func TestPartsOfVersion1WithAnUnmarkedHeadingResumeAndMerge(t *testing.T) {
-	if runtime.GOARCH != "amd64" {
-		t.Skip("the samples are from amd64")
-	}
-	mechanism, err := filepath.Abs(filepath.Join("..", "..", "testdata", "h2o2.yaml"))
-	chemtest.Must(t, err)
-	read := samples(t)
-	t.Setenv("EXP4_SIMD", "go")
+	mechanism, read := resumableSamples(t)
 	sweep := append([]string{"sweep", mechanism}, strings.Fields("--states formula.csv --time 1ns --device cpu --shard 1/2 -o")...)
 	for heading, flags := range map[string][]string{",=id\n": {"formula1.csv", "--resume"}, ",'=id\n": {"new.csv"}} {
 		for _, args := range [][]string{slices.Concat(sweep, flags), {"merge", flags[0], "formula0.csv", "-o", "out.csv"}} {
@@ -99,13 +104,7 @@ func TestPartsOfVersion1WithAnUnmarkedHeadingResumeAndMerge(t *testing.T) {
 }
 
 func TestArrayOfVersion1ResumesWithItsOwnColumnTypes(t *testing.T) {
-	if runtime.GOARCH != "amd64" {
-		t.Skip("the samples are from amd64")
-	}
-	mechanism, err := filepath.Abs(filepath.Join("..", "..", "testdata", "h2o2.yaml"))
-	chemtest.Must(t, err)
-	read := samples(t)
-	t.Setenv("EXP4_SIMD", "go")
+	mechanism, read := resumableSamples(t)
 	for output, want := range map[string]string{"density.npy --resume": "('D', '<i8')", "new.npy": "('D', '<f8')"} {
 		flags := strings.Fields("--states density.csv --dt 1ns --device cpu -o " + output)
 		if messages, err := exec.Command("exp4", append([]string{"advance", mechanism}, flags...)...).CombinedOutput(); err != nil {

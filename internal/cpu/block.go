@@ -13,7 +13,7 @@ import (
 // lane is the part of a system that is not in the vectors.
 type lane struct {
 	busy    bool
-	repeats bool // it is idle, and has the factors of system
+	repeats bool // it is idle, and has the factors and tolerances of system
 	system  int
 	until   float64
 	segment int32 // in the job's Volumes
@@ -102,12 +102,12 @@ func (b *block) repeat(l, model int) {
 	idle, busy := &b.lanes[l], &b.lanes[model]
 	if idle.system != busy.system || !idle.repeats {
 		b.reactor.setFactors(l, b.queue.Scaling, busy.system)
+		b.resolve(l, busy.watch.Species())
 	}
 	idle.system, idle.repeats, idle.control, idle.until = busy.system, true, busy.control, busy.until
 	b.reactor.held[l], b.reactor.segment[l] = b.reactor.held[model], b.reactor.segment[model]
 	lanes.Extract(b.state, b.y0, model)
 	lanes.Insert(b.y0, l, b.state)
-	b.resolve(l, busy.watch.Species())
 	b.lastATol[l] = b.lastATol[model]
 }
 

@@ -129,6 +129,7 @@ func solveSymmetric(matrix, x []float64) {
 	}
 }
 
+// sum adds in order. The rounding of floats.Sum depends on where a row lies in memory.
 func sum(values []float64) (total float64) {
 	for _, x := range values {
 		total += x
