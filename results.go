@@ -65,7 +65,7 @@ type Diagnostics struct {
 	// EnergyDrift is the change in enthalpy (internal energy at constant volume)
 	// over c·T at the start. It is NaN if the reactor exchanges heat or work.
 	EnergyDrift float64
-	// LowestY is the lowest mass fraction at the end of any step, before a negative one is set to zero.
+	// LowestY is the lowest mass fraction at the end of any step, before a negative one is made positive.
 	LowestY float64
 }
 
