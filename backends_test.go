@@ -1,6 +1,7 @@
 package exp4
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"testing"
@@ -10,7 +11,7 @@ import (
 	"github.com/exp4/exp4/internal/cpu"
 	"github.com/exp4/exp4/internal/cuda"
 	"github.com/exp4/exp4/internal/cuda/cudatest"
-	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/engine"
 	"github.com/exp4/exp4/mechanism"
 )
 
@@ -23,16 +24,16 @@ type backend struct {
 }
 
 var (
-	processor    = backend{name: "cpu"}
-	emulatedLone = backend{name: "emulated-lone", open: openEmulator, emulated: true}
-	emulatedTeam = backend{name: "emulated-team", open: openEmulator, emulated: true, shared: true}
-	realLone     = backend{name: "gpu-lone", open: cudatest.OpenGPU}
-	realTeam     = backend{name: "gpu-team", open: cudatest.OpenGPU, shared: true}
+	processor      = backend{name: "cpu"}
+	emulatedThread = backend{name: "emulated-thread", open: openEmulator, emulated: true}
+	emulatedTeam   = backend{name: "emulated-team", open: openEmulator, emulated: true, shared: true}
+	realThread     = backend{name: "gpu-thread", open: cudatest.OpenGPU}
+	realTeam       = backend{name: "gpu-team", open: cudatest.OpenGPU, shared: true}
 )
 
 func openEmulator(t testing.TB) cuda.Device { return cudatest.Open(t, 1<<28) }
 
-// team leaves the choice to the solver, unless that might be a lone thread.
+// team leaves the choice to the solver, unless that might be a single thread.
 func (b backend) team(m *mechanism.Mechanism) int {
 	switch {
 	case !b.shared:
@@ -43,55 +44,68 @@ func (b backend) team(m *mechanism.Mechanism) int {
 	return 0
 }
 
-// method is a scheme, and the option that selects it.
-type method struct {
-	name   string
-	choose func(*Options)
+// hydrogen is the mechanism of every test that names no other.
+var hydrogen, _ = BuiltinMechanism("h2o2", mechanism.Options{})
+
+// suite is what a test runs on: each back end with each method.
+type suite struct {
+	backends []backend
+	methods  []*engine.Method
+	m        *mechanism.Mechanism
 }
 
-var methods = []method{
-	MethodExp4:   {"exp4", func(o *Options) { o.Method = MethodExp4 }},
-	MethodRodas4: {"rodas4", func(o *Options) { o.Method = MethodRodas4 }},
+func suiteOf(backends ...backend) suite { return suite{backends, engine.Methods, hydrogen} }
+
+func (s suite) only(method *engine.Method) suite {
+	return suite{s.backends, []*engine.Method{method}, s.m}
 }
 
-// rig is a test on one back end with one method.
-type rig struct {
+func (s suite) with(m *mechanism.Mechanism) suite { return suite{s.backends, s.methods, m} }
+
+var (
+	// The emulator builds a kernel for each mechanism, reactor, team and method, so it is
+	// left out of -short runs, and its batches must be small.
+	everyBackend = suiteOf(processor, emulatedThread, emulatedTeam, realThread, realTeam)
+	// fastBackends is for tests with more steps than an emulated team can take.
+	fastBackends = suiteOf(processor, emulatedThread, realThread, realTeam)
+	// hardware is for tests whose kernels the emulator builds for no other test.
+	hardware = suiteOf(processor, realThread, realTeam)
+	// cpuOnly is for tests of what no back end has a part in.
+	cpuOnly = suiteOf(processor)
+)
+
+// testRun is a test on one back end, with one method and mechanism.
+type testRun struct {
 	*testing.T
 	backend backend
-	method  method
+	method  *engine.Method
+	m       *mechanism.Mechanism
+	// cells is testdata/cells/h2o2.csv. cell is hydrogen in mid-reaction, thin enough to be hardly
+	// stiff. It stays within one range of the thermo data, whose joints are not smooth.
+	cells, cell Batch
 }
 
-// onEveryBackend runs a test with each method on the CPU, on the emulated kernel
-// and on a real GPU. The emulator builds a kernel for each mechanism, reactor, team
-// and method, so it is left out of -short runs, and its batches must be small.
-func onEveryBackend(t *testing.T, test func(r rig)) {
-	onBackends(t, []backend{processor, emulatedLone, emulatedTeam, realLone, realTeam}, test)
+// onCPU is a run of exp4 on hydrogen.
+func onCPU(t *testing.T) testRun {
+	cells := chemtest.Cells(t, "h2o2")
+	cell := cells.Select(1)
+	cell.P[0] = 3e4
+	return testRun{t, processor, engine.Exp4, hydrogen, cells, cell}
 }
 
-// onFastBackends is for tests with more steps than an emulated team can take.
-func onFastBackends(t *testing.T, test func(r rig)) {
-	onBackends(t, []backend{processor, emulatedLone, realLone, realTeam}, test)
-}
-
-// onHardware is for tests whose kernels the emulator builds for no other test.
-func onHardware(t *testing.T, test func(r rig)) {
-	onBackends(t, []backend{processor, realLone, realTeam}, test)
-}
-
-// onCPU is for tests of what no back end has a part in.
-func onCPU(t *testing.T, test func(r rig)) { onBackends(t, []backend{processor}, test) }
-
-func onBackends(t *testing.T, backends []backend, test func(r rig)) {
-	for _, b := range backends {
-		for _, m := range methods {
-			t.Run(b.name+"/"+m.name, func(t *testing.T) {
+func (s suite) run(t *testing.T, test func(r testRun)) {
+	for _, b := range s.backends {
+		for _, method := range s.methods {
+			t.Run(b.name+"/"+method.Name, func(t *testing.T) {
 				if b.emulated {
 					skipIfShort(t)
 				}
 				if b.open != nil {
 					b.open(t) // skips before any work, and keeps a GPU's context between solvers
 				}
-				test(rig{t, b, m})
+				r := onCPU(t)
+				r.backend, r.method, r.m = b, method, s.m
+				test(r)
 			})
 		}
 	}
@@ -105,40 +119,37 @@ func skipIfShort(t *testing.T) {
 	}
 }
 
-func (r rig) isExp4() bool { return r.method.name == "exp4" }
-
-func (r rig) must(err error) {
+func (r testRun) must(err error) {
 	r.Helper()
 	chemtest.Must(r, err)
 }
 
-// solver is NewSolver on the rig's back end and method. It lasts as long as the test.
-func (r rig) solver(m *mechanism.Mechanism, o Options) *Solver {
+// solver is NewSolver on the run's back end, method and mechanism. It lasts as long as the test.
+func (r testRun) solver(o Options) *Solver {
 	r.Helper()
-	return r.fixedStepSolver(m, o, 0)
+	return r.fixedStepSolver(o, 0)
 }
 
 // fixedStepSolver takes steps of h without control, if h is positive.
-func (r rig) fixedStepSolver(m *mechanism.Mechanism, o Options, h float64) *Solver {
+func (r testRun) fixedStepSolver(o Options, h float64) *Solver {
 	r.Helper()
 	o.Device = "cpu"
-	r.method.choose(&o)
-	s, err := NewSolver(m, o)
+	s, err := NewSolver(r.m, o)
 	r.must(err)
-	s.settings.FixedStep = h
+	s.settings.Method, s.settings.FixedStep = r.method, h
+	r.must(s.device.Close())
 	if r.backend.open != nil {
-		r.must(s.device.Close())
-		s.device.Backend = gpu.New(s.tables, s.settings, r.backend.team(m), r.backend.open(r.T))
-	} else if h > 0 {
-		r.must(s.device.Close())
-		s.device.Backend = cpu.New(s.tables, s.settings, 1)
+		s.device.Backend = gpu.New(s.tables, s.settings, r.backend.team(r.m), r.backend.open(r.T))
+	} else {
+		s.device.host = cpu.New(s.tables, s.settings, cmp.Or(o.Threads, 2))
+		s.device.Backend = s.device.host
 	}
 	r.Cleanup(func() { r.must(s.Close()) })
 	return s
 }
 
 // advance returns a copy of the batch after dt, in which no system may have failed.
-func (r rig) advance(s *Solver, b Batch, dt float64) (Batch, Results) {
+func (r testRun) advance(s *Solver, b Batch, dt float64) (Batch, Results) {
 	r.Helper()
 	b = cloneBatch(b)
 	results, err := s.Advance(r.Context(), b, dt)
@@ -156,11 +167,13 @@ func cloneBatch(b Batch) Batch {
 	return b
 }
 
-// row is the mass fractions of system i.
-func (b Batch) row(i int) []float64 { return rowOf(b.Y, i, b.Len()) }
+// join appends the states of one batch to another.
+func join(b *Batch, more Batch) {
+	b.T, b.P, b.Y = append(b.T, more.T...), append(b.P, more.P...), append(b.Y, more.Y...)
+}
 
-// pick copies some rows of a batch, counted from 0.
-func pick(b Batch, rows ...int) Batch { return batchOf(chemtest.Pick(b.states(), rows...)) }
+// fractions is the mass fractions of system i.
+func fractions(b Batch, i int) []float64 { return b.Slice(i, i+1).Y }
 
 func sameBits(a, b Batch) bool {
 	return slices.EqualFunc(slices.Concat(a.T, a.P, a.Y), slices.Concat(b.T, b.P, b.Y), func(x, y float64) bool {
@@ -168,10 +181,9 @@ func sameBits(a, b Batch) bool {
 	})
 }
 
-// loadMechanism reads a file, named from testdata/. phase may be empty.
-var loadMechanism = chemtest.Load
-
-// loadCells reads a table in testdata/cells/.
-func loadCells(t testing.TB, name string) Batch { return batchOf(chemtest.Cells(t, name)) }
-
-func batchOf(s job.States) Batch { return Batch{T: s.T, P: s.P, Y: s.Y} }
+func (r testRun) expectSameBits(what string, got, want Batch) {
+	r.Helper()
+	if !sameBits(got, want) {
+		r.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}

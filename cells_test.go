@@ -5,125 +5,97 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/exp4/exp4/internal/chemtest"
+	"github.com/exp4/exp4/internal/engine"
 	"github.com/exp4/exp4/mechanism"
 )
 
-// closedReactors are named as in testdata/cells/.
-var closedReactors = map[string]Options{
-	"pressure":            {},
-	"volume":              {Reactor: ConstantVolume},
-	"isothermal-pressure": {Isothermal: true},
-	"isothermal-volume":   {Reactor: ConstantVolume, Isothermal: true},
-}
-
-// expectCantera advances a table of cells at the tolerances that weigh its error.
-func (r rig) expectCantera(file, cells, reactor string, most float64) {
-	r.Helper()
-	o := closedReactors[reactor]
-	o.RTol, o.ATol = 1e-6, 1e-10
-	got, _ := r.advance(r.solver(loadMechanism(r, file+".yaml", ""), o), loadCells(r, cells), chemtest.CellStep)
-	want := loadCells(r, cells+"-"+reactor)
-	err := chemtest.WeightedError(got.states(), want.states())
-	r.Logf("the error is %.3g times the tolerance", err)
-	if !(err <= most) {
-		r.Errorf("want an error of %g at most", most)
-	}
-	for i, pressure := range got.P {
-		if !(math.Abs(pressure/want.P[i]-1) <= 1e-6*most) {
-			r.Errorf("system %d has P = %v, want %v", i+1, pressure, want.P[i])
-		}
-	}
-}
-
+// The cells are advanced at the tolerances that weigh their error.
 func TestCellsAgreeWithCantera(t *testing.T) {
+	gri := chemtest.Load(t, "gri30.yaml", "")
 	for _, c := range []struct {
-		name, reactor string
-		on            func(*testing.T, func(rig))
+		cells, reactor string
+		on             suite
+		most           float64
 	}{
-		{"h2o2", "pressure", onEveryBackend}, {"h2o2", "volume", onEveryBackend},
-		{"h2o2", "isothermal-pressure", onEveryBackend}, {"h2o2", "isothermal-volume", onHardware},
-		{"gri30", "pressure", onEveryBackend}, {"gri30", "volume", onHardware},
-		{"gri30", "isothermal-pressure", onHardware}, {"gri30", "isothermal-volume", onHardware},
+		{"h2o2", "pressure", everyBackend, 8}, {"h2o2", "volume", everyBackend, 8},
+		{"h2o2", "isothermal-pressure", everyBackend, 8}, {"h2o2", "isothermal-volume", hardware, 8},
+		{"gri30", "pressure", everyBackend.with(gri), 8}, {"gri30", "volume", hardware.with(gri), 8},
+		{"gri30", "isothermal-pressure", hardware.with(gri), 8}, {"gri30", "isothermal-volume", hardware.with(gri), 8},
+		// These cells are about to ignite, which amplifies the error of every step.
+		{"growing", "pressure", everyBackend.only(engine.Exp4), 200},
 	} {
-		t.Run(c.name+"/"+c.reactor, func(t *testing.T) {
-			if c.name == "gri30" {
+		t.Run(c.cells+"/"+c.reactor, func(t *testing.T) {
+			if c.on.m == gri {
 				skipIfShort(t)
 			}
-			c.on(t, func(r rig) { r.expectCantera(c.name, c.name, c.reactor, 8) })
+			o, want := namedReactor(t, c.reactor), chemtest.Cells(t, c.cells+"-"+c.reactor)
+			o.RTol, o.ATol = 1e-6, 1e-10
+			c.on.run(t, func(r testRun) {
+				got, _ := r.advance(r.solver(o), chemtest.Cells(r, c.cells), chemtest.CellStep)
+				if err := chemtest.WeightedError(got, want); !(err <= c.most) {
+					r.Errorf("the error is %.3g times the tolerance, want %g at most", err, c.most)
+				}
+				for i, pressure := range got.P {
+					r.expectNear("P", pressure, want.P[i], 1e-6*c.most)
+				}
+			})
 		})
 	}
 }
 
-// These cells are about to ignite, which amplifies the error of every step.
-func TestCellsWithGrowingModes(t *testing.T) {
-	onEveryBackend(t, func(r rig) {
-		if r.isExp4() {
-			r.expectCantera("h2o2", "growing", "pressure", 200)
-		}
-	})
-}
-
-// ledger is what a reactor conserves, per mass, worked out from the mechanism alone.
-type ledger struct {
-	elements         []float64
-	energy, capacity float64 // over R
-}
-
-func newLedger(m *mechanism.Mechanism, reactor Reactor, system Batch) ledger {
-	l, t, work := ledger{elements: make([]float64, len(m.Elements))}, system.T[0], 0.0
+// conserved is what a reactor conserves per mass, and its heat capacity, worked out from the
+// mechanism alone. The energy and the capacity are over R.
+func (r testRun) conserved(reactor Reactor, system Batch) (elements []float64, energy, capacity float64) {
+	elements, t, work := make([]float64, len(r.m.Elements)), system.T[0], 0.0
 	if reactor == ConstantVolume {
 		work = 1
 	}
-	for k, species := range m.Species {
+	for k, species := range r.m.Species {
 		moles := system.Y[k] / species.Weight
 		for e, atoms := range species.Atoms {
-			l.elements[e] += moles * atoms * m.Elements[e].Weight
+			elements[e] += moles * atoms * r.m.Elements[e].Weight
 		}
 		last := species.Thermo[len(species.Thermo)-1]
 		a := species.Thermo[slices.IndexFunc(species.Thermo, func(f mechanism.ThermoFit) bool { return min(t, last.TMax) <= f.TMax })].A
-		l.energy, l.capacity = l.energy+moles*(a[7]-work*t), l.capacity-moles*work
+		energy, capacity = energy+moles*(a[7]-work*t), capacity-moles*work
 		for power, coefficient := range a[2:7] {
 			term := moles * coefficient * math.Pow(t, float64(power))
-			l.energy, l.capacity = l.energy+term*t/float64(power+1), l.capacity+term
+			energy, capacity = energy+term*t/float64(power+1), capacity+term
 		}
 	}
-	return l
+	return elements, energy, capacity
 }
 
 // drift is the Diagnostics of one system, less what only its steps can show.
-func drift(m *mechanism.Mechanism, reactor Reactor, first, last Batch) (d Diagnostics) {
-	before, after := newLedger(m, reactor, first), newLedger(m, reactor, last)
-	for e := range m.Elements {
-		d.ElementDrift = max(d.ElementDrift, math.Abs(after.elements[e]-before.elements[e]))
-	}
-	d.EnergyDrift = math.Abs(after.energy-before.energy) / (before.capacity * first.T[0])
-	return d
-}
-
-func (r rig) expectDiagnostics(m *mechanism.Mechanism, reactor Reactor, first, last Batch, results Results) {
-	r.Helper()
-	worst := Diagnostics{LowestY: 1}
-	for i, got := range results.Diagnostics {
-		want := drift(m, reactor, pick(first, i), pick(last, i))
-		if !(math.Abs(got.ElementDrift-want.ElementDrift) <= 1e-11 && math.Abs(got.EnergyDrift-want.EnergyDrift) <= 1e-11) {
-			r.Errorf("system %d has %+v, want the drifts of %+v", i+1, got, want)
-		}
-		worst = Diagnostics{max(worst.ElementDrift, got.ElementDrift), max(worst.EnergyDrift, got.EnergyDrift), min(worst.LowestY, got.LowestY)}
-	}
-	if len(results.Diagnostics) != first.Len() || results.Worst != worst {
-		r.Errorf("the worst of %d systems is %+v, want %+v", len(results.Diagnostics), results.Worst, worst)
+func (r testRun) drift(reactor Reactor, first, last Batch) Diagnostics {
+	elements0, energy0, capacity := r.conserved(reactor, first)
+	elements1, energy1, _ := r.conserved(reactor, last)
+	return Diagnostics{
+		ElementDrift: floats.Norm(floats.SubTo(elements1, elements1, elements0), math.Inf(1)),
+		EnergyDrift:  math.Abs(energy1-energy0) / (capacity * first.T[0]),
 	}
 }
 
 func TestElementsAndEnergyAreConserved(t *testing.T) {
-	m, cells := loadMechanism(t, "h2o2.yaml", ""), pick(loadCells(t, "h2o2"), 0, 1, 4)
-	onEveryBackend(t, func(r rig) {
+	everyBackend.run(t, func(r testRun) {
 		for _, reactor := range []Reactor{ConstantPressure, ConstantVolume} {
-			end, results := r.advance(r.solver(m, Options{Reactor: reactor, Diagnostics: true}), cells, chemtest.CellStep)
-			r.expectDiagnostics(m, reactor, cells, end, results)
-			if !(results.Worst.ElementDrift <= 1e-13 && results.Worst.EnergyDrift <= DefaultRTol) {
-				r.Errorf("reactor %d drifts by %+v", reactor, results.Worst)
+			cells, worst := r.cells.Select(0, 1, 4), Diagnostics{LowestY: 1}
+			end, results := r.advance(r.solver(Options{Reactor: reactor, Diagnostics: true}), cells, chemtest.CellStep)
+			for i, got := range results.Diagnostics {
+				want := r.drift(reactor, cells.Select(i), end.Select(i))
+				if !(math.Abs(got.ElementDrift-want.ElementDrift) <= 1e-11 && math.Abs(got.EnergyDrift-want.EnergyDrift) <= 1e-11) {
+					r.Errorf("system %d has %+v, want the drifts of %+v", i+1, got, want)
+				}
+				worst = Diagnostics{ElementDrift: max(worst.ElementDrift, got.ElementDrift), EnergyDrift: max(worst.EnergyDrift, got.EnergyDrift), LowestY: min(worst.LowestY, got.LowestY)}
+			}
+			if len(results.Diagnostics) != cells.Len() || results.Worst != worst {
+				r.Errorf("the worst of %d systems is %+v, want %+v", len(results.Diagnostics), results.Worst, worst)
+			}
+			if !(worst.ElementDrift <= 1e-13 && worst.EnergyDrift <= DefaultRTol) {
+				r.Errorf("reactor %d drifts by %+v", reactor, worst)
 			}
 		}
 	})
@@ -131,17 +103,16 @@ func TestElementsAndEnergyAreConserved(t *testing.T) {
 
 // A mechanism that does not balance gives the diagnostics more to report than rounding.
 func TestDiagnosticsMeasureALeak(t *testing.T) {
-	book := newTextbook()
-	b := batchOf(chemtest.DenseStates(len(book.Species)))
+	b := chemtest.DenseStates(len(book.Species))
 	for i := range b.Len() {
-		y := b.states().Slice(i, i+1).Y
+		y := fractions(b, i)
 		clear(y)
 		y[book.Index("light")], y[book.Index("L1")] = 0.25*float64(i+1), 1-0.25*float64(i+1)
 	}
-	onEveryBackend(t, func(r rig) {
-		o := closedFlask(1e-6, 1e-14)
+	everyBackend.with(book.Mechanism).run(t, func(r testRun) {
+		o := closedVessel(1e-6, 1e-14)
 		o.Diagnostics = true
-		_, results := r.advance(r.solver(book.Mechanism, o), b, 1e-5)
+		_, results := r.advance(r.solver(o), b, 1e-5)
 		for i, d := range results.Diagnostics {
 			leak := 0.0007 * 1e-5 * 0.25 * float64(i+1)
 			if !(math.Abs(d.ElementDrift/leak-1) <= 1e-3 && math.Abs(d.LowestY) <= 1e-14) || !math.IsNaN(d.EnergyDrift) {
@@ -154,19 +125,14 @@ func TestDiagnosticsMeasureALeak(t *testing.T) {
 	})
 }
 
-func (r rig) expectNoChange(s *Solver, b Batch) {
-	r.Helper()
-	end, results := r.advance(s, b, 10)
-	if err := chemtest.WeightedError(end.states(), b.states()); !(err <= 1e-5) || results.Outcomes[0].Steps > 3 {
-		r.Errorf("%+v became %+v, with %+v", b, end, results.Outcomes[0])
-	}
-}
-
 func TestNothingReacts(t *testing.T) {
-	onEveryBackend(t, func(r rig) {
-		nitrogen := Batch{T: []float64{2000}, P: []float64{1e5}, Y: append(make([]float64, 9), 1)}
-		r.expectNoChange(r.solver(loadMechanism(r, "h2o2.yaml", ""), Options{}), nitrogen)
-		nitrogen.Y = []float64{1}
-		r.expectNoChange(r.solver(chemtest.NewToy("N2").Mechanism, Options{}), nitrogen)
-	})
+	for _, m := range []*mechanism.Mechanism{hydrogen, chemtest.NewToy("N2").Mechanism} {
+		everyBackend.with(m).run(t, func(r testRun) {
+			b := r.state(2000, 1e5, "N2")
+			end, results := r.advance(r.solver(Options{}), b, 10)
+			if err := chemtest.WeightedError(end, b); !(err <= 1e-5) || results.Outcomes[0].Steps > 3 {
+				r.Errorf("%+v became %+v, with %+v", b, end, results.Outcomes[0])
+			}
+		})
+	}
 }

@@ -4,8 +4,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/exp4/exp4/internal/ignition"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/ignition"
 	"github.com/exp4/exp4/mechanism"
+	"github.com/exp4/exp4/mixture"
 )
 
 // Ignition is a definition of the ignition delay. The zero value is the time of
@@ -26,7 +28,7 @@ func (d Ignition) level(height float64) float64 {
 }
 
 var namedKinds = map[string]ignition.Kind{
-	"max-slope": ignition.MaxSlope, "peak": ignition.Peak, "min": ignition.Trough,
+	"max-slope": ignition.MaxSlope, "peak": ignition.Peak, "min": ignition.Minimum,
 	"extrapolated": ignition.Extrapolated, "extrapolated-fall": ignition.FallExtrapolated,
 }
 
@@ -38,28 +40,28 @@ func ParseIgnition(m *mechanism.Mechanism, text string) (Ignition, error) {
 	name, subject = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(subject)
 	if name == "rise" {
 		rise, err := strconv.ParseFloat(strings.TrimSpace(strings.TrimSuffix(subject, "K")), 64)
-		if err != nil || !positive(rise) {
-			return Ignition{}, inputErrorf("ignition %q needs a positive rise in K, as in rise:400", text)
+		if err != nil || !engine.Positive(rise) {
+			return Ignition{}, engine.InputErrorf("ignition %q needs a positive rise in K, as in rise:400", text)
 		}
 		return Ignition{event: ignition.Event{Kind: ignition.Rise, Signal: ignition.Temperature, Rise: rise}}, nil
 	}
 	d := parseKind(name)
 	if d.event.Kind == ignition.None || subject == "" {
-		return Ignition{}, inputErrorf("ignition %q is none of rise:KELVIN and, with T, P or a species as in peak:OH, max-slope, "+
+		return Ignition{}, engine.InputErrorf("ignition %q is none of rise:KELVIN and, with T, P or a species as in peak:OH, max-slope, "+
 			"extrapolated, extrapolated-fall, peak, half-peak, min, N%%-peak with N under 100, N%%-start with N not 100, and Nppm", text)
 	}
 	var err error
 	if d.event.Signal, err = parseSignal(m, subject); err != nil {
-		return Ignition{}, inputErrorf("ignition %q: %v", text, err)
+		return Ignition{}, engine.InputErrorf("ignition %q: %v", text, err)
 	}
 	switch kind := d.event.Kind; {
 	case !d.event.Signal.OfState():
 	case kind == ignition.FallExtrapolated:
-		return Ignition{}, inputErrorf("ignition %q needs a species, since T and P do not fall in an ignition", text)
+		return Ignition{}, engine.InputErrorf("ignition %q needs a species, since T and P do not fall in an ignition", text)
 	case d.fraction > 0:
-		return Ignition{}, inputErrorf("ignition %q needs a species, since ppm is a mole fraction", text)
-	case kind == ignition.Peak, kind == ignition.Height: // without heat loss, they only level off
-		d.event.Kind = ignition.Crest
+		return Ignition{}, engine.InputErrorf("ignition %q needs a species, since ppm is a mole fraction", text)
+	case kind == ignition.Peak, kind == ignition.PeakHeight: // without heat loss, they only level off
+		d.event.Kind = ignition.Plateau
 	}
 	return d, nil
 }
@@ -68,14 +70,14 @@ func ParseIgnition(m *mechanism.Mechanism, text string) (Ignition, error) {
 func parseKind(name string) Ignition {
 	if number, inPPM := strings.CutSuffix(name, "ppm"); inPPM {
 		if ppm, err := strconv.ParseFloat(strings.TrimSpace(number), 64); err == nil && ppm/1e6 > 0 && ppm < 1e6 {
-			return Ignition{event: ignition.Event{Kind: ignition.Height}, fraction: ppm / 1e6}
+			return Ignition{event: ignition.Event{Kind: ignition.PeakHeight}, fraction: ppm / 1e6}
 		}
 	}
 	number, of, _ := strings.Cut(strings.Replace(name, "half-", "50%-", 1), "%-")
 	switch percent, err := strconv.ParseFloat(number, 64); {
-	case err != nil || !positive(percent/100):
+	case err != nil || !engine.Positive(percent/100):
 	case of == "peak" && percent < 100:
-		return Ignition{event: ignition.Event{Kind: ignition.Height}, share: percent / 100}
+		return Ignition{event: ignition.Event{Kind: ignition.PeakHeight}, share: percent / 100}
 	case of == "start" && percent != 100:
 		return Ignition{event: ignition.Event{Kind: ignition.Change, Rise: percent/100 - 1}}
 	}
@@ -99,12 +101,17 @@ func (s *Solver) applied(d Ignition) (Ignition, error) {
 		d.event = ignition.Event{Kind: ignition.MaxSlope, Signal: ignition.Temperature}
 	}
 	switch signal := d.event.Signal; {
-	case signal == ignition.Temperature && s.settings.Isothermal:
-		return d, inputErrorf("an isothermal reactor cannot ignite by its temperature; use a species, as in max-slope:OH")
-	case signal == ignition.Pressure && !s.settings.ConstantVolume:
-		return d, inputErrorf("a reactor at constant pressure cannot ignite by its pressure; use constant volume")
+	case s.settings.Reactor.Fed() || s.options.Reactor == PlugFlow:
+		return d, engine.InputErrorf("an ignition delay needs a closed reactor, without sources")
+	case signal == ignition.Temperature && s.settings.Reactor.Has(engine.Isothermal):
+		return d, engine.InputErrorf("an isothermal reactor cannot ignite by its temperature; use a species, as in max-slope:OH")
+	case signal == ignition.Pressure && s.settings.Reactor.Has(engine.ConstantPressure):
+		return d, engine.InputErrorf("a reactor at constant pressure cannot ignite by its pressure; use constant volume")
 	case int(signal) >= s.tables.Species:
-		return d, inputErrorf("the ignition definition is for another mechanism")
+		return d, engine.InputErrorf("the ignition definition is for another mechanism")
+	}
+	if err := mixture.CheckProgress(s.mechanism); err != nil {
+		return d, engine.InputErrorf("%v", err)
 	}
 	return d, nil
 }

@@ -11,12 +11,13 @@ import (
 
 	"github.com/exp4/exp4/gpu"
 	"github.com/exp4/exp4/internal/cpu"
+	"github.com/exp4/exp4/internal/cpu/lanes"
 	"github.com/exp4/exp4/internal/cuda"
-	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 )
 
-const mostGPUs = 64
+const maxGPUs = 64
 
 // DeviceInfo describes something that a Solver might run on.
 type DeviceInfo struct {
@@ -65,14 +66,32 @@ func threadCount(threads int) string {
 
 // device is the back end that was chosen.
 type device struct {
-	job.Backend
+	engine.Backend
+	host        *cpu.Backend // evaluates quantities and Jacobians
+	gpuModels   []string     // of each card
 	description string
 	passedOver  error
 }
 
-func openDevice(tables *kinetics.Tables, settings job.Settings, o Options) (device, error) {
+// arithmetic is stored in parts and journals, so its text must not change.
+func (d device) arithmetic() string {
+	switch {
+	case len(d.gpuModels) > 0:
+		return "gpu (" + distinctModels(d.gpuModels) + ")"
+	case lanes.Active == lanes.Go:
+		return "cpu (" + runtime.GOARCH + ")"
+	}
+	return "cpu (" + runtime.GOARCH + " with AVX)"
+}
+
+func distinctModels(models []string) string {
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(models))), ", ")
+}
+
+func openDevice(tables *kinetics.Tables, settings engine.Settings, o Options) (device, error) {
 	threads := cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
-	processor := device{Backend: cpu.New(tables, settings, threads), description: fmt.Sprintf("cpu (%s)", threadCount(threads))}
+	host := cpu.New(tables, settings, threads)
+	processor := device{Backend: host, host: host, description: fmt.Sprintf("cpu (%s)", threadCount(threads))}
 	name := cmp.Or(strings.ToLower(o.Device), "auto")
 	if name == "cpu" {
 		return processor, nil
@@ -81,7 +100,7 @@ func openDevice(tables *kinetics.Tables, settings job.Settings, o Options) (devi
 	if err != nil {
 		return device{}, err
 	}
-	cards, names, err := openGPUs(wanted)
+	cards, ordinals, err := openGPUs(wanted)
 	if err != nil && name == "auto" {
 		if !errors.Is(err, cuda.ErrNoDriver) { // such a machine has no GPU to pass over
 			processor.passedOver = err
@@ -90,7 +109,12 @@ func openDevice(tables *kinetics.Tables, settings job.Settings, o Options) (devi
 	} else if err != nil {
 		return device{}, fmt.Errorf("no usable GPU: %w", err)
 	}
-	return device{Backend: gpu.New(tables, settings, o.Team, cards...), description: names}, nil
+	var models []string
+	for _, card := range cards {
+		models = append(models, card.Properties().Name)
+	}
+	description := fmt.Sprintf("gpu:%s (%s)", strings.Join(ordinals, ","), distinctModels(models))
+	return device{Backend: gpu.New(tables, settings, o.Team, cards...), host: host, gpuModels: models, description: description}, nil
 }
 
 // gpuOrdinals gives the GPUs that a name lists, or nil for all.
@@ -101,8 +125,8 @@ func gpuOrdinals(name string) (ordinals []int, err error) {
 	list, listed := strings.CutPrefix(name, "gpu:")
 	for number := range strings.SplitSeq(list, ",") {
 		ordinal, err := strconv.Atoi(number)
-		if !listed || err != nil || ordinal < 0 || len(ordinals) == mostGPUs {
-			return nil, inputErrorf("the device %q is none of auto, cpu, gpu, gpu:N and a list of up to %d, as in gpu:0,1", name, mostGPUs)
+		if !listed || err != nil || ordinal < 0 || len(ordinals) == maxGPUs {
+			return nil, engine.InputErrorf("the device %q is none of auto, cpu, gpu, gpu:N and a list of up to %d, as in gpu:0,1", name, maxGPUs)
 		}
 		ordinals = append(ordinals, ordinal)
 	}
@@ -110,33 +134,31 @@ func gpuOrdinals(name string) (ordinals []int, err error) {
 }
 
 // openGPUs opens all that are wanted or, without a list, all that are usable.
-func openGPUs(wanted []int) (cards []cuda.Device, description string, err error) {
+func openGPUs(wanted []int) (cards []cuda.Device, ordinals []string, err error) {
 	count, err := countGPUs()
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
 	if len(wanted) > 0 && slices.Max(wanted) >= count {
-		return nil, "", fmt.Errorf("there is no gpu:%d; the last is gpu:%d", slices.Max(wanted), count-1)
+		return nil, nil, fmt.Errorf("there is no gpu:%d; the last is gpu:%d", slices.Max(wanted), count-1)
 	}
 	tried := wanted
 	for ordinal := 0; wanted == nil && ordinal < count; ordinal++ {
 		tried = append(tried, ordinal)
 	}
-	var ordinals, models []string
 	for _, ordinal := range tried {
 		card, reason := cuda.Open(ordinal)
 		if reason != nil {
 			err = errors.Join(err, fmt.Errorf("gpu:%d: %w", ordinal, reason))
 			continue
 		}
-		cards, ordinals, models = append(cards, card), append(ordinals, strconv.Itoa(ordinal)), append(models, card.Properties().Name)
+		cards, ordinals = append(cards, card), append(ordinals, strconv.Itoa(ordinal))
 	}
 	if len(cards) < max(len(wanted), 1) {
 		for _, card := range cards {
 			err = errors.Join(err, card.Close())
 		}
-		return nil, "", err
+		return nil, nil, err
 	}
-	slices.Sort(models)
-	return cards, fmt.Sprintf("gpu:%s (%s)", strings.Join(ordinals, ","), strings.Join(slices.Compact(models), ", ")), nil
+	return cards, ordinals, nil
 }

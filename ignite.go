@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/exp4/exp4/internal/ignition"
-	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/ignition"
 )
 
 // Ignite finds each system's ignition delay, within until seconds. A peak or slope is the
@@ -15,64 +15,69 @@ func (s *Solver) Ignite(ctx context.Context, b Batch, definition Ignition, until
 	if err != nil {
 		return Results{}, err
 	}
-	return s.ignite(ctx, b, job.Job{Until: until, Event: definition.event}, func(int) Ignition { return definition })
+	j := s.newJob(b, until)
+	j.Event = definition.event
+	return s.ignite(ctx, j, func(int) Ignition { return definition })
 }
 
 // IgniteEach is Ignite with a definition for each system.
 func (s *Solver) IgniteEach(ctx context.Context, b Batch, definitions []Ignition, until float64) (Results, error) {
 	if len(definitions) != b.Len() {
-		return Results{}, inputErrorf("a batch of %d systems needs as many definitions, not %d", b.Len(), len(definitions))
+		return Results{}, engine.InputErrorf("a batch of %d systems needs as many definitions, not %d", b.Len(), len(definitions))
 	}
-	model := job.Job{Until: until, Targets: make([]ignition.Target, b.Len())}
+	j := s.newJob(b, until)
 	for i, d := range definitions {
 		d, err := s.applied(d)
 		if err != nil {
-			return Results{}, inputErrorf("system %d: %v", b.Offset+i+1, err)
+			return Results{}, engine.InputErrorf("system %d: %v", b.Offset+i+1, err)
 		}
-		model.Event, model.Targets[i] = d.event, ignition.Target{Event: d.event, Until: until}
+		j.Targets = append(j.Targets, ignition.Target{Event: d.event, Until: until})
 	}
-	return s.ignite(ctx, b, model, func(i int) Ignition { return definitions[i] })
+	return s.ignite(ctx, j, func(i int) Ignition { return definitions[i] })
 }
 
-var noDelay = Delay{math.NaN(), math.NaN()}
-
-func (s *Solver) ignite(ctx context.Context, b Batch, model job.Job, definitionOf func(system int) Ignition) (results Results, err error) {
-	err = s.inTurn(b, func() error {
-		var findings []ignition.Finding
-		if results, findings, err = s.integrate(ctx, b, model, true); err != nil {
+func (s *Solver) ignite(ctx context.Context, j *engine.Job, definitionOf func(system int) Ignition) (results Results, err error) {
+	err = s.inTurn(j, func() error {
+		j.Events = make([]ignition.EventResult, j.Len())
+		if results, err = s.integrate(ctx, j); err != nil {
 			return err
 		}
-		results.Delays = make([]Delay, b.Len())
-		again, systems := model, []int(nil)
-		again.Targets = nil
-		for i, found := range findings {
-			results.Delays[i] = Delay{found.Delay, found.FirstStage}
-			if results.Outcomes[i].Status != OK {
-				results.Delays[i] = noDelay
-			} else if level := definitionOf(i).level(found.Peak); level != 0 {
-				target := model.Target(i)
-				target.Level = level
-				systems, again.Targets = append(systems, i), append(again.Targets, target)
-			}
+		if err := s.findCrossings(ctx, j, definitionOf); err != nil {
+			return err
 		}
-		return s.findCrossings(ctx, b, again, systems, results)
+		results.Delays = delaysOf(j)
+		return nil
 	})
 	return results, err
 }
 
-// findCrossings takes some systems through the same steps again, now that the height of
-// their peak is known, since no trajectory is stored.
-func (s *Solver) findCrossings(ctx context.Context, b Batch, again job.Job, systems []int, results Results) error {
-	if len(systems) == 0 {
-		return nil
-	}
-	second, crossings, err := s.integrate(ctx, b.subset(systems), again, false)
-	for j, crossing := range crossings {
-		i := systems[j]
-		results.Outcomes[i].Status, results.Delays[i].Main = second.Outcomes[j].Status, crossing.Delay
-		if results.Outcomes[i].Status != OK {
-			results.Delays[i] = noDelay
+func delaysOf(j *engine.Job) []Delay {
+	delays := make([]Delay, j.Len())
+	for i, event := range j.Events {
+		if delays[i] = (Delay{event.Delay, event.FirstStage}); j.Outcomes[i].Status != OK {
+			delays[i] = Delay{math.NaN(), math.NaN()}
 		}
+	}
+	return delays
+}
+
+// findCrossings moves the delays that are defined by a level back to where the signal rose
+// through it. No trajectory is stored, so those systems take the same steps again, now that the
+// height of their peak is known. That pass is neither logged nor counted as progress.
+func (s *Solver) findCrossings(ctx context.Context, j *engine.Job, definitionOf func(system int) Ignition) error {
+	var systems []int
+	var targets []ignition.Target
+	for i, event := range j.Events {
+		target := j.Target(i)
+		if target.Level = definitionOf(i).level(event.Peak); j.Outcomes[i].Status == OK && target.Level != 0 {
+			systems, targets = append(systems, i), append(targets, target)
+		}
+	}
+	again := j.Select(systems)
+	again.Targets, again.Logged, again.Diagnostics, again.Progress = targets, nil, nil, nil
+	err := s.integrateInParts(ctx, again)
+	for row, i := range systems {
+		j.Outcomes[i].Status, j.Events[i].Delay = again.Outcomes[row].Status, again.Events[row].Delay
 	}
 	return err
 }

@@ -23,7 +23,7 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		"rtol -1": {RTol: -1}, "rtol NaN": {RTol: nan}, "rtol 1e-16": {RTol: 1e-16}, "rtol 1 ": {RTol: 1},
 		"atol -1": {ATol: -1}, "atol NaN": {ATol: nan}, "atol +Inf": {ATol: math.Inf(1)},
 		"step limit -1": {MaxSteps: -1}, "step limit 2147483647": {MaxSteps: math.MaxInt32},
-		"thread count -1": {Threads: -1}, "team size 48": {Team: 48}, "reactor 3": {Reactor: 3}, "method -1": {Method: -1},
+		"thread count -1": {Threads: -1}, "team size 48": {Team: 48}, "reactor 5": {Reactor: 5}, "method -1": {Method: -1},
 		`"tpu"`: {Device: "tpu"}, `"gpu:-1"`: {Device: "gpu:-1"}, `"gpu:"`: {Device: "gpu:"}, `"gpu:0,"`: {Device: "gpu:0,"},
 	} {
 		_, err := NewSolver(m, o)
@@ -47,8 +47,8 @@ func TestAbsentGPUIsAnError(t *testing.T) {
 }
 
 func TestBadStatesAreRefusedBeforeAnyIsAdvanced(t *testing.T) {
-	r := rig{t, processor, methods[0]}
-	s, nan := r.solver(loadMechanism(t, "h2o2.yaml", ""), Options{}), math.NaN()
+	r := onCPU(t)
+	s, nan := r.solver(Options{}), math.NaN()
 	for cause, spoil := range map[string]func(b *Batch){
 		"system 12: the temperature 0 K":      func(b *Batch) { b.T[1] = 0 },
 		"system 12: the temperature NaN K":    func(b *Batch) { b.T[1] = nan },
@@ -58,10 +58,10 @@ func TestBadStatesAreRefusedBeforeAnyIsAdvanced(t *testing.T) {
 		"add up to NaN":                       func(b *Batch) { b.Y[12] = nan },
 		"add up to +Inf":                      func(b *Batch) { b.Y[12] = math.Inf(1) },
 		"add up to 0":                         func(b *Batch) { clear(b.Y[10:]) },
-		"not 1 and 20":                        func(b *Batch) { b.P = b.P[:1] },
-		"not 2 and 19":                        func(b *Batch) { b.Y = b.Y[:19] },
+		"2 entries in its P, not 1":           func(b *Batch) { b.P = b.P[:1] },
+		"20 entries in its Y, not 19":         func(b *Batch) { b.Y = b.Y[:19] },
 	} {
-		b := pick(loadCells(t, "h2o2"), 1, 2)
+		b := r.cells.Select(1, 2)
 		b.Offset = 10
 		spoil(&b)
 		before := cloneBatch(b)
@@ -69,15 +69,13 @@ func TestBadStatesAreRefusedBeforeAnyIsAdvanced(t *testing.T) {
 		expectInputError(t, err, cause)
 		_, err = s.ProductionRates(t.Context(), b)
 		expectInputError(t, err, cause)
-		if !sameBits(b, before) {
-			t.Errorf("%s: the batch was changed", cause)
-		}
+		r.expectSameBits(cause, b, before)
 	}
 }
 
 func TestBadCallsAreRefused(t *testing.T) {
-	r := rig{t, processor, methods[0]}
-	s, cell := r.solver(loadMechanism(t, "h2o2.yaml", ""), Options{}), smoothCell(t)
+	r := onCPU(t)
+	s, cell := r.solver(Options{}), r.cell
 	for _, bad := range []float64{-1, math.NaN(), math.Inf(1), 1e-300} {
 		_, err := s.Advance(t.Context(), cell, bad)
 		expectInputError(t, err, "the time")
@@ -86,7 +84,7 @@ func TestBadCallsAreRefused(t *testing.T) {
 		_, err = s.Run(t.Context(), cell, 1, bad, nil)
 		expectInputError(t, err, "the interval")
 	}
-	_, err := s.Run(t.Context(), pick(cell, 0, 0), 1, 0, nil)
+	_, err := s.Run(t.Context(), cell.Select(0, 0), 1, 0, nil)
 	expectInputError(t, err, "one system, not 2")
 
 	r.must(s.Close())

@@ -4,46 +4,70 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"unsafe"
 
-	"github.com/exp4/exp4/internal/ignition"
-	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/engine"
 	"github.com/exp4/exp4/log"
 )
 
-// mostLogged bounds the systems whose steps are held in memory to be sorted.
-const mostLogged = 4096
+// maxLogged bounds the systems whose steps are held in memory to be sorted.
+const maxLogged = 4096
 
-// integrate gives a batch to the device as jobs like the model, in parts small
-// enough for their logs and volume paths. Only a reported pass is logged and
-// counts as progress.
-func (s *Solver) integrate(ctx context.Context, b Batch, model job.Job, reported bool) (Results, []ignition.Finding, error) {
-	if err := s.checkCourse(b, model.Until); err != nil {
-		return Results{}, nil, err
+// newJob describes a batch whose systems all end at one time to the device.
+func (s *Solver) newJob(b Batch, until float64) *engine.Job {
+	b.Durations = nil
+	return &engine.Job{Batch: b, Until: until, CommonFactors: s.factors}
+}
+
+// integrate does a job with the reports that the options ask for.
+func (s *Solver) integrate(ctx context.Context, j *engine.Job) (Results, error) {
+	if err := s.prepare(j); err != nil {
+		return Results{}, err
 	}
-	whole := model
-	whole.States, whole.Outcomes, whole.Worst = s.scaled(b), make([]job.Outcome, b.Len()), job.Flawless
-	whole.StepSizes = b.StepSizes
-	if whole.Event.Kind != ignition.None {
-		whole.Findings = make([]ignition.Finding, b.Len())
+	given := j.Y
+	if j.Diagnostics != nil && j.Durations != nil { // a system may be repaired without a step
+		given = slices.Clone(given)
 	}
-	if reported {
-		whole.Logged, whole.Progress = s.loggedSystems(b), s.options.Progress
-		if s.options.Diagnostics {
-			whole.Diagnostics = make([]job.Diagnostics, b.Len())
+	if err := s.integrateInParts(ctx, j); err != nil {
+		return Results{}, err
+	}
+	return s.results(j, given), nil
+}
+
+// prepare checks a job against the reactor, and gives it what the options ask for.
+func (s *Solver) prepare(j *engine.Job) error {
+	if err := cmp.Or(s.checkDuration(j.Batch, j.Until), s.checkTermInputs(j)); err != nil {
+		return err
+	}
+	s.addTermInputs(j)
+	j.Outcomes, j.Logged, j.Progress = make([]Outcome, j.Len()), s.loggedSystems(j.Batch), s.options.Progress
+	if s.options.Diagnostics {
+		j.Diagnostics = make([]Diagnostics, j.Len())
+	}
+	return nil
+}
+
+func (s *Solver) integrateInParts(ctx context.Context, j *engine.Job) error {
+	for from := 0; from < j.Len(); {
+		part, err := s.integratePart(ctx, s.device, j.Slice(from, j.Len()))
+		if err != nil {
+			return err
 		}
+		from += part.Len()
 	}
-	for from := 0; from < b.Len(); {
-		paths, taken := s.volumes(whole.States.Slice(from, partEnd(whole.Logged, from, b.Len())), b.volumesFrom(from), whole.Until)
-		to := from + taken
-		part := whole.Slice(from, to)
-		part.Volumes = paths
-		if err := s.integratePart(ctx, &part, b.Offset+from); err != nil {
-			return Results{}, nil, err
-		}
-		whole.Worst, from = whole.Worst.Worse(part.Worst), to
+	return nil
+}
+
+// integratePart gives a back end as many of a job's systems, from the first, as leave room for their logs and volume paths.
+func (s *Solver) integratePart(ctx context.Context, backend engine.Backend, j *engine.Job) (*engine.Job, error) {
+	var steps []log.Step
+	part := s.withPaths(j.Slice(0, partEnd(j.Logged, j.Len())))
+	part.OnSteps = func(more []log.Step) { steps = append(steps, more...) }
+	err := backend.Integrate(ctx, part)
+	if err == nil && len(steps) > 0 {
+		slices.SortStableFunc(steps, func(a, b log.Step) int { return cmp.Compare(a.System, b.System) })
+		err = s.options.Log(steps)
 	}
-	return s.results(&whole), whole.Findings, nil
+	return part, err
 }
 
 func (s *Solver) loggedSystems(b Batch) []byte {
@@ -56,40 +80,18 @@ func (s *Solver) loggedSystems(b Batch) []byte {
 			logged[i] = 1
 		}
 	}
+	if !slices.Contains(logged, 1) {
+		return nil
+	}
 	return logged
 }
 
-// partEnd ends a part early once it has mostLogged logged systems.
-func partEnd(logged []byte, from, to int) int {
-	for i, count := from, 0; logged != nil && i < to; i++ {
-		if count += int(logged[i]); count == mostLogged {
+// partEnd ends a part early once it has maxLogged logged systems.
+func partEnd(logged []byte, to int) int {
+	for i, count := 0, 0; logged != nil && i < to; i++ {
+		if count += int(logged[i]); count == maxLogged {
 			return i + 1
 		}
 	}
 	return to
-}
-
-func (s *Solver) integratePart(ctx context.Context, part *job.Job, offset int) error {
-	var steps []log.Step
-	part.OnSteps = func(more []log.Step) { steps = append(steps, more...) }
-	if err := s.device.Integrate(ctx, part); err != nil || len(steps) == 0 {
-		return err
-	}
-	slices.SortStableFunc(steps, func(a, b log.Step) int { return cmp.Compare(a.System, b.System) })
-	for i := range steps {
-		steps[i].System += offset + 1
-	}
-	return s.options.Log(steps)
-}
-
-func (s *Solver) results(j *job.Job) Results {
-	// The two Outcome types are laid out alike, which saves a serial copy of millions of them.
-	results := Results{Outcomes: unsafe.Slice((*Outcome)(unsafe.Pointer(unsafe.SliceData(j.Outcomes))), len(j.Outcomes))}
-	if j.Diagnostics != nil {
-		results.Diagnostics, results.Worst = make([]Diagnostics, j.Len()), s.publish(j.Worst)
-		for i, d := range j.Diagnostics {
-			results.Diagnostics[i] = s.publish(d)
-		}
-	}
-	return results
 }

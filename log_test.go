@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/exp4/exp4/internal/chemtest"
+	"github.com/exp4/exp4/internal/engine"
 	"github.com/exp4/exp4/log"
 )
 
@@ -19,7 +20,7 @@ func appendTo(all *[]log.Step) func([]log.Step) error {
 }
 
 // expectLog rebuilds the outcome of every logged system from its records.
-func (r rig) expectLog(steps []log.Step, outcomes []Outcome, offset int, logged func(system int) bool) {
+func (r testRun) expectLog(steps []log.Step, outcomes []Outcome, offset int, logged func(system int) bool) {
 	r.Helper()
 	if !slices.IsSortedFunc(steps, func(a, b log.Step) int { return cmp.Compare(a.System, b.System) }) {
 		r.Fatalf("the log is not in order of system")
@@ -27,7 +28,7 @@ func (r rig) expectLog(steps []log.Step, outcomes []Outcome, offset int, logged 
 	rebuilt := make([]Outcome, len(outcomes))
 	for _, s := range steps {
 		o := &rebuilt[s.System-offset-1]
-		if !(math.Abs(s.T-o.Time) <= 1e-14*s.T) || !(s.H > 0 && s.Err >= 0) || s.Accepted != (s.Err <= 1) || (s.M > 0) != r.isExp4() {
+		if !(math.Abs(s.T-o.Time) <= 1e-14*s.T) || !(s.H > 0 && s.Err >= 0) || s.Accepted != (s.Err <= 1) || (s.M > 0) != (r.method == engine.Exp4) {
 			r.Fatalf("the record %+v follows accepted steps up to %v s", s, o.Time)
 		}
 		if !s.Accepted {
@@ -49,12 +50,12 @@ func (r rig) expectLog(steps []log.Step, outcomes []Outcome, offset int, logged 
 }
 
 func TestLogsAccountForEveryAttempt(t *testing.T) {
-	m, cells := loadMechanism(t, "h2o2.yaml", ""), pick(loadCells(t, "growing"), 0, 1, 0, 2)
+	cells := chemtest.Cells(t, "growing").Select(0, 1, 0, 2)
 	cells.Offset = 10
 	chosen := func(system int) bool { return system != 12 }
-	onEveryBackend(t, func(r rig) {
+	everyBackend.run(t, func(r testRun) {
 		var steps []log.Step
-		s := r.solver(m, Options{RTol: 1e-2, ATol: 1e-6, Log: appendTo(&steps), LogSystems: chosen})
+		s := r.solver(Options{RTol: 1e-2, ATol: 1e-6, Log: appendTo(&steps), LogSystems: chosen})
 		_, results := r.advance(s, cells, 1e-3)
 		r.expectLog(steps, results.Outcomes, cells.Offset, chosen)
 		if o := results.Outcomes[0]; o.Time != 1e-3 || o.Rejected == 0 {
@@ -64,13 +65,13 @@ func TestLogsAccountForEveryAttempt(t *testing.T) {
 }
 
 func TestLogsOfLongBatchesComeInParts(t *testing.T) {
-	cells := pick(loadCells(t, "h2o2"), chemtest.Cycle(mostLogged+9, 5)...)
-	onHardware(t, func(r rig) {
+	cells := chemtest.Cells(t, "h2o2").Select(chemtest.Cycle(maxLogged+9, 5)...)
+	hardware.run(t, func(r testRun) {
 		var steps []log.Step
-		s := r.solver(loadMechanism(r, "h2o2.yaml", ""), Options{RTol: 1e-3, Log: appendTo(&steps)})
+		s := r.solver(Options{RTol: 1e-3, Log: appendTo(&steps)})
 		end, results := r.advance(s, cells, 1e-10)
 		r.expectLog(steps, results.Outcomes, 0, func(int) bool { return true })
-		if last := end.Len() - 1; !sameBits(pick(end, last), pick(end, last%5)) || sameBits(pick(end, last), pick(cells, last)) {
+		if last := end.Len() - 1; !sameBits(end.Select(last), end.Select(last%5)) || sameBits(end.Select(last), cells.Select(last)) {
 			r.Errorf("the last part was not advanced like the first")
 		}
 	})
@@ -78,9 +79,9 @@ func TestLogsOfLongBatchesComeInParts(t *testing.T) {
 
 func TestLogErrorEndsTheBatch(t *testing.T) {
 	full := errors.New("the disk is full")
-	onCPU(t, func(r rig) {
-		s := r.solver(loadMechanism(r, "h2o2.yaml", ""), Options{Log: func([]log.Step) error { return full }})
-		if _, err := s.Advance(r.Context(), smoothCell(r), shortStep); !errors.Is(err, full) || errors.Is(err, ErrInput) {
+	cpuOnly.run(t, func(r testRun) {
+		s := r.solver(Options{Log: func([]log.Step) error { return full }})
+		if _, err := s.Advance(r.Context(), r.cell, shortStep); !errors.Is(err, full) || errors.Is(err, ErrInput) {
 			r.Errorf("the error is %v", err)
 		}
 	})

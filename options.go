@@ -1,48 +1,47 @@
 package exp4
 
 import (
-	"github.com/exp4/exp4/internal/job"
+	"slices"
+
+	"github.com/exp4/exp4/internal/engine"
 	"github.com/exp4/exp4/log"
 )
 
-// Reactor says what a system holds constant.
-type Reactor int
-
-// The reactors are adiabatic unless Options.Isothermal is set.
-const (
-	ConstantPressure Reactor = iota
-	ConstantVolume
-	// DrivenVolume follows each system's entry in Batch.Volumes.
-	DrivenVolume
-)
-
-// Method is an integration method. Both are of order 4, with the same step control.
+// Method is an integration method. All have the same step control.
 type Method int
 
 const (
-	// MethodExp4 is the Krylov exponential method of Hochbruck, Lubich and Selhofer.
+	// MethodExp4 is the Krylov exponential method of Hochbruck, Lubich and Selhofer, of order 4.
 	MethodExp4 Method = iota
-	// MethodRodas4 is the Rosenbrock method of Hairer and Wanner.
+	// MethodRodas4 is the Rosenbrock method of Hairer and Wanner, of order 4.
 	MethodRodas4
+	// MethodRodas5P is the Rosenbrock method of Steinebach, of order 5.
+	MethodRodas5P
 )
+
+// Methods lists every method, the default first.
+func Methods() (all []Method) {
+	for i := range engine.Methods {
+		all = append(all, Method(i))
+	}
+	return all
+}
+
+// String is the name that the commands know the method by.
+func (m Method) String() string {
+	if !slices.Contains(Methods(), m) {
+		return "unknown"
+	}
+	return engine.Methods[m].Name
+}
 
 // The values that a zero in Options stands for. DefaultMaxSteps counts only the
 // attempts that make no headway, so a system that needs many steps is not given up.
 const (
 	DefaultRTol     = 1e-6
 	DefaultATol     = 1e-12
-	DefaultMaxSteps = job.MostStalled
+	DefaultMaxSteps = engine.MaxStalled
 )
-
-// VolumePoint is a row of a volume history. Only ratios of V matter.
-type VolumePoint struct{ Time, V float64 }
-
-// Volume drives one system by a History or a PressureRise, as their namesakes in
-// Options drive all. With neither, the volume is constant.
-type Volume struct {
-	History      []VolumePoint
-	PressureRise float64
-}
 
 // Options configures a Solver. The zero value integrates adiabatic reactors at
 // constant pressure, on a GPU if one is usable.
@@ -65,6 +64,13 @@ type Options struct {
 	// PressureRise drives the volume so that the unreacted mixture would follow
 	// P0 (1 + PressureRise·t) isentropically. It implies ConstantVolume.
 	PressureRise float64
+	// TemperatureProfile sets T along a PlugFlow, linearly between its points and constant outside them.
+	TemperatureProfile []ProfilePoint
+	// HeatLoss takes that many watts from each m³ of gas, for each kelvin that it is above the
+	// WallTemperature. With 0, that is each system's starting T, or the InletT of a Stirred one.
+	HeatLoss, WallTemperature float64
+	// Sources makes the systems follow Batch.Sources and Batch.EnergySources.
+	Sources bool
 	// Multipliers scale reactions in every system.
 	Multipliers []Multiplier
 

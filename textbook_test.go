@@ -8,18 +8,19 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/exp4/exp4/internal/chemtest"
+	"github.com/exp4/exp4/internal/engine"
 	"github.com/exp4/exp4/mechanism"
 )
 
-// textbook holds problems with known answers, each on species of its own, so that
+// book holds problems with known answers, each on species of its own, so that
 // one kernel serves them all. A state picks a problem by what it contains.
-type textbook struct{ chemtest.Toy }
+var book = newTextbook()
 
 // linearRates has the rate constant from the species of each column to that of each row.
 var linearRates = [4][4]float64{{0, 2, 0, 0}, {3, 0, 0, 40}, {0, 0.5, 0, 1e5}, {0, 0, 7e3, 0}}
 
-func newTextbook() textbook {
-	t := textbook{chemtest.NewToy("L1 L2 L3 L4  R1 R2 R3  H1 H2 H3 H4 H5 H6 H7 H8 light  half zero fuel inhibitor ash  yeast food")}
+func newTextbook() chemtest.Toy {
+	t := chemtest.NewToy("L1 L2 L3 L4  R1 R2 R3  H1 H2 H3 H4 H5 H6 H7 H8 light  half zero fuel inhibitor ash  yeast food")
 	add := func(k float64, equation string) *mechanism.Reaction {
 		return t.Add(equation, mechanism.Arrhenius{A: k})
 	}
@@ -62,36 +63,33 @@ func newTextbook() textbook {
 
 // solve takes concentrations, as in "R1 + 0.5 R2", forward by dt, and returns
 // them all. As every weight is 1, their first sum is the density.
-func (t textbook) solve(r rig, s *Solver, concentrations string, dt float64) (func(species string) float64, Outcome) {
+func (r testRun) solve(s *Solver, concentrations string, dt float64) (func(species string) float64, Outcome) {
 	r.Helper()
 	const temperature = 1000
-	b, density := Batch{T: []float64{temperature}, Y: make([]float64, len(t.Species))}, 0.0
-	for _, term := range t.Terms(concentrations) {
+	b, density := Batch{T: []float64{temperature}, Y: make([]float64, len(book.Species))}, 0.0
+	for _, term := range book.Terms(concentrations) {
 		b.Y[term.Species], density = term.Value, density+term.Value
 	}
 	b.P = []float64{density * mechanism.GasConstant * temperature}
 	end, results := r.advance(s, b, dt)
-	return func(species string) float64 { return density * end.Y[t.Index(species)] }, results.Outcomes[0]
+	return func(species string) float64 { return density * end.Y[book.Index(species)] }, results.Outcomes[0]
 }
 
-func closedFlask(rtol, atol float64) Options {
+func closedVessel(rtol, atol float64) Options {
 	return Options{Reactor: ConstantVolume, Isothermal: true, RTol: rtol, ATol: atol}
 }
 
 func TestExp4IsExactOnLinearProblems(t *testing.T) {
-	book, a := newTextbook(), mat.NewDense(4, 4, nil)
+	a := mat.NewDense(4, 4, nil)
 	for to, row := range linearRates {
 		for from, k := range row {
 			a.Set(to, from, a.At(to, from)+k)
 			a.Set(from, from, a.At(from, from)-k)
 		}
 	}
-	onEveryBackend(t, func(r rig) {
-		if !r.isExp4() {
-			return
-		}
+	everyBackend.with(book.Mechanism).only(engine.Exp4).run(t, func(r testRun) {
 		for _, h := range []float64{1e-5, 0.3, 20} {
-			got, outcome := book.solve(r, r.fixedStepSolver(book.Mechanism, closedFlask(1e-10, 1e-14), h), "L1 + 0.5 L4", h)
+			got, outcome := r.solve(r.fixedStepSolver(closedVessel(1e-10, 1e-14), h), "L1 + 0.5 L4", h)
 			var exponent, flow mat.Dense
 			exponent.Scale(h, a)
 			flow.Exp(&exponent)
@@ -109,12 +107,9 @@ func TestExp4IsExactOnLinearProblems(t *testing.T) {
 // hλ where the rational approximant holds.
 func TestGrowingModeIsGuarded(t *testing.T) {
 	const until = 40.0
-	book := newTextbook()
-	onEveryBackend(t, func(r rig) {
-		got, outcome := book.solve(r, r.solver(book.Mechanism, closedFlask(1e-6, 1e-30)), "1e-20 yeast + food", until)
-		if want := 1e-20 * math.Exp(until); !(math.Abs(got("yeast")/want-1) <= 2e-4) {
-			r.Errorf("got %.8g, want %.8g; %+v", got("yeast"), want, outcome)
-		}
+	everyBackend.with(book.Mechanism).run(t, func(r testRun) {
+		got, _ := r.solve(r.solver(closedVessel(1e-6, 1e-30)), "1e-20 yeast + food", until)
+		r.expectNear("yeast", got("yeast"), 1e-20*math.Exp(until), 2e-4)
 	})
 }
 
@@ -122,9 +117,8 @@ func TestGrowingModeIsGuarded(t *testing.T) {
 // Solvers (Mazzia and Magherini, University of Bari).
 func TestPublishedStiffProblems(t *testing.T) {
 	skipIfShort(t)
-	book := newTextbook()
-	onEveryBackend(t, func(r rig) {
-		s := r.solver(book.Mechanism, closedFlask(1e-7, 1e-20))
+	everyBackend.with(book.Mechanism).run(t, func(r testRun) {
+		s := r.solver(closedVessel(1e-7, 1e-20))
 		for _, c := range []struct {
 			prefix, start string
 			until         float64
@@ -136,12 +130,10 @@ func TestPublishedStiffProblems(t *testing.T) {
 				0.2386356198831331e-2, 0.6238968252742796e-2, 0.2849998395185769e-2, 0.2850001604814231e-2,
 			}},
 		} {
-			got, outcome := book.solve(r, s, c.start, c.until)
+			got, _ := r.solve(s, c.start, c.until)
 			for i, want := range c.end {
 				name := fmt.Sprint(c.prefix, i+1)
-				if !(math.Abs(got(name)/want-1) <= 3e-5) {
-					r.Errorf("%s is %.10g, want %.10g; %+v", name, got(name), want, outcome)
-				}
+				r.expectNear(name, got(name), want, 3e-5)
 			}
 		}
 	})
@@ -150,12 +142,11 @@ func TestPublishedStiffProblems(t *testing.T) {
 // C′ = −Cⁿ from C = 1 gives C¹⁻ⁿ = 1 − (1 − n) t, until nothing is left.
 func TestLowOrdersRunToDepletion(t *testing.T) {
 	skipIfShort(t)
-	book := newTextbook()
 	law := func(order float64) func(t float64) float64 {
 		return func(t float64) float64 { return math.Pow(max(1-(1-order)*t, 0), 1/(1-order)) }
 	}
-	onEveryBackend(t, func(r rig) {
-		s := r.solver(book.Mechanism, closedFlask(0, 0))
+	everyBackend.with(book.Mechanism).run(t, func(r testRun) {
+		s := r.solver(closedVessel(0, 0))
 		for _, c := range []struct {
 			species, start string
 			exact          func(t float64) float64
@@ -168,7 +159,7 @@ func TestLowOrdersRunToDepletion(t *testing.T) {
 			}},
 		} {
 			for _, dt := range []float64{0.5, 100} {
-				got, outcome := book.solve(r, s, c.start, dt)
+				got, outcome := r.solve(s, c.start, dt)
 				want := c.exact(dt)
 				if !(math.Abs(got(c.species)-want) <= 1e-5*want+1e-10) || outcome.Steps+outcome.Rejected > 1000 {
 					r.Errorf("%s is %g after %g s, want %g; %+v", c.species, got(c.species), dt, want, outcome)

@@ -1,42 +1,12 @@
 package exp4
 
 import (
-	"cmp"
-	"math"
-
-	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/volume"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/volume"
 )
 
-const (
-	// mostSegments is the number of volume segments after which a job takes no more systems.
-	mostSegments = 1 << 21
-	// longestTime, in s, leaves h² far from overflow.
-	longestTime = 1e30
-)
-
-func checkHistory(points []VolumePoint) error {
-	for i, p := range points {
-		if !positive(p.V) || !(math.Abs(p.Time) <= longestTime) {
-			return inputErrorf("point %d of the volume history has t = %g and V = %g", i+1, p.Time, p.V)
-		}
-		if i > 0 && p.Time <= points[i-1].Time {
-			return inputErrorf("the time does not rise at point %d of the volume history", i+1)
-		}
-	}
-	return nil
-}
-
-func historySegments(history []VolumePoint) []volume.Segment {
-	if len(history) == 0 {
-		return nil
-	}
-	points := make([]volume.Point, len(history))
-	for i, p := range history {
-		points[i] = volume.Point(p)
-	}
-	return volume.History(points)
-}
+// maxSegments is the number of volume segments after which a job takes no more systems.
+const maxSegments = 1 << 21
 
 // historyID is the same for systems that share the slice of a history.
 type historyID struct {
@@ -44,87 +14,65 @@ type historyID struct {
 	count int
 }
 
-func (v Volume) historyID() historyID {
-	if len(v.History) == 0 {
+func idOf(history []VolumePoint) historyID {
+	if len(history) == 0 {
 		return historyID{}
 	}
-	return historyID{&v.History[0], len(v.History)}
+	return historyID{&history[0], len(history)}
 }
 
-// checkCourse refuses a duration, or volumes, that the batch cannot follow.
-func (s *Solver) checkCourse(b Batch, until float64) error {
+// checkDuration refuses a duration, or volumes, that the batch cannot follow.
+func (s *Solver) checkDuration(b Batch, until float64) error {
 	switch o := s.options; {
-	case !(until >= job.SmallestStep && until <= longestTime):
-		return inputErrorf("the time %g s is not between %g and %g", until, job.SmallestStep, longestTime)
-	case b.Volumes != nil && (o.Reactor != DrivenVolume || len(o.VolumeHistory) > 0 || o.PressureRise != 0):
-		return inputErrorf("a batch with Volumes needs the reactor DrivenVolume, and no volume history or pressure rise in the options")
+	case !(until >= engine.SmallestStep && until <= engine.MaxTime):
+		return engine.InputErrorf("the time %g s is not between %g and %g", until, engine.SmallestStep, engine.MaxTime)
+	case b.Volumes != nil && (o.Reactor != DrivenVolume || o.drivesVolume()):
+		return engine.InputErrorf("a batch with Volumes needs the reactor DrivenVolume, and no volume history or pressure rise in the options")
 	}
 	checked := map[historyID]bool{}
 	for i, v := range b.Volumes {
-		err := checkPressureRise(v.PressureRise, until)
-		if len(v.History) > 0 && v.PressureRise != 0 {
-			err = inputErrorf("it has both a volume history and a pressure rise")
+		if checked[idOf(v.History)] && v.PressureRise == 0 {
+			continue
 		}
-		if !checked[v.historyID()] {
-			checked[v.historyID()], err = true, cmp.Or(err, checkHistory(v.History))
+		if err := v.Validate(until); err != nil {
+			return engine.InputErrorf("system %d: %v", b.Offset+i+1, err)
 		}
-		if err != nil {
-			return inputErrorf("system %d: %v", b.Offset+i+1, err)
-		}
+		checked[idOf(v.History)] = true
 	}
-	return checkPressureRise(s.options.PressureRise, until)
+	return Volume{PressureRise: s.options.PressureRise}.Validate(until)
 }
 
-func checkPressureRise(rate, until float64) error {
-	if !volume.Followable(rate, until) {
-		return inputErrorf("a pressure rise of %g/s gives %g times the pressure at %g s; shorten the time", rate, 1+rate*until, until)
+// withPaths gives a job the Segments that its reactor follows, if any. It keeps as many of the systems,
+// from the first, as there is room for.
+func (s *Solver) withPaths(j *engine.Job) *engine.Job {
+	if !s.settings.Reactor.HasPath() {
+		return j
 	}
-	return nil
-}
-
-func (b Batch) volumesFrom(system int) []Volume {
-	if b.Volumes == nil {
-		return nil
+	known, n := map[historyID]int32{}, s.tables.Species
+	v, z := Volume{PressureRise: s.options.PressureRise}, make([]float64, n)
+	j.FirstSegments = make([]int32, j.Len())
+	if s.path != nil {
+		j.Segments = s.path
+		return j
 	}
-	return b.Volumes[system:]
-}
-
-// volumes gives the paths of as many of the systems as one job can hold, or none
-// if the volume is not driven. own may be nil.
-func (s *Solver) volumes(states job.States, own []Volume, until float64) (paths volume.Paths, taken int) {
-	if !s.settings.Driven {
-		return paths, states.Len()
-	}
-	known, z := map[historyID]int32{}, make([]float64, s.tables.Species)
-	v := Volume{s.options.VolumeHistory, s.options.PressureRise}
-	for i, temperature := range states.T {
-		if own != nil {
-			v = own[i]
+	for i, temperature := range j.T {
+		if j.Volumes != nil {
+			v = j.Volumes[i]
 		}
-		first, shared := known[v.historyID()]
-		switch next := int32(len(paths.Segments)); {
+		first, shared := known[idOf(v.History)]
+		switch next := int32(len(j.Segments)); {
 		case shared && v.PressureRise == 0:
-		case next >= mostSegments:
-			return paths, i
+		case next >= maxSegments:
+			return j.Slice(0, i)
 		case v.PressureRise != 0:
-			s.tables.Moles(z, rowOf(states.Y, i, states.Len()))
-			rise := volume.NewPressureRise(s.tables, v.PressureRise, until, s.settings.RTol)
-			first, paths.Segments = next, rise.AppendPath(paths.Segments, temperature, z)
+			s.tables.Moles(z, j.Y[i*n:][:n])
+			rise := volume.NewPressureRise(s.tables, v.PressureRise, max(j.End(i), engine.SmallestStep), s.settings.RTol)
+			first, j.Segments = next, rise.AppendPath(j.Segments, temperature, z)
 		default:
-			first, paths.Segments = next, append(paths.Segments, s.historyPath(v.History)...)
-			known[v.historyID()] = first
+			first, j.Segments = next, append(j.Segments, volume.History(v.History)...)
+			known[idOf(v.History)] = first
 		}
-		paths.First = append(paths.First, first)
+		j.FirstSegments[i] = first
 	}
-	return paths, states.Len()
-}
-
-func (s *Solver) historyPath(history []VolumePoint) []volume.Segment {
-	switch {
-	case s.history != nil:
-		return s.history
-	case len(history) == 0:
-		return []volume.Segment{volume.Constant(0, 1)}
-	}
-	return historySegments(history)
+	return j
 }

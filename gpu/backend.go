@@ -10,9 +10,8 @@ import (
 	"sync"
 
 	"github.com/exp4/exp4/internal/cuda"
-	"github.com/exp4/exp4/internal/ignition"
-	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 )
 
 // limits bound what one launch does.
@@ -22,28 +21,30 @@ type limits struct {
 	slice      int64
 	chunkBytes int
 	// A launch that leaves systems for later gets at least systemsPerTeam for each team.
-	systemsPerTeam           int
-	logCapacity, arcCapacity int
+	systemsPerTeam                   int
+	logCapacity, interpolantCapacity int
 }
 
-var defaultLimits = limits{slice: 1 << 28, chunkBytes: 1 << 30, systemsPerTeam: 4, logCapacity: logRecords, arcCapacity: 256}
+var defaultLimits = limits{slice: 1 << 28, chunkBytes: 1 << 30, systemsPerTeam: 4, logCapacity: logRecords, interpolantCapacity: 256}
 
 type backend struct {
-	tables   *kinetics.Tables
-	settings job.Settings
-	limits   limits
-	plan     func() *plan
-	workers  []*worker
+	tables                      *kinetics.Tables
+	settings                    engine.Settings
+	limits                      limits
+	integratePlan, evaluatePlan func() *plan
+	workers                     []*worker
 	// reporting lets one worker at a time report to a job.
 	reporting sync.Mutex
 }
 
 // New makes the back end of package exp4, which then owns the devices. team is one
 // of Teams, or 0 to follow the mechanism's size.
-func New(tables *kinetics.Tables, settings job.Settings, team int, devices ...cuda.Device) job.Backend {
+func New(tables *kinetics.Tables, settings engine.Settings, team int, devices ...cuda.Device) engine.Backend {
 	b := &backend{
 		tables: tables, settings: settings, limits: defaultLimits,
-		plan: sync.OnceValue(func() *plan { return newPlan(tables, settings, team) }),
+		integratePlan: sync.OnceValue(func() *plan { return newPlan(tables, settings.Method, settings.Reactor, team) }),
+		// The quantities at a state are the same in every reactor.
+		evaluatePlan: sync.OnceValue(func() *plan { return newPlan(tables, settings.Method, isobaric, team) }),
 	}
 	for _, device := range devices {
 		b.workers = append(b.workers, &worker{backend: b, device: device, kernels: map[variant]*loading{}, memory: arena{device: device}})
@@ -52,7 +53,7 @@ func New(tables *kinetics.Tables, settings job.Settings, team int, devices ...cu
 }
 
 // BatchSize is as many systems as a batch should hold in host memory.
-func (b *backend) BatchSize() int { return len(b.workers) * job.MostValues / b.tables.Species }
+func (b *backend) BatchSize() int { return len(b.workers) * engine.MaxBatchValues / b.tables.Species }
 
 func (b *backend) Close() (err error) {
 	for _, w := range b.workers {
@@ -61,30 +62,10 @@ func (b *backend) Close() (err error) {
 	return err
 }
 
-// scalable reports whether a job's kernel looks for multipliers. Unrolled code is much
-// shorter without.
-func (b *backend) scalable(s job.Scaling) bool { return s.Active() || !b.plan().unrolled }
-
-func (b *backend) Integrate(ctx context.Context, j *job.Job) error {
-	s := b.settings
-	v := variant{"integrate", s.ConstantVolume, s.Isothermal, s.Driven, j.Event.Kind != ignition.None || j.OnArc != nil, b.scalable(j.Scaling)}
-	j.Worst = job.Flawless
-	return b.inChunks(ctx, v, j, func(ctx context.Context, c *chunk) error {
-		err := c.integrate(ctx)
-		b.reporting.Lock()
-		defer b.reporting.Unlock()
-		j.Worst = j.Worst.Worse(c.worst)
-		return err
-	})
+func (b *backend) Integrate(ctx context.Context, j *engine.Job) error {
+	return b.inChunks(ctx, newVariant("integrate", b.integratePlan(), j), j, (*chunk).integrate)
 }
 
-func (b *backend) ProductionRates(ctx context.Context, states job.States, rates []float64) error {
-	v := variant{entry: "rates", driven: b.settings.Driven, constantVolume: b.settings.Driven, scalable: b.scalable(states.Scaling)}
-	j := &job.Job{States: states}
-	if b.settings.Driven {
-		j.Volumes = stillVolumes(states.Len())
-	}
-	return b.inChunks(ctx, v, j, func(_ context.Context, c *chunk) error {
-		return c.productionRates(rates[c.first*b.tables.Species:][:len(c.Y)])
-	})
+func (b *backend) Evaluate(ctx context.Context, j *engine.Job) error {
+	return b.inChunks(ctx, newVariant("evaluate", b.evaluatePlan(), j), j, (*chunk).evaluate)
 }

@@ -1,87 +1,93 @@
 package gpu
 
 import (
-	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/volume"
+	"slices"
+
+	"github.com/exp4/exp4/internal/cuda"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 )
 
 // chunk is as much of a job as is on the device at once.
 type chunk struct {
-	job.Job
+	*engine.Job
 	*worker
-	kernel *kernel
-	first  int // the index in the job of its first system
-	blocks int
-	launch launch
-	worst  job.Diagnostics
+	kernel          *kernel
+	systems, blocks int
+	stream          cuda.Queue     // for its launches, and their arguments and counters
+	columns         []cuda.Pointer // by deviceColumns
+	columnBuffers   []buffer
+	formulas        []quantity
+	launch          launch
+	// follow, unless nil, queues more work after each launch.
+	follow func() error
 }
 
 // newChunk pads its systems to whole blocks. The teams that are left over find no
 // system to take.
-func (w *worker) newChunk(k *kernel, j *job.Job, first, count int) *chunk {
-	c := &chunk{Job: j.Slice(first, first+count), worker: w, kernel: k, first: first, worst: job.Flawless}
+func (w *worker) newChunk(k *kernel, j *engine.Job, systems int, stream cuda.Queue) *chunk {
 	// Teams of one thread fill a warp of every block before a second of any.
-	c.blocks = min(ceilDiv(count, max(warp/w.plan().team, 1)), k.residentBlocks)
+	blocks := min(ceilDiv(systems, max(warp/k.team, 1)), k.residentBlocks)
+	c := &chunk{Job: j, worker: w, kernel: k, systems: systems, blocks: blocks, stream: stream, columns: make([]cuda.Pointer, len(deviceColumns))}
+	c.formulas = kernelQuantities(w.tables, j.Quantities)
+	s := w.settings
+	c.launch = launch{
+		event: j.Event, until: j.Until, fixedStep: s.FixedStep, slice: w.limits.slice, maxSteps: int32(s.MaxSteps),
+		rtol: s.RTol, traceRTol: s.TraceRTol(), temperatureRTol: s.TemperatureRTol(),
+		undampedShare: s.UndampedShare(), maxExcess: s.MaxExcess(), heatLoss: j.HeatLoss, firstSample: j.FirstSample, samples: int32(len(j.SampleTimes)),
+		atol: s.ATol, minATol: s.MinATol(), overwrite: flag(j.Overwrite), scaled: flag(j.Scaled()),
+		logCapacity: int32(w.limits.logCapacity), interpolantCapacity: int32(w.limits.interpolantCapacity),
+		count: int32(systems), quantityCount: int32(len(c.formulas)),
+	}
+	if j.Quantities == nil { // the rates that are reported follow their laws down to zero
+		c.launch.powerFloor = kinetics.PowerFloor
+	}
 	return c
 }
 
-func (c *chunk) teams() int { return c.plan().teams(c.blocks) }
+// hostChunk is that of a job in the host's memory.
+func (w *worker) hostChunk(k *kernel, j *engine.Job) *chunk {
+	c := w.newChunk(k, j, j.Len(), cuda.OwnStreams{Device: w.device})
+	c.columnBuffers = columnBuffers(j, c.columns)
+	return c
+}
 
-// arcDoubles is the size of Arc in job.cuh.
-func (c *chunk) arcDoubles() int { return 3 + 5*c.plan().size() }
+func (c *chunk) teams() int { return c.kernel.teams(c.blocks) }
+
+// interpolantDoubles is the size of Interpolant in job.cuh.
+func (c *chunk) interpolantDoubles() int { return 3 + (c.kernel.method.DenseOrder+2)*c.kernel.size() }
 
 func (c *chunk) buffers() []buffer {
-	l, p := &c.launch, c.plan()
-	states := []buffer{input(&l.t, c.T), input(&l.p, c.P), input(&l.y, c.Y)}
-	if c.Overwrite {
-		for i := range states {
-			states[i].out = states[i].in
-		}
+	l, k := &c.launch, c.kernel
+	interpolants := buffer{address: &l.interpolants}
+	if c.OnInterpolant != nil {
+		interpolants.bytes = 8 * c.interpolantDoubles() * c.limits.interpolantCapacity
 	}
-	buffers := append(states,
-		forAll(&l.segments, c.Volumes.Segments), input(&l.firstSegment, c.Volumes.First),
-		forAll(&l.commonFactors, c.Scaling.Common), input(&l.multipliers, c.Scaling.Single), input(&l.factors, c.Scaling.Rows),
-		input(&l.stepSizes, c.StepSizes), input(&l.targets, c.Targets), input(&l.logged, c.Logged),
-		output(&l.outcomes, c.Outcomes), output(&l.findings, c.Findings), output(&l.diagnostics, c.Diagnostics),
-		buffer{address: &l.parked, bytes: c.teams() * p.parkedBytes()})
-	if c.OnArc != nil {
-		buffers = append(buffers, buffer{address: &l.arcs, bytes: 8 * c.arcDoubles() * c.limits.arcCapacity})
-	}
-	if c.kernel.inDeviceMemory {
-		buffers = append(buffers, buffer{address: &l.solverMemory, bytes: c.teams() * p.memory.bytes()})
-	}
-	return buffers
+	return slices.Concat(c.columnBuffers, []buffer{
+		forAll(&l.segments, c.Segments), forAll(&l.commonFactors, c.CommonFactors), forAll(&l.sampleTimes, c.SampleTimes),
+		forAll(&l.quantities, c.formulas), {address: &l.saved, bytes: c.teams() * k.savedBytes()},
+		interpolants, {address: &l.solverMemory, bytes: c.teams() * k.deviceBytes},
+	})
 }
+
+func (c *chunk) place() (placed, error) { return c.memory.place(c.buffers(), c.systems) }
 
 // run launches the kernel, once it has started whatever should go on meanwhile.
 func (c *chunk) run(meanwhile func()) error {
-	arguments := c.launch // cgo refuses a field of a struct that holds Go pointers
-	if c.Scaling.Active() {
-		arguments.scaled, arguments.reactions = 1, int32(c.tables.ReactionCount)
-	}
-	if err := c.device.Upload(c.kernel.launch, valueBytes(&arguments)); err != nil {
+	if err := c.stream.Upload(c.kernel.launch, slices.Concat(bytesOf(c.columns), valueBytes(&c.launch))); err != nil {
 		return err
 	}
 	meanwhile() // only now, or the arguments would wait behind its copies
-	return c.kernel.Run(c.blocks)
+	if err := c.stream.Run(c.kernel.Kernel, c.blocks); err != nil || c.follow == nil {
+		return err
+	}
+	return c.follow()
 }
 
-func (c *chunk) productionRates(rates []float64) error {
-	c.launch = launch{count: int32(c.Len())}
-	buffers, err := c.memory.place(c.buffers(), c.Len())
-	if err != nil {
-		return err
+// flag is a truth value as a kernel's arguments hold it.
+func flag(set bool) int32 {
+	if set {
+		return 1
 	}
-	if err := buffers.upload(0, c.Len()); err != nil {
-		return err
-	}
-	if err := c.run(func() {}); err != nil {
-		return err
-	}
-	return c.device.Download(bytesOf(rates), c.launch.y)
-}
-
-// stillVolumes lets the plan of a driven reactor evaluate states as they are.
-func stillVolumes(systems int) volume.Paths {
-	return volume.Paths{Segments: []volume.Segment{volume.Constant(0, 1)}, First: make([]int32, systems)}
+	return 0
 }

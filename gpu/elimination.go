@@ -4,6 +4,26 @@ package gpu
 // the Schur complement of the tail, which is nearly full, for a dense inverse. Every sum
 // is taken at the last moment, so that its target is stored once.
 
+// stage is sums of products between two barriers; none of its targets is an operand.
+type stage struct {
+	index map[int32]int
+	sums  []sum
+	// divides is set if each target is divided by the Entry of its one addend instead.
+	divides bool
+}
+
+func (s *stage) add(target, entry, source int32) {
+	i, known := s.index[target]
+	if !known {
+		if s.index == nil {
+			s.index = map[int32]int{}
+		}
+		i = len(s.sums)
+		s.index[target], s.sums = i, append(s.sums, sum{target: target})
+	}
+	s.sums[i].addends = append(s.sums[i].addends, addend{Source: source, Entry: entry})
+}
+
 // pivotLevels gives each unknown's level: its pivot needs only those of lower ones.
 // The whole tail is at the top level.
 func (m *matrix) pivotLevels() (levels []int, top int) {
@@ -30,6 +50,9 @@ func (m *matrix) pivotLevels() (levels []int, top int) {
 func (m *matrix) factorisation() []stage {
 	levels, top := m.pivotLevels()
 	stages := make([]stage, 2*top+1)
+	for level := range top + 1 {
+		stages[2*level].divides = true
+	}
 	places := make([]int32, len(m.Order)) // of the current row, by column
 	for position, row := range m.Order {
 		start, diagonal, end := m.Start[position], m.Diagonal[position], m.Start[position+1]
@@ -101,4 +124,22 @@ func (m *matrix) backwardSubstitution() []stage {
 		s.addRow(position, m.Diagonal[position]+1, m.Start[position+1], 0)
 	}
 	return s.stages
+}
+
+// operation is its namesake in tables.cuh.
+type operation struct{ Target, Entry, Source int32 }
+
+// operationTables lists the addends of some stages one by one, for an unrolled kernel.
+func operationTables(stages []stage) []table {
+	var operations []operation
+	firsts := []int32{0}
+	for _, st := range stages {
+		for _, s := range st.sums {
+			for _, a := range s.addends {
+				operations = append(operations, operation{s.target, a.Entry, a.Source})
+			}
+		}
+		firsts = append(firsts, int32(len(operations)))
+	}
+	return []table{newTable("Operation", "operations", operations), newTable("int", "first_operations", firsts)}
 }

@@ -6,16 +6,15 @@ import (
 	"math/bits"
 	"slices"
 	"sort"
-	"strings"
 
-	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 )
 
 const (
 	// noSum is the target of a lane that has no sum to give.
 	noSum = 1<<24 - 1
-	// mostSpelled bounds the length, and the registers, of a gather whose loops a team unrolls.
-	mostSpelled = 200
+	// maxInlined bounds the length, and the registers, of a gather whose loops a team unrolls.
+	maxInlined = 200
 )
 
 // sum is what a target gets.
@@ -43,7 +42,14 @@ func transpose(sums []sum, sources int) []sum {
 	return bySource
 }
 
-// addend is Weight·in[Source] or, in a sweep, matrix[Entry]·in[Source].
+func countAddends(sums []sum) (count int) {
+	for _, s := range sums {
+		count += len(s.addends)
+	}
+	return count
+}
+
+// addend is Weight·in[Source] or, in an elimination, matrix[Entry]·in[Source].
 type addend struct {
 	Weight        float64
 	Source, Entry int32
@@ -51,11 +57,11 @@ type addend struct {
 
 // round and shortAddend are their namesakes in tables.cuh.
 type (
-	round       struct{ First, Depth, Group, Width int32 }
+	round       struct{ First, Depth, Group int32 }
 	shortAddend struct{ Word uint32 }
 )
 
-// gather is a program for gather in program.cuh. In each round a lane takes one sum,
+// gather is a program for gather in gather.cuh. In each round a lane takes one sum,
 // or shares a long one with a group of neighbours.
 type gather struct {
 	team    int
@@ -141,7 +147,6 @@ func (g *gather) addRound(sums []sharedSum, zero addend) {
 			lane++
 		}
 	}
-	r.Width = int32(ceilDiv(lane, warp) * warp)
 	g.rounds, g.addends, g.targets = append(g.rounds, r), append(g.addends, addends...), append(g.targets, targets...)
 }
 
@@ -172,27 +177,22 @@ func spreadOverBanks(addends []addend, team int) {
 	}
 }
 
-func (g gather) spelled(unrolled bool) bool {
-	return unrolled || g.team > 1 && len(g.addends)/g.team+2*len(g.rounds) <= mostSpelled
-}
-
-func (g gather) constants(name string, unrolled bool) []constant {
-	name = strings.ToUpper(name)
-	return []constant{{name + "_ROUNDS", len(g.rounds)}, {name + "_SPELLED", g.spelled(unrolled)}}
+// newShortGather has no rounds if the sums are too many for a team to inline.
+func newShortGather(sums []sum, team int) gather {
+	if team > 1 && countAddends(sums) <= maxInlined*team {
+		if g := newGather(sums, team); len(g.addends)/team+2*len(g.rounds) <= maxInlined {
+			return g
+		}
+	}
+	return gather{}
 }
 
 func (g gather) tables(name string, unrolled bool) []table {
-	rounds, addends := newTable("Round", name+"_rounds", g.rounds), newTable("Addend", name+"_addends", g.addends)
-	if g.spelled(unrolled) {
-		rounds.storage = compiledIn
-	}
+	addends := newTable("Addend", name+"_addends", g.addends)
 	if short, exact := shorten(g.addends); exact && !unrolled {
-		addends = newTable("ShortAddend", addends.name, short)
-		if g.spelled(unrolled) {
-			addends = newTable("Four<ShortAddend>", addends.name, inFours(short, g.team))
-		}
+		addends = newTable("Four<ShortAddend>", addends.name, inFours(short, g.team))
 	}
-	return []table{rounds, addends, newTable("unsigned", name+"_targets", g.targets)}
+	return []table{newTable("Round", name+"_rounds", g.rounds).in(compiledIn), addends, newTable("unsigned", name+"_targets", g.targets)}
 }
 
 // inFours puts each lane's addends together by fours, so that one instruction loads them.

@@ -10,7 +10,7 @@ import (
 
 // The generated headers hold numbers under fixed names, and never a user's text.
 
-// constant is a number or a truth value.
+// constant is a number, a truth value, or the names of some of the kernel's own types.
 type constant struct {
 	name  string
 	value any
@@ -22,7 +22,7 @@ func constantsHeader(constants []constant) string {
 	for _, c := range constants {
 		value := reflect.ValueOf(c.value)
 		switch {
-		case value.Kind() == reflect.Bool: // the preprocessor needs some of these
+		case value.Kind() == reflect.Bool, value.Kind() == reflect.String: // the preprocessor needs some of these
 			fmt.Fprintf(&text, "#define %s %v\n", c.name, c.value)
 		case value.CanFloat():
 			fmt.Fprintf(&text, "constexpr double %s = %s;\n", c.name, literal(value))
@@ -106,8 +106,6 @@ func literal(v reflect.Value) string {
 		return strconv.FormatInt(v.Int(), 10)
 	case v.CanUint():
 		return strconv.FormatUint(v.Uint(), 10)
-	case v.CanComplex():
-		return literal(reflect.ValueOf([]float64{real(v.Complex()), imag(v.Complex())}))
 	case v.Kind() == reflect.Struct:
 		for i := range v.NumField() {
 			parts = append(parts, literal(v.Field(i)))

@@ -61,26 +61,24 @@ func TestDenseInverseOfAStiffMatrix(t *testing.T) {
 			src.Files[src.Main], src.Files["constants.h"] = invertKernel, constantsHeader([]constant{
 				{"TEAM", team}, {"BLOCK", team}, {"TAIL_SIZE", n}, {"UNROLLED", false}, {"RODAS4", false}, {"TENSOR_CORES", tensorCores},
 			})
-			t.Run(fmt.Sprint(team, tensorCores), func(t *testing.T) {
-				onEachDevice(t, func(t *testing.T, open opener) {
-					device := open(t)
-					if tensorCores && !hasTensorCores(device.Properties()) {
-						t.Skip("the device has no tensor cores for doubles")
+			onEachDevice(t, fmt.Sprint(team, tensorCores), func(t *testing.T, open opener) {
+				device := open(t)
+				if tensorCores && !hasTensorCores(device.Properties()) {
+					t.Skip("the device has no tensor cores for doubles")
+				}
+				module, err := device.Load(src)
+				chemtest.Must(t, err)
+				m := stiffMatrix(n, fast)
+				for growing := range 3 {
+					var want mat.Dense
+					chemtest.Must(t, want.Inverse(m))
+					got, odd := invert(t, module, device, team, m)
+					got.Sub(got, &want)
+					if err := got.Norm(2) / want.Norm(2); !(err < 1e-14*fast) || odd != (growing%2 == 1) {
+						t.Errorf("with %d growing modes the error is %g, and an odd number of them %v", growing, err, odd)
 					}
-					module, err := device.Load(src)
-					chemtest.Must(t, err)
-					m := stiffMatrix(n, fast)
-					for growing := range 3 {
-						var want mat.Dense
-						chemtest.Must(t, want.Inverse(m))
-						got, odd := invert(t, module, device, team, m)
-						got.Sub(got, &want)
-						if err := got.Norm(2) / want.Norm(2); !(err < 1e-14*fast) || odd != (growing%2 == 1) {
-							t.Errorf("with %d growing modes the error is %g, and an odd number of them %v", growing, err, odd)
-						}
-						m.Set(5*growing+2, 5*growing+2, 1e3*fast)
-					}
-				})
+					m.Set(5*growing+2, 5*growing+2, 1e3*fast)
+				}
 			})
 		}
 	}

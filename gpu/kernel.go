@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/exp4/exp4/internal/cuda"
-	"github.com/exp4/exp4/internal/ignition"
+	"github.com/exp4/exp4/internal/engine/ignition"
 )
 
 const (
@@ -15,32 +15,31 @@ const (
 	noSystem = -1
 )
 
-// launch is Launch in job.cuh.
+// launch is Launch in job.cuh, after its Columns.
 type launch struct {
-	t, p, y                                        cuda.Pointer
-	segments, firstSegment                         cuda.Pointer
-	commonFactors, multipliers, factors, stepSizes cuda.Pointer
-	targets, logged                                cuda.Pointer
-	outcomes, findings, diagnostics                cuda.Pointer
-	arcs, parked, solverMemory                     cuda.Pointer
+	segments, commonFactors, sampleTimes, quantities cuda.Pointer
+	interpolants, saved, solverMemory                cuda.Pointer
 
-	event                                   ignition.Event
-	until, rtol, traceRTol, temperatureRTol float64
-	atol, leastATol, powerFloor, fixedStep  float64
-	slice                                   int64 // in clock cycles
-	count, maxSteps, overwrite              int32
-	logCapacity, arcCapacity                int32
-	resumes                                 int32 // 1 after a job's first launch
-	more, _                                 int32 // 1 if a later launch gets more systems than count
-	scaled, reactions                       int32
+	event                                           ignition.Event
+	until, rtol, traceRTol, temperatureRTol         float64
+	atol, minATol, powerFloor, fixedStep            float64
+	undampedShare, maxExcess, heatLoss, firstSample float64
+	slice                                           int64 // in clock cycles
+	count, maxSteps, overwrite                      int32
+	logCapacity, interpolantCapacity                int32
+	resumes                                         int32 // 1 after a job's first launch
+	more                                            int32 // 1 if a later launch gets more systems than count
+	scaled, samples, quantityCount                  int32
 }
 
-// counters is Counters in job.cuh.
+// counters is Counters in outcome.cuh.
 type counters struct {
-	taken                     uint64    // the systems after those that the teams were first dealt
-	unsettled                 uint64    // from the first parked system to the launch's count
-	worst                     [3]uint64 // element drift, energy drift and −lowest Y, by rank
-	finished, logged, arcs, _ uint32
+	taken                          uint64 // the systems after those that the teams were first dealt
+	unfinished                     uint64 // from the first suspended system to the launch's count
+	finished, logged, interpolants uint32
+	// unpack in resident.cu adds these. The second is a complement, so that 0 is none.
+	failures     uint32
+	firstFailure uint64
 }
 
 // stepRecord is StepRecord in job.cuh.
@@ -51,20 +50,22 @@ type stepRecord struct {
 	accepted, _ int32
 }
 
-// parkedBytes is room for Parked in system.cuh, which asserts that it is enough.
-func (p *plan) parkedBytes() int { return 480 + 16*p.size() }
+// savedBytes is room for Saved in system.cuh, which asserts that it is enough.
+func (p *plan) savedBytes() int { return 480 + 16*p.size() }
 
 // kernel is a loaded variant.
 type kernel struct {
 	cuda.Kernel
+	*plan
 	launch, counters, stepLog cuda.Pointer
-	residentBlocks            int  // on the whole device
-	inDeviceMemory            bool // that is where its solver memory lives
+	residentBlocks            int // on the whole device
+	deviceBytes               int // of a team's solver memory
 }
 
-func loadKernel(device cuda.Device, p *plan, v variant) (*kernel, error) {
+func loadKernel(device cuda.Device, v variant) (*kernel, error) {
+	p := v.plan
 	where := p.place(device.Properties())
-	src, uploads, err := p.source(v, where, hasTensorCores(device.Properties()))
+	src, uploads, err := v.source(where, hasTensorCores(device.Properties()))
 	if err != nil {
 		return nil, err
 	}
@@ -81,8 +82,8 @@ func loadKernel(device cuda.Device, p *plan, v variant) (*kernel, error) {
 			return nil, err
 		}
 	}
-	k := &kernel{inDeviceMemory: !p.unrolled && where.sharedBytes == 0}
-	if k.launch, err = symbol(module, "launch", unsafe.Sizeof(launch{})); err != nil {
+	k := &kernel{plan: p, deviceBytes: where.deviceBytes}
+	if k.launch, err = symbol(module, "launch", uintptr(8*len(deviceColumns))+unsafe.Sizeof(launch{})); err != nil {
 		return nil, err
 	}
 	if k.counters, err = symbol(module, "counters", unsafe.Sizeof(counters{})); err != nil {

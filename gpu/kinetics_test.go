@@ -2,7 +2,6 @@ package gpu
 
 import (
 	_ "embed"
-	"encoding/binary"
 	"math"
 	"slices"
 	"testing"
@@ -12,9 +11,9 @@ import (
 
 	"github.com/exp4/exp4/internal/chemtest"
 	"github.com/exp4/exp4/internal/cuda"
-	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/kinetics"
-	"github.com/exp4/exp4/internal/volume"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/kinetics"
+	"github.com/exp4/exp4/mechanism"
 )
 
 //go:embed testdata/probe.cu
@@ -29,13 +28,12 @@ func withProbe(src *cuda.Source) error {
 type prober struct {
 	*testing.T
 	device  *spy
-	backend job.Backend
-	system  job.States
+	backend engine.Backend
+	system  engine.Batch
 }
 
 func (p prober) launch() {
-	paths := volume.Paths{Segments: []volume.Segment{chemtest.Squeeze}, First: []int32{0}}
-	chemtest.Must(p, p.backend.Integrate(p.Context(), &job.Job{States: p.system, Until: 1, Volumes: paths, Outcomes: make([]job.Outcome, 1)}))
+	chemtest.Must(p, p.backend.Integrate(p.Context(), chemtest.Forced(p.system)))
 }
 
 // evaluate returns f, and then the columns of the resolvent.
@@ -45,14 +43,10 @@ func (p prober) evaluate(shift float64, y []float64) []float64 {
 	}
 	address, size, err := p.device.module.Symbol("probe")
 	chemtest.Must(p, err)
-	input, err := binary.Append(nil, binary.LittleEndian, append([]float64{shift}, y...))
-	chemtest.Must(p, err)
-	chemtest.Must(p, p.device.Upload(address, input))
+	chemtest.Must(p, p.device.Upload(address, bytesOf(append([]float64{shift}, y...))))
 	p.launch()
-	output, values := make([]byte, size), make([]float64, size/8)
-	chemtest.Must(p, p.device.Download(output, address))
-	_, err = binary.Decode(output, binary.LittleEndian, values)
-	chemtest.Must(p, err)
+	values := make([]float64, size/8)
+	chemtest.Must(p, p.device.Download(bytesOf(values), address))
 	return values[1+len(y):]
 }
 
@@ -72,34 +66,32 @@ func (p prober) jacobian(y []float64) *mat.Dense {
 	return &a
 }
 
-func checkJacobian(t *testing.T, s setup) {
-	states := chemtest.DenseStates(len(s.mechanism.Species))
-	onEachDevice(t, func(t *testing.T, open opener) {
-		device := &spy{Device: open(t), onLoad: withProbe}
-		b := s.on(device)
-		for i := range states.Len() {
-			p := prober{t, device, b, states.Slice(i, i+1)}
-			y, _ := chemtest.State(kinetics.New(s.mechanism), p.system, s.settings.Driven)
-			chemtest.CheckJacobian(t, p.jacobian(y), p.f, y, 1e-8)
-		}
-	})
-}
-
 func TestKernelJacobianOfEveryForm(t *testing.T) {
 	for _, reactor := range chemtest.Reactors() {
-		t.Run("dense/"+reactor.Name, func(t *testing.T) { checkJacobian(t, setup{chemtest.AllForms(), reactor.Settings, 32}) })
-		if reactor.Name == "pressure" || reactor.Name == "driven" {
-			t.Run("unrolled/"+reactor.Name, func(t *testing.T) { checkJacobian(t, setup{chemtest.AllForms(), reactor.Settings, 1}) })
+		setups := []setup{{chemtest.AllForms(), reactor.Settings, 32}}
+		if reactor.Reactor.Has(engine.EnergyEquation) && !reactor.Reactor.Has(engine.ConstantVolume) {
+			setups = append(setups, setup{chemtest.AllForms(), reactor.Settings, 1})
 		}
-		if reactor.Name == "driven" {
-			t.Run("sparse/"+reactor.Name, func(t *testing.T) { checkJacobian(t, setup{chemtest.Web(50), reactor.Settings, 32}) })
+		if reactor.Reactor.Has(engine.EnergyEquation) && reactor.Reactor.HasClock() {
+			setups = append(setups, setup{chemtest.Web(50), reactor.Settings, 32})
+		}
+		for _, s := range setups {
+			onEachDevice(t, s.layoutKind()+"/"+reactor.Name, func(t *testing.T, open opener) {
+				device := &spy{Device: open(t), onLoad: withProbe}
+				b, states := s.on(device), chemtest.DenseStates(len(s.mechanism.Species))
+				for i := range states.Len() {
+					p := prober{t, device, b, states.Slice(i, i+1)}
+					y := chemtest.State(kinetics.New(s.mechanism), p.system, reactor.Reactor.HasClock())
+					chemtest.CheckJacobian(t, p.jacobian(y), p.f, y, 1e-8)
+				}
+			})
 		}
 	}
 }
 
 // awkwardStates have absent and negative species too, where the rate laws have special cases.
-func awkwardStates(species int) job.States {
-	states := chemtest.Pick(chemtest.DenseStates(species), chemtest.Cycle(3+3*species, 3)...)
+func awkwardStates(species int) engine.Batch {
+	states := chemtest.DenseStates(species).Select(chemtest.Cycle(3+3*species, 3)...)
 	for k := range species {
 		row := func(i int) []float64 { return states.Slice(3+3*k+i, 4+3*k+i).Y }
 		row(0)[k], row(1)[k], row(2)[k], row(2)[(k+1)%species] = 0, -1e-3, -1e-3, -2e-3
@@ -107,23 +99,38 @@ func awkwardStates(species int) job.States {
 	return states
 }
 
-func TestKernelRatesAreGos(t *testing.T) {
-	states := awkwardStates(len(chemtest.AllForms().Species))
+// everyQuantity lists all the members of each kind, and where each kind starts.
+func everyQuantity(m *mechanism.Mechanism) (quantities []engine.Quantity, starts []int) {
+	n := len(m.Species)
+	members := map[engine.Kind]int{
+		engine.MassFraction: n, engine.MoleFraction: n, engine.Concentration: n, engine.ProductionRate: n, engine.RateOfProgress: len(m.Reactions),
+	}
+	for kind := range engine.KindCount {
+		starts = append(starts, len(quantities))
+		for i := range max(members[kind], 1) {
+			quantities = append(quantities, engine.Quantity{Kind: kind, Index: i, Coefficient: -2})
+		}
+	}
+	return quantities, append(starts, len(quantities))
+}
+
+func TestKernelQuantitiesAreGos(t *testing.T) {
 	driven := setup{chemtest.AllForms(), chemtest.Reactors()[2].Settings, 32}
-	for _, s := range []setup{common(chemtest.AllForms(), 1), driven} {
-		t.Run(s.layoutKind(), func(t *testing.T) {
-			onEachDevice(t, func(t *testing.T, open opener) {
-				b := s.on(open(t))
-				squeeze{chunkBytes: 1000}.apply(b)
-				got, want, n := make([]float64, len(states.Y)), make([]float64, len(states.Y)), len(s.mechanism.Species)
-				chemtest.Must(t, b.ProductionRates(t.Context(), states, got))
-				chemtest.Must(t, s.onCPU().ProductionRates(t.Context(), states, want))
-				for i := range want {
-					if scale := floats.Norm(want[i-i%n:][:n], 1); !(math.Abs(got[i]-want[i]) <= 1e-12*scale) {
-						t.Errorf("state %d, species %d: %v in the kernel and %v in Go", i/n, i%n, got[i], want[i])
-					}
+	for _, s := range []setup{common(chemtest.AllForms(), 1), driven, common(tiny(), 1), common(chemtest.Web(manySpecies), 0)} {
+		onEachDevice(t, s.layoutKind(), func(t *testing.T, open opener) {
+			states := awkwardStates(len(s.mechanism.Species))
+			states = states.Slice(0, min(states.Len(), 60))
+			quantities, starts := everyQuantity(s.mechanism)
+			b, width := s.limited(limits{chunkBytes: 10000}, open(t)), len(quantities)
+			got, want := make([]float64, width*states.Len()), make([]float64, width*states.Len())
+			chemtest.Must(t, b.Evaluate(t.Context(), &engine.Job{Batch: states, Quantities: quantities, Values: got}))
+			chemtest.Must(t, s.onCPU().Evaluate(t.Context(), &engine.Job{Batch: states, Quantities: quantities, Values: want}))
+			for i := range want {
+				q, row := quantities[i%width], want[i-i%width:]
+				if scale := floats.Norm(row[starts[q.Kind]:starts[q.Kind+1]], 1); !(math.Abs(got[i]-want[i]) <= 1e-12*scale) {
+					t.Errorf("state %d, %+v: %v in the kernel and %v in Go", i/width, q, got[i], want[i])
 				}
-			})
+			}
 		})
 	}
 }

@@ -5,26 +5,31 @@ import (
 	"slices"
 
 	"github.com/exp4/exp4/internal/cuda"
-	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 )
 
 const (
 	warp = 32
 	// A mechanism up to the first size gets a thread of its own for each system. Up to
 	// the second, such a thread is still given unrolled code.
-	loneSpecies, loneRows         = 14, 50
+	threadSpecies, threadRows     = 14, 50
 	unrolledSpecies, unrolledRows = 24, 160
 
 	registersPerMultiprocessor = 1 << 16
 	// reservedShared is what the driver takes from each block's shared memory.
 	reservedShared = 1024
+	// minShared is the least of it that is worth using.
+	minShared = 2048
+	// sharedBesideCache is the most that a block takes when the matrix is in device memory. The
+	// rest of the multiprocessor's memory is then its cache, which serves the elimination better.
+	sharedBesideCache = 100 << 10
 )
 
-// longestTail is, by team, the largest dense inverse whose tiles fit in registers.
-var longestTail = map[int]int{1: 0, 32: 32, 64: 64, 128: 96, 256: 128}
+// maxTail is, by team, the largest dense inverse whose tiles fit in registers.
+var maxTail = map[int]int{1: 0, 32: 32, 64: 64, 128: 96, 256: 128}
 
 // Teams lists the numbers of threads that can share a system.
-func Teams() []int { return slices.Sorted(maps.Keys(longestTail)) }
+func Teams() []int { return slices.Sorted(maps.Keys(maxTail)) }
 
 // layout is how a system is spread over threads.
 type layout struct {
@@ -37,24 +42,24 @@ type layout struct {
 }
 
 // newLayout chooses the team by the mechanism's size, unless one is given.
-func newLayout(t *kinetics.Tables, driven bool, team int) layout {
-	l := layout{team: team, unknowns: t.StateSize(driven) + 1}
+func newLayout(t *kinetics.Tables, hasClock bool, team int) layout {
+	l := layout{team: team, unknowns: t.StateSize(hasClock) + 1}
 	if team == 0 {
 		l.team = bestTeam(t, l.unknowns)
 	}
 	l.unrolled = l.team == 1 && t.Species <= unrolledSpecies && len(t.Rows) <= unrolledRows
-	l.tail = min(l.unknowns, longestTail[l.team])
+	l.tail = min(l.unknowns, maxTail[l.team])
 	return l
 }
 
 func bestTeam(t *kinetics.Tables, unknowns int) int {
-	if t.Species <= loneSpecies && len(t.Rows) <= loneRows {
+	if t.Species <= threadSpecies && len(t.Rows) <= threadRows {
 		return 1
 	}
 	teams := Teams()
 	for _, team := range teams {
 		// A short head costs less than a larger team.
-		if 4*unknowns <= 5*longestTail[team] {
+		if 4*unknowns <= 5*maxTail[team] {
 			return team
 		}
 	}
@@ -83,9 +88,10 @@ func (p *plan) teams(blocks int) int { return blocks * p.block() / p.team }
 
 // placement is where the solver memory lives, and how many blocks can then be resident.
 type placement struct {
-	sharedBytes int // of a block; 0 if its solver memory is in device memory
-	resident    int
-	near        near
+	memory                   workspace
+	sharedBytes, deviceBytes int // of a block, and of a team
+	resident                 int
+	onChip                   onChip
 }
 
 // hasTensorCores reports whether a device multiplies matrices of doubles faster than numbers.
@@ -96,10 +102,10 @@ func hasTensorCores(device cuda.Properties) bool {
 
 func (p *plan) place(device cuda.Properties) placement {
 	if p.unrolled {
-		n := p.fitNear(device.SharedPerBlock / 8 / p.block())
-		return placement{8 * n.doubles * p.block(), 1, n} // whose threads take all the registers
+		n := p.fitOnChip(device.SharedPerBlock / 8 / p.block())
+		// A block's threads take all the registers.
+		return placement{memory: p.layOutMemory(0), sharedBytes: 8 * n.doubles * p.block(), resident: 1, onChip: n}
 	}
-	solverBytes := p.memory.bytes()
 	registers := 128
 	if rows, columns := p.tile(); p.tail > 0 {
 		registers = min(4*rows*columns+100, 256)
@@ -107,11 +113,15 @@ func (p *plan) place(device cuda.Properties) placement {
 	// Each of a multiprocessor's four schedulers has its own registers.
 	warps := 4 * (registersPerMultiprocessor / 4 / (registers * warp))
 	resident := max(warps*warp/p.block(), 1)
-	fitting := device.SharedPerMultiprocessor / (solverBytes + reservedShared)
-	if p.team == 1 || solverBytes > device.SharedPerBlock || 3*fitting < resident {
-		return placement{resident: resident}
+	room := min(device.SharedPerBlock, device.SharedPerMultiprocessor/resident-reservedShared)
+	if p.team == 1 || room < minShared {
+		room = 0
 	}
-	return placement{sharedBytes: solverBytes, resident: max(min(resident, fitting), 1)}
+	memory := p.layOutMemory(room / 8)
+	if !memory.isNear("invA") {
+		memory = p.layOutMemory(min(room, sharedBesideCache) / 8)
+	}
+	return placement{memory: memory, sharedBytes: 8 * memory.near, deviceBytes: 8 * (memory.doubles - memory.near), resident: resident}
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

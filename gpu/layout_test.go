@@ -7,17 +7,18 @@ import (
 
 	"github.com/exp4/exp4/internal/chemtest"
 	"github.com/exp4/exp4/internal/cuda/cudatest"
-	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 )
 
 // manySpecies is more than any team can hold a dense inverse of.
 const manySpecies = 140
 
-// expectCPU holds a result to that of the CPU, which takes nearly the same steps.
-func expectCPU(t *testing.T, s setup, got result, states job.States, dt float64) {
+// expectCPU holds a back end to the CPU, which takes nearly the same steps.
+func expectCPU(t *testing.T, s setup, b engine.Backend, states engine.Batch, dt float64) {
 	t.Helper()
-	want := advance(t, s.onCPU(), states, dt)
-	err, moved := chemtest.WeightedError(got.States, want.States), chemtest.WeightedError(states, want.States)
+	got, want := advance(t, b, states, dt), advance(t, s.onCPU(), states, dt)
+	err, moved := chemtest.WeightedError(got.Batch, want.Batch), chemtest.WeightedError(states, want.Batch)
 	if extra := len(got.Steps) - len(want.Steps); !(err <= 0.1) || moved < 1000 || max(extra, -extra) > 1 {
 		t.Errorf("%g tolerances from the CPU after moving by %g, in %d attempts for its %d", err, moved, len(got.Steps), len(want.Steps))
 	}
@@ -28,19 +29,11 @@ func TestEveryTeamAgreesWithTheCPU(t *testing.T) {
 	gri, cell := chemtest.Load(t, "gri30.yaml", ""), chemtest.Cells(t, "gri30").Slice(1, 2)
 	for _, team := range Teams() {
 		s := common(gri, team)
-		t.Run(fmt.Sprint(s.layoutKind(), team), func(t *testing.T) {
-			onEachDevice(t, func(t *testing.T, open opener) {
-				expectCPU(t, s, advance(t, s.on(open(t)), cell, dt), cell, dt)
-			})
-		})
+		onEachDevice(t, fmt.Sprint(s.layoutKind(), team), func(t *testing.T, open opener) { expectCPU(t, s, s.on(open(t)), cell, dt) })
 	}
-}
-
-func TestTeamWithoutTensorCoresAgreesWithTheCPU(t *testing.T) {
-	const dt = 1e-6
-	s, cell := common(chemtest.Load(t, "gri30.yaml", ""), 0), chemtest.Cells(t, "gri30").Slice(1, 2)
-	onEachDevice(t, func(t *testing.T, open opener) {
-		expectCPU(t, s, advance(t, s.on(&spy{Device: open(t), plain: true}), cell, dt), cell, dt)
+	onEachDevice(t, "without tensor cores", func(t *testing.T, open opener) {
+		s := common(gri, 0)
+		expectCPU(t, s, s.on(&spy{Device: open(t), plain: true}), cell, dt)
 	})
 }
 
@@ -50,12 +43,11 @@ func TestLargeMechanismRunsInDeviceMemory(t *testing.T) {
 	if kind := s.layoutKind(); kind != "sparse" {
 		t.Fatalf("the layout is %s", kind)
 	}
-	for _, s.settings.Method = range []job.Method{job.Exp4, job.Rodas4} {
-		onEachDevice(t, func(t *testing.T, open opener) {
+	for _, s.settings.Method = range engine.Methods {
+		onEachDevice(t, s.settings.Method.Name, func(t *testing.T, open opener) {
 			device := &spy{Device: open(t), noShared: true}
-			b := s.on(device)
-			squeeze{logCapacity: 7}.apply(b) // so that several teams of the emulator get a system
-			expectCPU(t, s, advance(t, b, states, dt), states, dt)
+			b := s.limited(limits{logCapacity: 7}, device) // so that several teams of the emulator get a system
+			expectCPU(t, s, b, states, dt)
 			if device.sharedBytes != 0 {
 				t.Errorf("the kernel has %d bytes of shared memory", device.sharedBytes)
 			}
@@ -69,7 +61,7 @@ func TestRequiredSolverSizeIsWhatTheKernelTouches(t *testing.T) {
 	const teams = 2
 	for name, c := range map[string]struct {
 		setup
-		states job.States
+		states engine.Batch
 		h      float64
 	}{
 		"h2o2": {hydrogen(t, 32), chemtest.Cells(t, "h2o2").Slice(1, 1+teams), 1e-8},
@@ -79,8 +71,7 @@ func TestRequiredSolverSizeIsWhatTheKernelTouches(t *testing.T) {
 			// No Krylov space meets this tolerance before it is full.
 			c.settings.RTol, c.settings.ATol, c.settings.FixedStep = 1e-100, 1e-100, c.h
 			run := func(device *spy) (r result, shared, allocated int) {
-				b := c.on(device)
-				squeeze{slice: 150_000}.apply(b) // each team parks its system after one step
+				b := c.limited(limits{slice: 150_000}, device) // each team parks its system after one step
 				r = advance(t, b, c.states, 2*c.h)
 				shared, allocations := cudatest.Touched(device.Device)
 				for _, touched := range allocations {
@@ -90,6 +81,8 @@ func TestRequiredSolverSizeIsWhatTheKernelTouches(t *testing.T) {
 			}
 			size, inShared := RequiredSolverSize(c.mechanism, c.team, false), &spy{Device: emulator(t)}
 			want, touched, _ := run(inShared)
+			// The packed factors are in device memory in both runs.
+			size -= 8 * 4 * newPlan(kinetics.New(c.mechanism), engine.Exp4, isobaric, c.team).factorPairs()
 			if spare := size - touched; inShared.sharedBytes != size || spare < 0 || spare > 8 {
 				t.Errorf("%d bytes of shared memory are stated, %d given and %d touched", size, inShared.sharedBytes, touched)
 			}
@@ -106,11 +99,13 @@ func TestRequiredSolverSizeIsWhatTheKernelTouches(t *testing.T) {
 	}
 }
 
-func TestRodas4NeedsNoMoreMemory(t *testing.T) {
-	s, device := hydrogen(t, 32), &spy{Device: emulator(t)}
-	s.settings.Method = job.Rodas4
-	advance(t, s.on(device), hydrogenCells(t, 1), briefStep)
-	if size := RequiredSolverSize(s.mechanism, s.team, false); device.sharedBytes == 0 || device.sharedBytes > size {
-		t.Errorf("it has %d bytes of shared memory, and %d are stated", device.sharedBytes, size)
+func TestNoMethodNeedsMoreMemory(t *testing.T) {
+	s := hydrogen(t, 32)
+	for _, s.settings.Method = range engine.Methods {
+		device := &spy{Device: emulator(t)}
+		advance(t, s.on(device), hydrogenCells(t, 1), briefStep)
+		if size := RequiredSolverSize(s.mechanism, s.team, false); device.sharedBytes == 0 || device.sharedBytes > size {
+			t.Errorf("%s has %d bytes of shared memory, and %d are stated", s.settings.Method.Name, device.sharedBytes, size)
+		}
 	}
 }

@@ -6,11 +6,13 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/exp4/exp4/internal/chemtest"
 	"github.com/exp4/exp4/internal/cuda"
-	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/engine"
 )
 
 // briefStep, in s, takes each hydrogen cell a few steps.
@@ -18,48 +20,51 @@ const briefStep = 2e-8
 
 func hydrogen(t *testing.T, team int) setup { return common(chemtest.Load(t, "h2o2.yaml", ""), team) }
 
-func hydrogenCells(t *testing.T, count int) job.States {
-	return chemtest.Pick(chemtest.Cells(t, "h2o2"), chemtest.Cycle(count, 5)...)
+func hydrogenCells(t *testing.T, count int) engine.Batch {
+	return chemtest.Cells(t, "h2o2").Select(chemtest.Cycle(count, 5)...)
 }
 
-func onLoneAndTeam(t *testing.T, test func(t *testing.T, open opener, s setup)) {
+func onThreadAndTeam(t *testing.T, test func(t *testing.T, open opener, s setup)) {
 	for _, team := range []int{1, 32} {
-		t.Run(fmt.Sprint("team", team), func(t *testing.T) {
-			onEachDevice(t, func(t *testing.T, open opener) { test(t, open, hydrogen(t, team)) })
-		})
+		onEachDevice(t, fmt.Sprint("team", team), func(t *testing.T, open opener) { test(t, open, hydrogen(t, team)) })
+	}
+}
+
+func expectFailure(t *testing.T, b engine.Backend, cells engine.Batch, cause string) {
+	j := engine.Job{Batch: cells, Until: 1e-10, Outcomes: make([]engine.Outcome, cells.Len())}
+	if err := b.Integrate(t.Context(), &j); err == nil || !strings.Contains(err.Error(), cause) {
+		t.Errorf("the error is %v, want one with %q", err, cause)
 	}
 }
 
 func TestLimitsChangeNoBit(t *testing.T) {
-	onLoneAndTeam(t, func(t *testing.T, open opener, s setup) {
+	onThreadAndTeam(t, func(t *testing.T, open opener, s setup) {
 		cells, roomy := hydrogenCells(t, 7), &spy{Device: open(t)}
 		want := advance(t, s.on(roomy), cells, briefStep)
-		for _, limit := range []squeeze{
+		for _, limit := range []limits{
 			{slice: 150_000}, {logCapacity: 1}, {logCapacity: 5}, {chunkBytes: 1}, {chunkBytes: 250},
 			{slice: 350_000, logCapacity: 4, chunkBytes: 400},
 		} {
 			device := &spy{Device: open(t)}
-			b := s.on(device)
-			limit.apply(b)
-			if got := advance(t, b, cells, briefStep); !reflect.DeepEqual(got, want) || device.launches <= roomy.launches {
+			if got := advance(t, s.limited(limit, device), cells, briefStep); !reflect.DeepEqual(got, want) || device.launches <= roomy.launches {
 				t.Errorf("%+v took %d launches for %d, and gave\n%+v, want\n%+v", limit, device.launches, roomy.launches, got, want)
 			}
 		}
 	})
 }
 
-func TestLoneThreadsNeedNoSharedMemory(t *testing.T) {
-	onEachDevice(t, func(t *testing.T, open opener) {
+func TestSingleThreadsNeedNoSharedMemory(t *testing.T) {
+	onEachDevice(t, "team1", func(t *testing.T, open opener) {
 		s, cells, small := hydrogen(t, 1), hydrogenCells(t, 7), &spy{Device: open(t), noShared: true}
 		got, want := advance(t, s.on(small), cells, briefStep), advance(t, s.on(open(t)), cells, briefStep)
-		if err := chemtest.WeightedError(got.States, want.States); !(err < 1e-3) || small.sharedBytes != 0 {
+		if err := chemtest.WeightedError(got.Batch, want.Batch); !(err < 1e-3) || small.sharedBytes != 0 {
 			t.Errorf("with %d bytes of it, the result is %g tolerances off", small.sharedBytes, err)
 		}
 	})
 }
 
 func TestLittleMemoryChangesNoBit(t *testing.T) {
-	onLoneAndTeam(t, func(t *testing.T, open opener, s setup) {
+	onThreadAndTeam(t, func(t *testing.T, open opener, s setup) {
 		cells, roomy := hydrogenCells(t, 70), &spy{Device: open(t)}
 		want := advance(t, s.on(roomy), cells, 1e-10)
 		small := &spy{Device: open(t), free: roomy.allocated}
@@ -70,43 +75,43 @@ func TestLittleMemoryChangesNoBit(t *testing.T) {
 				t.Errorf("the result differs, after %d launches in %d of %d bytes", small.launches, small.allocated, small.free)
 			}
 		}
-		j := job.Job{States: cells, Until: 1, Outcomes: make([]job.Outcome, cells.Len())}
-		if err := s.on(&spy{Device: open(t), free: 500}).Integrate(t.Context(), &j); err == nil || !strings.Contains(err.Error(), "memory") {
-			t.Errorf("with no room for one system, the error is %v", err)
-		}
+		expectFailure(t, s.on(&spy{Device: open(t), free: 500}), cells, "memory") // it has no room for one system
 	})
-}
-
-// filling is a number of systems that takes a device several portions.
-func filling(device cuda.Device, s setup) int {
-	count := 7 * device.Properties().Multiprocessors * 16
-	if s.team == 1 {
-		count *= 16
-	}
-	return count
 }
 
 // Systems of a few steps are parked whenever a portion runs out.
 func TestPortionsAndDevicesChangeNoBit(t *testing.T) {
 	const dt = 1e-10
-	onLoneAndTeam(t, func(t *testing.T, open opener, s setup) {
+	onThreadAndTeam(t, func(t *testing.T, open opener, s setup) {
 		few := advance(t, s.on(open(t)), hydrogenCells(t, 5), dt)
 		for _, count := range []int{1, 2} {
 			var devices []cuda.Device
 			for range count {
 				devices = append(devices, &spy{Device: open(t)})
 			}
-			b, systems := s.on(devices...), filling(devices[0], s)
-			squeeze{systemsPerTeam: 1}.apply(b)
-			advance(t, b, hydrogenCells(t, 5), dt) // so that no worker is still loading its kernel
+			// This many systems take a device several portions.
+			b, systems := s.limited(limits{systemsPerTeam: 1}, devices...), 7*16*devices[0].Properties().Multiprocessors
+			if s.team == 1 {
+				systems *= 16
+			}
+			// Which device takes a chunk is up to the scheduler, so each waits until all have one.
+			var idle sync.WaitGroup
+			var launches atomic.Int32
+			idle.Add(count)
+			for _, device := range devices {
+				start := sync.OnceFunc(idle.Done)
+				device.(*spy).onLaunch = func() {
+					launches.Add(1)
+					start()
+					idle.Wait()
+				}
+			}
 			got := advance(t, b, hydrogenCells(t, systems), dt)
-			if !reflect.DeepEqual(got.States, chemtest.Pick(few.States, chemtest.Cycle(systems, 5)...)) || got.Worst != few.Worst {
+			if !reflect.DeepEqual(got.Batch, few.Select(chemtest.Cycle(systems, 5)...)) {
 				t.Errorf("the results of %d devices differ", count)
 			}
-			for i, device := range devices {
-				if launches := device.(*spy).launches; launches < 5-count {
-					t.Errorf("device %d of %d made only %d launches", i+1, count, launches)
-				}
+			if int(launches.Load()) < 3*count {
+				t.Errorf("%d devices made only %d launches", count, launches.Load())
 			}
 		}
 	})
@@ -117,47 +122,42 @@ func TestOneFailingDeviceFailsTheJob(t *testing.T) {
 		func(*cuda.Source) error { return errors.New("broken") }, func(*cuda.Source) error { panic("broken") },
 	} {
 		b := hydrogen(t, 32).on(emulator(t), &spy{Device: emulator(t), onLoad: onLoad})
-		j := job.Job{States: hydrogenCells(t, 9), Until: 1e-10, Outcomes: make([]job.Outcome, 9)}
-		if err := b.Integrate(t.Context(), &j); err == nil || !strings.Contains(err.Error(), "broken") {
-			t.Errorf("the error is %v", err)
-		}
+		expectFailure(t, b, hydrogenCells(t, 9), "broken")
 	}
 }
 
 // The counts lie around a warp and a block, and past what the emulator has resident.
 func TestPaddingNeverShows(t *testing.T) {
-	onLoneAndTeam(t, func(t *testing.T, open opener, s setup) {
+	onThreadAndTeam(t, func(t *testing.T, open opener, s setup) {
 		b := s.on(open(t))
 		want := advance(t, b, hydrogenCells(t, 5), 1e-11)
 		for _, count := range []int{1, 33, 64, 65, 131, 2} {
 			got := advance(t, b, hydrogenCells(t, count), 1e-11)
-			if !reflect.DeepEqual(got.States, chemtest.Pick(want.States, chemtest.Cycle(count, 5)...)) || count > 5 && got.Worst != want.Worst {
+			if !reflect.DeepEqual(got.Batch, want.Select(chemtest.Cycle(count, 5)...)) {
 				t.Errorf("a batch of %d differs", count)
 			}
 		}
 	})
 }
 
-func TestFullArcBufferLosesNoStep(t *testing.T) {
-	onLoneAndTeam(t, func(t *testing.T, open opener, s setup) {
-		follow := func(limit squeeze) (arcs [][]float64) {
-			b := s.on(open(t))
-			limit.apply(b)
-			j := job.Job{States: hydrogenCells(t, 2).Slice(1, 2), Until: 10 * briefStep, Outcomes: make([]job.Outcome, 1)}
-			j.OnArc = func(a job.Arc) error {
-				arcs = append(arcs, slices.Concat([]float64{a.Start, a.H, a.End}, slices.Concat(a.Cubic[:]...), a.Last))
+func TestFullInterpolantBufferLosesNoStep(t *testing.T) {
+	onThreadAndTeam(t, func(t *testing.T, open opener, s setup) {
+		follow := func(limit limits) (interpolants [][]float64) {
+			j := engine.Job{Batch: hydrogenCells(t, 2).Slice(1, 2), Until: 10 * briefStep, Outcomes: make([]engine.Outcome, 1)}
+			j.OnInterpolant = func(a engine.Interpolant) error {
+				interpolants = append(interpolants, slices.Concat([]float64{a.Start, a.H, a.End}, slices.Concat(a.Coefficients...), a.Last))
 				return nil
 			}
-			chemtest.Must(t, b.Integrate(t.Context(), &j))
-			if steps := int(j.Outcomes[0].Steps); len(arcs) != steps || steps < 7 {
-				t.Errorf("%+v gave %d arcs of %d steps", limit, len(arcs), steps)
+			chemtest.Must(t, s.limited(limit, open(t)).Integrate(t.Context(), &j))
+			if steps := int(j.Outcomes[0].Steps); len(interpolants) != steps || steps < 7 {
+				t.Errorf("%+v gave %d interpolants of %d steps", limit, len(interpolants), steps)
 			}
-			return arcs
+			return interpolants
 		}
-		want := follow(squeeze{})
-		for _, limit := range []squeeze{{arcCapacity: 1}, {arcCapacity: 3, slice: 250_000}} {
+		want := follow(limits{})
+		for _, limit := range []limits{{interpolantCapacity: 1}, {interpolantCapacity: 3, slice: 250_000}} {
 			if !reflect.DeepEqual(follow(limit), want) {
-				t.Errorf("%+v changes the arcs", limit)
+				t.Errorf("%+v changes the interpolants", limit)
 			}
 		}
 	})

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 )
 
 // matrix places the Jacobian's entries in invA: first the diagonal and the border,

@@ -19,14 +19,6 @@ func forAll[T any](address *cuda.Pointer, values []T) buffer {
 	return buffer{address: address, bytes: len(bytesOf(values)), whole: bytesOf(values)}
 }
 
-func input[T any](address *cuda.Pointer, values []T) buffer {
-	return buffer{address: address, bytes: len(bytesOf(values)), in: bytesOf(values)}
-}
-
-func output[T any](address *cuda.Pointer, values []T) buffer {
-	return buffer{address: address, bytes: len(bytesOf(values)), out: bytesOf(values)}
-}
-
 func totalBytes(buffers []buffer) (total int) {
 	for _, b := range buffers {
 		total += ceilDiv(b.bytes, alignment) * alignment
@@ -99,6 +91,15 @@ func (p placed) upload(from, to int) error {
 		}
 	}
 	return nil
+}
+
+// clearOutputs takes their page faults now, and not in the driver, where copies wait their turn.
+func (p placed) clearOutputs(from, to int) {
+	for _, b := range p.buffers {
+		if width := len(b.out) / p.systems; b.in == nil {
+			clear(b.out[from*width : to*width])
+		}
+	}
 }
 
 // download copies their output.

@@ -1,46 +1,72 @@
 package gpu
 
 import (
-	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 	"github.com/exp4/exp4/mechanism"
 )
 
-// plan is all that follows from a mechanism and a layout, on any device.
+// plan is all that follows from a mechanism, a method, a reactor and a layout, on any device.
 type plan struct {
 	layout
-	method job.Method
-	tables *kinetics.Tables
-	matrix *matrix
-	memory workspace
+	method  *engine.Method
+	reactor engine.Reactor
+	tables  *kinetics.Tables
+	matrix  *matrix
 
+	// Short sums are gathers, whose loops are inlined. A gather without rounds leaves its sums to a stream.
 	net, jacobian gather
-	// The stages of a sparse factorisation are followed by those of its two substitutions.
-	sweeps                      sweeps
-	forwardStage, backwardStage int
+	streams       streams
+	// solveSlices counts the slices of the two substitutions, which come first.
+	solveSlices int
+	// An unrolled kernel has the stages of the factorisation and of the substitutions instead.
+	factorisation, forward, backward []stage
 }
 
-func newPlan(t *kinetics.Tables, s job.Settings, team int) *plan {
-	p := &plan{layout: newLayout(t, s.Driven, team), method: s.Method, tables: t}
-	p.matrix = newMatrix(t, t.NewJacobian(s.Driven), p.tail)
+var isobaric = engine.Reactor{engine.ConstantPressure, engine.EnergyEquation}
+
+func newPlan(t *kinetics.Tables, method *engine.Method, reactor engine.Reactor, team int) *plan {
+	p := &plan{layout: newLayout(t, reactor.HasClock(), team), method: method, reactor: reactor, tables: t}
+	p.matrix = newMatrix(t, t.NewJacobian(reactor.HasClock()), p.tail)
 	net := netProduction(t)
 	if p.unrolled {
 		net = transpose(net, len(t.Rows))
 	}
-	p.net, p.jacobian = newGather(net, p.team), newGather(p.matrix.assembly(p.unrolled), p.team)
-	p.sweeps = sweeps{gather{team: p.team}, []int32{0}}
 	if m := p.matrix; !p.dense() {
-		p.forwardStage = p.sweeps.add(m.factorisation(), m.entries)
-		p.backwardStage = p.sweeps.add(m.forwardSubstitution(), m.entries)
-		p.sweeps.add(m.backwardSubstitution(), m.entries)
+		p.factorisation, p.forward, p.backward = m.factorisation(), m.forwardSubstitution(), m.backwardSubstitution()
 	}
-	p.memory = p.carve()
+	p.streams.team = p.team
+	if !p.unrolled { // in the order of Program in stream.cuh
+		zero := int32(p.matrix.entries)
+		p.streams.add(p.forward, zero, 1)
+		p.streams.add(p.backward, zero, 1)
+		p.solveSlices = len(p.streams.slices)
+		p.streams.add(p.factorisation, zero, 1)
+	}
+	p.net, p.jacobian = p.gatherOrStream(net), p.gatherOrStream(p.matrix.assembly(p.unrolled))
 	return p
 }
 
-// RequiredSolverSize is the size in bytes of the one allocation from which a system
-// in flight gets its solver memory: Vm, Hm, phiHm, k1 to k7, invA and the rest. Rodas4
-// needs no more. The mechanism must be valid, and team one of Teams or 0, as in exp4.Options.
+// gatherOrStream adds a program to the streams, which is empty if the sums are few enough to be inlined.
+func (p *plan) gatherOrStream(sums []sum) gather {
+	if p.unrolled {
+		return newGather(sums, p.team)
+	}
+	if g := newShortGather(sums, p.team); len(g.rounds) > 0 {
+		p.streams.add(nil, 0, 0)
+		return g
+	}
+	p.streams.addSums(sums)
+	return gather{team: p.team}
+}
+
+// RequiredSolverSize is the size in bytes of the solver memory of a system in flight, as
+// one allocation in device memory: Vm, Hm, phiHm, k1 to k7, invA and the rest. The other
+// methods need no more. The mechanism must be valid, and team one of Teams or 0, as in exp4.Options.
 func RequiredSolverSize(m *mechanism.Mechanism, team int, drivenVolume bool) int {
-	return newPlan(kinetics.New(m), job.Settings{Driven: drivenVolume}, team).memory.bytes()
+	reactor := isobaric
+	if drivenVolume {
+		reactor = engine.Reactor{engine.DrivenVolume, engine.EnergyEquation}
+	}
+	return 8 * newPlan(kinetics.New(m), engine.Exp4, reactor, team).layOutMemory(0).doubles
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"sync"
 
-	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/engine"
 )
 
 // queue deals a job out to the workers, in chunks.
 type queue struct {
-	*job.Job
+	*engine.Job
 	workers int
 
 	dealing sync.Mutex
@@ -31,18 +31,7 @@ func (q *queue) take(fill, most int) (first, count int) {
 }
 
 // inChunks has every worker serve one queue. The first error stops them all.
-func (b *backend) inChunks(ctx context.Context, v variant, j *job.Job, work func(context.Context, *chunk) error) error {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
+func (b *backend) inChunks(ctx context.Context, v variant, j *engine.Job, work func(*chunk, context.Context) error) error {
 	q := &queue{Job: j, workers: min(len(b.workers), j.Len())}
-	var group sync.WaitGroup
-	for _, w := range b.workers[:q.workers] {
-		group.Go(func() {
-			if err := job.Guarded(func() error { return w.serve(ctx, v, q, work) }); err != nil {
-				stop(err)
-			}
-		})
-	}
-	group.Wait()
-	return context.Cause(ctx)
+	return engine.RunWorkers(ctx, q.workers, func(ctx context.Context, i int) error { return b.workers[i].serve(ctx, v, q, work) })
 }

@@ -1,7 +1,7 @@
 package gpu
 
 import (
-	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 	"github.com/exp4/exp4/mechanism"
 )
 
@@ -13,8 +13,13 @@ func pressureRows(t *kinetics.Tables) (count int) {
 	return count
 }
 
-// pairsAtOnce is how many pairs a lane takes together.
-const pairsAtOnce = 3
+// pairsAtOnce is how many pairs a lane takes together. The tables of a large mechanism are further away.
+func (p *plan) pairsAtOnce() int {
+	if p.team < 256 {
+		return 3
+	}
+	return 5
+}
 
 // pair is its namesake in tables.cuh.
 type pair struct {
@@ -34,20 +39,22 @@ func firstPair(t *kinetics.Tables) int {
 	return first
 }
 
-// pairsEnd is the end of the rows that warps of some width write for the pairs.
-func pairsEnd(t *kinetics.Tables, width int) int {
-	first, group := firstPair(t), pairsAtOnce*width
+// pairsEnd is the end of the rows that the warps write for the pairs.
+func (p *plan) pairsEnd() int {
+	t, width := p.tables, p.streams.width()
+	first, group := firstPair(t), p.pairsAtOnce()*width
 	lastGroup := first + (len(t.Rows)-first-1)/group*group
 	return min(lastGroup+width, len(t.Rows)) + group - width
 }
 
 // pairTable ends with spare entries, which a lane may read but does not use.
-func pairTable(t *kinetics.Tables) (pairs []pair) {
+func (p *plan) pairTable() (pairs []pair) {
+	t := p.tables
 	word := func(slots [kinetics.Slots]uint16) uint32 { return uint32(slots[1])<<16 | uint32(slots[0]) }
 	for _, row := range t.Rows[firstPair(t):] {
 		pairs = append(pairs, pair{row.Rate, word(row.Reactants), word(row.Products)})
 	}
-	return append(pairs, make([]pair, pairsAtOnce*warp)...)
+	return append(pairs, make([]pair, p.pairsAtOnce()*warp)...)
 }
 
 // rowSource is its namesake in tables.cuh.
@@ -95,6 +102,19 @@ func fitTables(t *kinetics.Tables) (fits []kinetics.Fit, limits []float64) {
 		}
 	}
 	return fits, limits
+}
+
+// fitJumps has, in the order of fitTables, the jumps of a species' h/R at all the joints below each fit.
+func fitJumps(t *kinetics.Tables) []float64 {
+	jumps := make([]float64, len(t.Fits))
+	for _, joint := range t.Joints {
+		for i := range t.FitsPerSpecies {
+			if joint.T < t.Fits[joint.Species*t.FitsPerSpecies+i].TMax {
+				jumps[i*t.Species+joint.Species] += joint.Jump
+			}
+		}
+	}
+	return jumps
 }
 
 func inverseWeights(t *kinetics.Tables) (inverses []float64) {

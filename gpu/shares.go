@@ -3,7 +3,7 @@ package gpu
 import (
 	"slices"
 
-	"github.com/exp4/exp4/internal/kinetics"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 )
 
 // loads is the work that each warp of a team has been given.
@@ -45,13 +45,14 @@ func (l loads) share(first, end, cost, atOnce int) []int32 {
 }
 
 // rowShares shares the plain rows among the warps, for evaluations with derivatives and without.
-func rowShares(t *kinetics.Tables, team int) []table {
-	with := extraLoads(t, team)
+func (p *plan) rowShares() []table {
+	t := p.tables
+	with := extraLoads(t, p.team)
 	triples := with.share(len(t.Extras), firstPair(t), plainCost, 1)
 	without := loads{slices.Clone(with.work), with.width}
 	return []table{
 		newTable("int", "first_triples", triples).in(inConstantMemory),
 		newTable("int", "first_derived_pairs", with.share(firstPair(t), len(t.Rows), derivedPairCost, 1)).in(inConstantMemory),
-		newTable("int", "first_pairs", without.share(firstPair(t), len(t.Rows), pairCost, pairsAtOnce)).in(inConstantMemory),
+		newTable("int", "first_pairs", without.share(firstPair(t), len(t.Rows), pairCost, p.pairsAtOnce())).in(inConstantMemory),
 	}
 }

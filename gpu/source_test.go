@@ -12,8 +12,8 @@ import (
 	"github.com/exp4/exp4/internal/chemtest"
 	"github.com/exp4/exp4/internal/cuda"
 	"github.com/exp4/exp4/internal/cuda/cudatest"
-	"github.com/exp4/exp4/internal/ignition"
-	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/ignition"
 	"github.com/exp4/exp4/mechanism"
 )
 
@@ -30,7 +30,7 @@ func (d datasheet) Properties() cuda.Properties {
 	}
 }
 
-// sources gives what a back end would compile for rates, and for ignitions.
+// sources gives what a back end would compile for rates, and for a job with every observer.
 func (s setup) sources(t *testing.T, architecture int) (sources []cuda.Source) {
 	seen := errors.New("seen")
 	b := s.on(&spy{Device: datasheet{architecture: architecture}, onLoad: func(src *cuda.Source) error {
@@ -38,9 +38,10 @@ func (s setup) sources(t *testing.T, architecture int) (sources []cuda.Source) {
 		return seen
 	}})
 	states := chemtest.DenseStates(len(s.mechanism.Species))
+	states.Durations = make([]float64, states.Len())
 	for _, err := range []error{
-		b.ProductionRates(t.Context(), states, nil),
-		b.Integrate(t.Context(), &job.Job{States: states, Event: ignition.Event{Kind: ignition.MaxSlope}}),
+		b.Evaluate(t.Context(), &engine.Job{Batch: states}),
+		b.Integrate(t.Context(), &engine.Job{Batch: states, Events: make([]ignition.EventResult, states.Len()), SampleTimes: []float64{1}}),
 	} {
 		if !errors.Is(err, seen) {
 			t.Fatalf("the error is %v", err)
@@ -98,15 +99,15 @@ func TestCompileWithNVRTC(t *testing.T) {
 	}
 	architectures, err := cuda.Architectures()
 	cudatest.Need(t, "NVRTC", err)
-	reactors := chemtest.Reactors()
-	rodas4 := reactors[1].Settings
-	rodas4.Method = job.Rodas4
-	for kind, s := range map[string]setup{
-		"dense":    {chemtest.AllForms(), reactors[2].Settings, 32},
-		"sparse":   {chemtest.Web(manySpecies), reactors[0].Settings, 0},
-		"lone":     {chemtest.Web(30), rodas4, 1},
-		"unrolled": {tiny(), reactors[0].Settings, 1},
-	} {
+	setups := map[string]setup{
+		"dense":    {chemtest.AllForms(), reactorWith(t, engine.Exp4, engine.DrivenVolume, engine.Sources), 32},
+		"sparse":   {chemtest.Web(manySpecies), reactorWith(t, engine.Exp4, engine.TemperatureProfile), 0},
+		"thread":   {chemtest.Web(30), reactorWith(t, engine.Rodas4, engine.Inflow, engine.Isothermal), 1},
+		"unrolled": {tiny(), reactorWith(t, engine.Exp4, engine.ConstantVolume), 1},
+	}
+	var compiled engine.Reactor
+	for kind, s := range setups {
+		compiled = append(compiled, s.settings.Reactor...)
 		t.Run(kind, func(t *testing.T) {
 			if s.layoutKind() != kind {
 				t.Fatalf("the layout is %s", s.layoutKind())
@@ -114,11 +115,21 @@ func TestCompileWithNVRTC(t *testing.T) {
 			expectCompiles(t, s, 90)
 		})
 	}
+	for _, reactor := range chemtest.Reactors() {
+		if !hasAll(compiled, reactor.Reactor) {
+			t.Errorf("a term of %s is never compiled", reactor.Name)
+		}
+	}
 	architectures = slices.DeleteFunc(slices.Clone(architectures), func(a int) bool { return a < 70 || a > 120 })
 	for _, architecture := range []int{slices.Min(architectures), 80, 100, slices.Max(architectures)} {
-		if !slices.Contains(architectures, architecture) {
-			continue
+		if slices.Contains(architectures, architecture) {
+			expectCompiles(t, common(tiny(), 64), architecture)
+			for _, source := range []func() (cuda.Source, error){residentSource, compactSource} {
+				src, err := source()
+				chemtest.Must(t, err)
+				_, err = cuda.Compile(src, architecture/10, architecture%10)
+				chemtest.Must(t, err)
+			}
 		}
-		t.Run(fmt.Sprint("sm_", architecture), func(t *testing.T) { expectCompiles(t, common(tiny(), 64), architecture) })
 	}
 }

@@ -13,7 +13,8 @@ type spy struct {
 	plain    bool // it has no tensor cores for doubles
 	free     int  // if positive, all the memory that it has
 	// onLoad may change a source, or refuse it.
-	onLoad func(*cuda.Source) error
+	onLoad   func(*cuda.Source) error
+	onLaunch func()
 
 	counting                         sync.Mutex
 	module                           cuda.Module
@@ -74,5 +75,8 @@ func (k spiedKernel) Run(blocks int) error {
 	k.spy.counting.Lock()
 	k.spy.launches++
 	k.spy.counting.Unlock()
+	if k.spy.onLaunch != nil {
+		k.spy.onLaunch()
+	}
 	return k.Kernel.Run(blocks)
 }

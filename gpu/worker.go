@@ -3,9 +3,10 @@ package gpu
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/exp4/exp4/internal/cuda"
-	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/engine"
 )
 
 // worker is a back end's part of one device.
@@ -14,6 +15,8 @@ type worker struct {
 	device  cuda.Device
 	kernels map[variant]*loading
 	memory  arena
+	// resident is nil until a job is in the device's memory.
+	resident *residentKernels
 }
 
 // loading is a kernel that may still be compiling.
@@ -47,8 +50,8 @@ func (w *worker) load(ctx context.Context, v variant) (*kernel, error) {
 		w.kernels[v] = l
 		go func() {
 			defer close(l.done)
-			l.err = job.Guarded(func() (err error) {
-				l.kernel, err = loadKernel(w.device, w.plan(), v)
+			l.err = engine.Guarded(func() (err error) {
+				l.kernel, err = loadKernel(w.device, v)
 				return err
 			})
 		}()
@@ -62,38 +65,43 @@ func (w *worker) load(ctx context.Context, v variant) (*kernel, error) {
 }
 
 // serve works on chunks from the queue until it is empty.
-func (w *worker) serve(ctx context.Context, v variant, q *queue, work func(context.Context, *chunk) error) error {
+func (w *worker) serve(ctx context.Context, v variant, q *queue, work func(*chunk, context.Context) error) error {
 	k, err := w.load(ctx, v)
 	if err != nil {
 		return err
 	}
-	most, err := w.capacity(k, q.Job)
+	most, err := w.capacity(q.Len(), func(count int) *chunk { return w.hostChunk(k, q.Slice(0, count)) })
 	for err == nil && ctx.Err() == nil {
 		first, count := q.take(w.fill(k), most)
 		if count == 0 {
 			break
 		}
-		err = work(ctx, w.newChunk(k, q.Job, first, count))
+		err = work(w.hostChunk(k, q.Slice(first, first+count)), ctx)
 	}
 	return err
 }
 
 // fill is a number of systems that gives each resident team a few.
 func (w *worker) fill(k *kernel) int {
-	return w.limits.systemsPerTeam * w.plan().teams(k.residentBlocks)
+	return w.limits.systemsPerTeam * k.teams(k.residentBlocks)
 }
 
-// capacity is the number of a job's systems that the device can hold at once.
-func (w *worker) capacity(k *kernel, j *job.Job) (int, error) {
-	room, err := w.memory.room()
-	if err != nil {
-		return 0, err
-	}
-	bytesPerSystem := 8 * (len(j.Y) + len(j.Scaling.Rows)) / j.Len()
-	for count := min(j.Len(), max(w.limits.chunkBytes/bytesPerSystem, 1)); count > 0; count /= 2 {
-		if totalBytes(w.newChunk(k, j, 0, count).buffers()) <= room {
+// capacity is the number of some systems that the device can hold at once.
+func (w *worker) capacity(systems int, chunkOf func(count int) *chunk) (int, error) {
+	room := sync.OnceValues(w.memory.room) // the driver is slow to say, so it is asked only if the arena must grow
+	for count := systems; count > 0; count /= 2 {
+		c := chunkOf(count)
+		if count > 1 && totalBytes(c.columnBuffers) > w.limits.chunkBytes {
+			continue
+		}
+		bytes := totalBytes(c.buffers())
+		if bytes <= w.memory.bytes {
 			return count, nil
 		}
+		if most, err := room(); err != nil || bytes <= most {
+			return count, err
+		}
 	}
-	return 0, fmt.Errorf("the GPU's free memory, %d MB of it usable, is too little for one system", room>>20)
+	most, _ := room()
+	return 0, fmt.Errorf("the GPU's free memory, %d MB of it usable, is too little for one system", most>>20)
 }

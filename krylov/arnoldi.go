@@ -8,22 +8,25 @@ package krylov
 import (
 	"math"
 
-	"github.com/exp4/exp4/internal/lanes"
-	"github.com/exp4/exp4/internal/phi"
+	"github.com/exp4/exp4/internal/cpu/lanes"
+	"github.com/exp4/exp4/internal/engine/phi"
 )
 
 type vec = lanes.Vec
+
+// Operator sets dst = factor·B src in each lane. It may use one more entry of dst, beyond its length.
+type Operator func(dst, src []vec, factor *vec)
 
 // Space is a Krylov space in each lane, with B Vm[:m] = Vm[:m+1] Hm.
 type Space struct {
 	*lanes.Unit
 	*projection
-	operator *phi.Operator
-	poles    [3][phi.Poles]pole
-	probes   [phi.Probes]probe
-	limit    int
+	apply  Operator
+	poles  phi.Table
+	probes [phi.Probes]phi.Probe
+	limit  int
 
-	metric, errorMetric []vec // the operator's
+	metric, errorMetric []vec
 	vm                  [][]vec
 	largest             int
 }
@@ -51,12 +54,12 @@ type projection struct {
 
 type complexVec struct{ re, im vec }
 
-// NewSpace takes all the memory that a Space will need.
-func NewSpace(operator *phi.Operator) *Space {
-	n := len(operator.Metric)
-	s := &Space{Unit: operator.Unit, projection: new(projection), operator: operator, limit: min(n, phi.MaxSize)}
-	s.metric, s.errorMetric = operator.Metric, operator.ErrorMetric
-	s.setPoles()
+// NewSpace takes all the memory that a Space will need. metric weighs its inner product, and
+// errorMetric the squared norm of an error.
+func NewSpace(unit *lanes.Unit, operator Operator, metric, errorMetric []vec) *Space {
+	n := len(metric)
+	s := &Space{Unit: unit, projection: new(projection), apply: operator, limit: min(n, phi.MaxSize), metric: metric, errorMetric: errorMetric}
+	s.poles, s.probes = *phi.Approximant(), phi.GrowthProbes
 	for range s.limit + 1 {
 		s.vm = append(s.vm, make([]vec, n, n+1))
 	}
@@ -65,18 +68,15 @@ func NewSpace(operator *phi.Operator) *Space {
 
 // Build runs Arnoldi's process on b in each lane, until the error of
 // φ(thirds·hA/3) b is within tolerance and, if the space has room, within
-// relative times the size of B b. It reports the lanes that met the tolerance; a
+// relative times the size of B b, which may be infinite. It reports the lanes that met the tolerance; a
 // space of full size always does.
-func (s *Space) Build(b []vec, thirds int, tolerance vec, relative float64) (converged [lanes.Width]bool) {
-	if relative == 0 {
-		relative = math.Inf(1)
-	}
+func (s *Space) Build(b []vec, thirds int, tolerance, relative vec) (converged [lanes.Width]bool) {
 	s.begin(b)
 	for m := 1; s.growing(); m++ {
-		s.operator.Apply(s.vm[m], s.vm[m-1], &s.open)
+		s.apply(s.vm[m], s.vm[m-1], &s.open)
 		s.orthogonalise(m)
 		s.extend(m, &s.poles[thirds-1])
-		s.judge(m, &s.poles[thirds-1], &tolerance, relative, m < s.limit)
+		s.estimateError(m, &s.poles[thirds-1], &tolerance, &relative, m < s.limit)
 		s.largest = m
 	}
 	for l := range converged {

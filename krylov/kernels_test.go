@@ -5,9 +5,9 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/exp4/exp4/internal/lanes"
-	"github.com/exp4/exp4/internal/lanes/lanestest"
-	"github.com/exp4/exp4/internal/phi"
+	"github.com/exp4/exp4/internal/cpu/lanes"
+	"github.com/exp4/exp4/internal/cpu/lanes/lanestest"
+	"github.com/exp4/exp4/internal/engine/phi"
 )
 
 func positive(x []vec) []vec {
@@ -24,15 +24,18 @@ func TestKernelsMatchGo(t *testing.T) {
 	for name, call := range map[string]func(s *Space, m int){
 		"begin":         func(s *Space, _ int) { s.begin(s.vm[1]) },
 		"orthogonalise": func(s *Space, m int) { s.orthogonalise(m) },
-		"headroom":      func(s *Space, _ int) { s.beta = s.Headroom(8) },
+		"GrowthLimit":   func(s *Space, _ int) { s.beta = s.GrowthLimit(8) },
 		"mix":           func(s *Space, _ int) { s.mix(&[3]float64{0.5, -2, 1.25}) },
 		"sumPoles":      func(s *Space, m int) { s.sumPoles(s.phiHm[0][:m], &s.poles[m%3]) },
 		"image":         func(s *Space, m int) { s.image(s.mixed[:m]) },
 		"extend":        func(s *Space, m int) { s.extend(m, &s.poles[m%3]) },
-		"judge":         func(s *Space, m int) { s.judge(m, &s.poles[m%3], &s.mixed[0], 1e-3, m%4 != 0) },
+		"estimateError": func(s *Space, m int) {
+			relative := lanes.Splat(1e-3)
+			s.estimateError(m, &s.poles[m%3], &s.mixed[0], &relative, m%4 != 0)
+		},
 	} {
 		lanestest.Compare(t, name, func(source lanestest.Source) (func(), []*vec) {
-			s, m := NewSpace(&phi.Operator{Unit: new(lanes.Unit), Metric: positive(source.Vecs(n)), ErrorMetric: positive(source.Vecs(n))}), 1+source.IntN(phi.MaxSize)
+			s, m := NewSpace(new(lanes.Unit), nil, positive(source.Vecs(n)), positive(source.Vecs(n))), 1+source.IntN(phi.MaxSize)
 			s.largest = m
 			all := unsafe.Slice(&s.hm[0][0], unsafe.Sizeof(*s.projection)/unsafe.Sizeof(vec{}))
 			copy(all, source.Vecs(len(all)))

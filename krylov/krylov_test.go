@@ -1,15 +1,17 @@
 package krylov
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/exp4/exp4/internal/lanes"
-	"github.com/exp4/exp4/internal/phi"
+	"github.com/exp4/exp4/internal/cpu/lanes"
+	"github.com/exp4/exp4/internal/engine/phi"
 )
 
 // problem is φ(hA) b for one lane, with errors measured in the Euclidean norm.
@@ -59,26 +61,25 @@ type built struct {
 // build uses an inner product that is not the norm of the errors, as the solver does.
 func build(problems []problem, thirds int, tolerance, relative float64) built {
 	n, unit := len(problems[0].b), new(lanes.Unit)
-	operator := &phi.Operator{Unit: unit, Apply: func(dst, src []lanes.Vec, factor *lanes.Vec) {
+	operator := func(dst, src []lanes.Vec, factor *lanes.Vec) {
 		for l := range lanes.Width {
 			lanes.Insert(dst, l, problems[l%len(problems)].solve(lane(src, l)))
 		}
 		unit.ScaleTo(dst, *factor, dst)
-	}}
-	b := make([]lanes.Vec, n)
+	}
+	b, metric := make([]lanes.Vec, n), make([]lanes.Vec, n)
 	for i := range n {
-		operator.Metric = append(operator.Metric, lanes.Splat(float64(1+i%3)))
-		operator.ErrorMetric = append(operator.ErrorMetric, lanes.Splat(1))
+		metric[i] = lanes.Splat(float64(1 + i%3))
 		for l := range lanes.Width {
 			b[i][l] = problems[l%len(problems)].b[i]
 		}
 	}
-	s := NewSpace(operator)
-	return built{s, s.Build(b, thirds, lanes.Splat(tolerance), relative)}
+	s := NewSpace(unit, operator, metric, slices.Repeat([]lanes.Vec{lanes.Splat(1)}, n))
+	return built{s, s.Build(b, thirds, lanes.Splat(tolerance), lanes.Splat(cmp.Or(relative, math.Inf(1))))}
 }
 
 func (s built) product(l, thirds int) []float64 {
-	dst := make([]lanes.Vec, len(s.operator.Metric))
+	dst := make([]lanes.Vec, len(s.metric))
 	s.Phi(dst, thirds)
 	return lane(dst, l)
 }
@@ -133,7 +134,7 @@ func problems(n int, seed uint64) []problem {
 func TestArnoldiRelation(t *testing.T) {
 	all := problems(30, 1)
 	s := build(all, 3, 1e-6, 0)
-	metric := lane(s.operator.Metric, 0)
+	metric := lane(s.metric, 0)
 	for l, p := range all {
 		start := lane(s.vm[0], l)
 		if floats.Scale(s.beta[l], start); !floats.EqualApprox(start, p.b, 1e-14) {
@@ -271,7 +272,7 @@ func TestHeadroomGuardsGrowingModes(t *testing.T) {
 		}
 		all = append(all, p)
 	}
-	for l, room := range build(all, 3, 1e-6, phi.Relative).Headroom(most) {
+	for l, room := range build(all, 3, 1e-6, phi.Relative).GrowthLimit(most) {
 		switch growth := all[l].hA.At(0, 0); {
 		case growth > 2 && room != 0, growth < 2 && room < 1, growth < 0.3 && room != most, room*growth > 2:
 			t.Errorf("a mode at hλ = %g has a headroom of %g", growth, room)

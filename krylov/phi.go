@@ -1,36 +1,15 @@
 package krylov
 
 import (
-	"github.com/exp4/exp4/internal/lanes"
-	"github.com/exp4/exp4/internal/phi"
+	"github.com/exp4/exp4/internal/cpu/lanes"
+	"github.com/exp4/exp4/internal/engine/phi"
 )
-
-// pole is a phi.Pole in real numbers.
-type pole struct {
-	shift, weight number
-	errors        [phi.Samples]number
-}
-
-type number struct{ re, im float64 }
-
-func split(z complex128) number { return number{real(z), imag(z)} }
-
-func (s *Space) setPoles() {
-	for third, poles := range phi.Approximant() {
-		for j, p := range poles {
-			s.poles[third][j] = pole{split(p.Shift), split(p.Weight), [...]number{split(p.Error[0]), split(p.Error[1])}}
-		}
-	}
-	for i := range s.probes {
-		s.probes[i] = probe{phi.ProbeShift(i), phi.Headroom(i)}
-	}
-}
 
 // sumPolesGo sets y = β Σ Re weight·(Hm − σ)⁻¹ e₁. Hyman's method solves each system
 // by recurring upward from xₘ = 1 and then scaling by what the first row gives.
 //
 //lanes:kernel sumPoles
-func (s *Space) sumPolesGo(y []vec, poles *[phi.Poles]pole) {
+func (s *Space) sumPolesGo(y []vec, poles *[phi.Poles]phi.Pole) {
 	p := s.projection
 	for l := range lanes.Width {
 		var re, im [phi.Poles]float64
@@ -53,9 +32,9 @@ func (s *Space) sumPolesGo(y []vec, poles *[phi.Poles]pole) {
 	for l := range lanes.Width {
 		first := &p.series[len(y)]
 		for k := range phi.Poles {
-			re, im, weight := first[k].re[l], first[k].im[l], &poles[k].weight
+			re, im, weight := first[k].re[l], first[k].im[l], &poles[k].Weight
 			scale := p.beta[l] / (re*re + im*im)
-			first[k].re[l], first[k].im[l] = (weight.re*re+weight.im*im)*scale, (weight.im*re-weight.re*im)*scale
+			first[k].re[l], first[k].im[l] = (weight.Re*re+weight.Im*im)*scale, (weight.Im*re-weight.Re*im)*scale
 		}
 	}
 	for l := range lanes.Width {
@@ -77,12 +56,12 @@ func (s *Space) sumPolesGo(y []vec, poles *[phi.Poles]pole) {
 }
 
 // shift multiplies each pole's number, which is also in x, by σ − diagonal.
-func shift(re, im *[phi.Poles]float64, x *[phi.Poles]complexVec, poles *[phi.Poles]pole, diagonal *vec, l int) {
+func shift(re, im *[phi.Poles]float64, x *[phi.Poles]complexVec, poles *[phi.Poles]phi.Pole, diagonal *vec, l int) {
 	for k := range phi.Poles {
-		a := poles[k].shift.re - diagonal[l]
+		a := poles[k].Shift.Re - diagonal[l]
 		re[k] *= a
 		im[k] *= a
-		b := poles[k].shift.im
+		b := poles[k].Shift.Im
 		re[k] -= b * x[k].im[l]
 		im[k] += b * x[k].re[l]
 	}

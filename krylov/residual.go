@@ -3,8 +3,8 @@ package krylov
 import (
 	"math"
 
-	"github.com/exp4/exp4/internal/lanes"
-	"github.com/exp4/exp4/internal/phi"
+	"github.com/exp4/exp4/internal/cpu/lanes"
+	"github.com/exp4/exp4/internal/engine/phi"
 )
 
 // extendGo appends pₘ to the series of each pole σ. These are the characteristic
@@ -15,7 +15,7 @@ import (
 // The residual of (B − σ) x = b in the space of size m is β·reach·vₘ₊₁/pₘ.
 //
 //lanes:kernel extend
-func (s *Space) extendGo(m int, poles *[phi.Poles]pole) {
+func (s *Space) extendGo(m int, poles *[phi.Poles]phi.Pole) {
 	p := s.projection
 	column, newest, next := &p.monic[m-1], &p.series[m-1], &p.series[m]
 	for l := range lanes.Width {
@@ -33,22 +33,22 @@ func (s *Space) extendGo(m int, poles *[phi.Poles]pole) {
 	}
 }
 
-// judgeGo estimates the error in the space of size m, and closes the lanes that are
+// estimateErrorGo estimates the error in the space of size m, and closes the lanes that are
 // content or have no room. The error is a known function of A times β Vm[m], and the
 // largest of a few values of that function stands for it. A NaN closes its lane.
 //
-//lanes:kernel judge
-func (s *Space) judgeGo(m int, poles *[phi.Poles]pole, tolerance *vec, relative float64, room bool) {
+//lanes:kernel estimateError
+func (s *Space) estimateErrorGo(m int, poles *[phi.Poles]phi.Pole, tolerance, relative *vec, room bool) {
 	p := s.projection
 	var first, second vec
 	newest := &p.series[m]
 	for k := range phi.Poles {
-		rest, e := &newest[k], &poles[k].errors
+		rest, e := &newest[k], &poles[k].Error
 		for l := range lanes.Width {
 			re, im := rest.re[l], rest.im[l]
 			scale := 1 / (re*re + im*im)
-			first[l] += (e[0].re*re + e[0].im*im) * scale
-			second[l] += (e[1].re*re + e[1].im*im) * scale
+			first[l] += (e[0].Re*re + e[0].Im*im) * scale
+			second[l] += (e[1].Re*re + e[1].Im*im) * scale
 		}
 	}
 	subdiagonal, last, top := &p.hm[m-1][m], &p.last[m-1], &p.hm[0]
@@ -56,7 +56,7 @@ func (s *Space) judgeGo(m int, poles *[phi.Poles]pole, tolerance *vec, relative 
 		factor, closing := max(math.Abs(first[l]), math.Abs(second[l]))*p.reach[m-1][l], p.open[l]
 		err, share := p.beta[l]*factor*p.weight[l], factor*subdiagonal[l]
 		if room {
-			if err > tolerance[l] || share*share > relative*relative*(top[0][l]*top[0][l]+top[1][l]*top[1][l]) {
+			if err > tolerance[l] || share*share > relative[l]*relative[l]*(top[0][l]*top[0][l]+top[1][l]*top[1][l]) {
 				closing = 0
 			}
 		}
@@ -67,18 +67,12 @@ func (s *Space) judgeGo(m int, poles *[phi.Poles]pole, tolerance *vec, relative 
 	}
 }
 
-// Headroom is the factor by which h could grow, up to most, before the space
-// holds a mode that grows too fast for the approximant; 0 if it holds one already.
-// Such a mode shows as a change of sign in the characteristic polynomial.
-func (s *Space) Headroom(most float64) vec { return s.headroom(most) }
-
-// probe is a real shift, and the headroom of a space with a mode beyond it.
-type probe struct{ shift, headroom float64 }
-
-// headroomGo runs through extend's recurrence for the probes, the most lenient first.
+// growthLimitGo is the factor by which h could grow, up to most, before the space holds a mode that
+// grows too fast for the approximant; 0 if it holds one already. Such a mode shows as a change of sign
+// in the characteristic polynomial, so this runs through extend's recurrence for the probes, the most lenient first.
 //
-//lanes:kernel headroom
-func (s *Space) headroomGo(most float64) (room vec) {
+//lanes:kernel GrowthLimit
+func (s *Space) growthLimitGo(most float64) (room vec) {
 	p := s.projection
 	for l := range lanes.Width {
 		room[l] = most
@@ -92,7 +86,7 @@ func (s *Space) headroomGo(most float64) (room vec) {
 		for m := 0; m < s.largest; m++ {
 			series[m] = value
 			for l := range lanes.Width {
-				value[l] *= probe.shift
+				value[l] *= probe.Shift
 			}
 			column, last := p.monic[m][:m+1], &p.last[m]
 			for i := range column {
@@ -102,7 +96,7 @@ func (s *Space) headroomGo(most float64) (room vec) {
 			}
 			for l := range lanes.Width {
 				if last[l] != 0 && value[l] < 0 {
-					room[l] = probe.headroom
+					room[l] = probe.GrowthLimit
 				}
 			}
 		}

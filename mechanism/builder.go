@@ -1,7 +1,7 @@
 package mechanism
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 	"unicode"
 )
@@ -10,16 +10,35 @@ import (
 // rules that all formats share.
 type builder struct {
 	report
-	m                    Mechanism
-	elementIndex         map[string]int
-	speciesIndex         nameIndex
-	declaredAt           []place     // of each species
-	written              []asWritten // of each reaction
-	bytesRead, linesRead int
+	m            Mechanism
+	elementIndex map[string]int
+	speciesIndex nameIndex
+	declaredAt   []place    // of each species
+	equations    []equation // of each reaction
+	room         int        // the bytes that may still be read
+	linesRead    int
+	// duplicatesAdd is for a format that has no mark for them.
+	duplicatesAdd bool
 }
 
-func newBuilder() *builder {
-	return &builder{elementIndex: map[string]int{}, speciesIndex: newNameIndex()}
+// build returns the mechanism that read puts together, or else all its problems.
+func build(o Options, read func(*builder)) (*Mechanism, error) {
+	b := &builder{elementIndex: map[string]int{}, speciesIndex: newNameIndex(), room: maxBytes}
+	b.untilStopped(func() {
+		if read(b); !b.stopped && !b.duplicatesAdd {
+			b.checkDuplicates()
+		}
+	})
+	if len(b.refusals) == 0 {
+		b.m.Warnings = b.warnings.sorted()
+		return new(b.m), nil
+	}
+	if o.WarningsInError {
+		for _, w := range b.warnings {
+			b.refusals = append(b.refusals, Problem{w.File, w.Line, "warning: " + w.Message})
+		}
+	}
+	return nil, b.refusals.sorted()
 }
 
 // namedTerm is a number that belongs to a species or an element that is yet to be looked up.
@@ -73,13 +92,8 @@ func (b *builder) addElement(at place, text string, weight float64) {
 		}
 		return
 	}
-	if len(b.m.Elements) == maxElements {
-		b.stop(at, "more elements than the limit of %d", maxElements)
-		return
-	}
-	if weight == 0 {
-		weight = atomicWeights[symbol]
-	}
+	b.enforce(at, elementLimit, len(b.m.Elements)+1)
+	weight = cmp.Or(weight, atomicWeights[symbol])
 	if weight <= 0 {
 		b.refuse(at, "element %s needs a positive atomic weight, and has no standard one", quote(text))
 	}
@@ -89,22 +103,21 @@ func (b *builder) addElement(at place, text string, weight float64) {
 
 // declareSpecies adds a name, and says whether it is new.
 func (b *builder) declareSpecies(at place, name string) bool {
-	if k, again := b.speciesIndex.exact[name]; again {
+	switch k, again := b.speciesIndex.exact[name]; {
+	case again:
 		b.warn(at, "species %s is declared again; the first, at %s, counts", quote(name), b.declaredAt[k].from(at))
-		return false
-	}
-	switch {
-	case len(b.m.Species) == maxSpecies:
-		return b.stop(at, "%v", errManySpecies)
 	case len(name) > maxNameLength:
-		return b.refuse(at, "the name %s is longer than the limit of %d bytes", quote(name), maxNameLength)
+		b.refuse(at, "the name %s is longer than the limit of %d bytes", quote(name), maxNameLength)
 	case name == "" || strings.ContainsFunc(name, unicode.IsControl):
-		return b.refuse(at, "%s is not a species name", quote(name))
+		b.refuse(at, "%s is not a species name", quote(name))
+	default:
+		b.enforce(at, speciesLimit, len(b.m.Species)+1)
+		b.speciesIndex.add(name, len(b.m.Species))
+		b.m.Species = append(b.m.Species, Species{Name: strings.Clone(name)})
+		b.declaredAt = append(b.declaredAt, at)
+		return true
 	}
-	b.speciesIndex.add(name, len(b.m.Species))
-	b.m.Species = append(b.m.Species, Species{Name: strings.Clone(name)})
-	b.declaredAt = append(b.declaredAt, at)
-	return true
+	return false
 }
 
 // defineSpecies gives species k its data. All the elements must be declared by then.
@@ -124,28 +137,17 @@ func (b *builder) defineSpecies(at place, k int, composition []namedTerm, fits [
 		s.Atoms[e] += c.value
 		s.Weight += c.value * b.m.Elements[e].Weight
 	}
+	b.setSpecies(at, k, s)
+}
+
+// setSpecies verifies a species and puts it in its place.
+func (b *builder) setSpecies(at place, k int, s Species) {
 	if err := b.m.validateSpecies(s); err != nil {
 		b.refuse(at, "species %s: %v", quote(s.Name), err)
 		return
 	}
-	if T, property, found := firstJump(fits); found {
+	if T, property, found := firstJump(s.Thermo); found {
 		b.warn(at, "the %s of %s jumps where its fits meet, at %.6g K", property, quote(s.Name), T)
 	}
 	b.m.Species[k] = s
-}
-
-func (b *builder) finish(o Options) (*Mechanism, error) {
-	b.checkDuplicates()
-	if len(b.refusals) == 0 {
-		m := b.m
-		m.Warnings = b.warnings.sorted()
-		return &m, nil
-	}
-	problems := slices.Clone(b.refusals)
-	if o.WarningsInError {
-		for _, w := range b.warnings {
-			problems = append(problems, Problem{w.File, w.Line, "warning: " + w.Message})
-		}
-	}
-	return nil, problems.sorted()
 }

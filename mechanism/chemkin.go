@@ -5,8 +5,6 @@ import (
 	"strings"
 )
 
-const chemkinPhase = "gas"
-
 // line is a line of a CHEMKIN file without its comment.
 type line struct {
 	at   place
@@ -49,7 +47,7 @@ func sectionKeyword(word string) string {
 	if strings.EqualFold(word, "ENDOFDATA") || strings.EqualFold(strings.TrimRight(word, ".,;:"), noSection) {
 		return noSection
 	}
-	for _, keyword := range []string{elementsSection, speciesSection, thermoSection, reactionsSection, transportSection, noSection} {
+	for _, keyword := range []string{elementsSection, speciesSection, thermoSection, reactionsSection, transportSection} {
 		if abbreviates(word, keyword) {
 			return keyword
 		}
@@ -75,22 +73,19 @@ func cutKeyword(text string, anywhere bool) (before, word, after string) {
 
 // splitSections gives the text before the first keyword to a section of the kind first.
 // Text after an END is in a section of the kind noSection.
-func splitSections(b *builder, file source, first string) ([]section, bool) {
+func splitSections(b *builder, file source, first string) []section {
 	sections := []section{{keyword: first}}
 	at, listed := place{file: file.path}, 0
 	for text := range strings.Lines(file.text) {
 		at.line++
 		text, _, _ = strings.Cut(strings.TrimSuffix(text, "\n"), "!")
 		for text != "" {
-			if len(sections) > maxSections {
-				return nil, b.stop(at, "%v", errManySections)
-			}
+			b.enforce(at, sectionLimit, len(sections))
 			current := &sections[len(sections)-1]
 			before, word, after := cutKeyword(text, current.isList())
 			if current.isList() {
-				if listed += len(strings.Fields(before)); listed > maxListedWords {
-					return nil, b.stop(at, "%v", errLongLists)
-				}
+				listed += len(strings.Fields(before))
+				b.enforce(at, wordLimit, listed)
 			}
 			if strings.TrimSpace(before) != "" {
 				current.lines = append(current.lines, line{at, before})
@@ -105,55 +100,47 @@ func splitSections(b *builder, file source, first string) ([]section, bool) {
 			sections = append(sections, next)
 		}
 	}
-	return sections, true
+	return sections
 }
 
 func readChemkin(b *builder, file source, thermoPath string) {
-	sections, ok := splitSections(b, file, noSection)
-	if !ok {
-		return
-	}
+	sections := splitSections(b, file, noSection)
 	markProse(sections)
 	if i := slices.IndexFunc(sections, func(s section) bool { return s.keyword == surfaceSection }); i >= 0 {
-		b.refuse(sections[i].options.at, "surface chemistry (SITE) is not supported")
+		b.stop(sections[i].options.at, "surface chemistry (SITE) is not supported")
+	}
+	b.untilStopped(func() { readDeclarations(b, sections) })
+	// Words that are mostly not elements come from some other text with that heading.
+	known := slices.DeleteFunc(slices.Clone(b.m.Elements), func(e Element) bool { return e.Weight <= 0 })
+	if 2*len(known) < len(b.m.Elements) || !b.stopped && (len(known) == 0 || len(b.m.Species) == 0) {
+		b.refuseWhole(file.path, `not a mechanism: CHEMKIN needs ELEMENTS and SPECIES sections, and YAML needs "phases"`)
+	} else if b.stopped {
 		return
 	}
-	if !readDeclarations(b, file.path, sections) {
-		return
-	}
-	b.m.Phase = chemkinPhase
-	judgeNotes(b, sections)
+	b.m.Phase = solePhase
+	parser := newEquationParser(b)
+	checkNotes(b, parser, sections)
 	// Input past a limit is found before the slow work on any entry or reaction.
-	if reactions, ok := splitReactions(b, sections); ok {
-		readChemkinThermo(b, sections, thermoPath)
-		readChemkinReactions(b, reactions)
+	reactions := splitReactions(b, sections)
+	readChemkinThermo(b, sections, thermoPath)
+	for _, c := range reactions {
+		c.read(parser)
 	}
 }
 
-// readDeclarations reads the elements and species, and says whether they are those of a mechanism.
-func readDeclarations(b *builder, path string, sections []section) bool {
+func readDeclarations(b *builder, sections []section) {
 	for _, s := range sections {
 		for _, l := range s.lines {
-			switch {
-			case b.stopped:
-			case s.keyword == elementsSection:
+			switch s.keyword {
+			case elementsSection:
 				readElements(b, l)
-			case s.keyword == speciesSection:
-				readSpecies(b, l)
+			case speciesSection:
+				for name := range strings.FieldsSeq(l.text) {
+					b.declareSpecies(l.at, name)
+				}
 			}
 		}
 	}
-	unknown := 0
-	for _, e := range b.m.Elements {
-		if e.Weight <= 0 {
-			unknown++
-		}
-	}
-	// Words that are mostly not elements come from some other text with that heading.
-	if 2*unknown > len(b.m.Elements) || !b.stopped && (len(b.m.Elements) == 0 || len(b.m.Species) == 0) {
-		b.refuseWhole(path, `not a mechanism: CHEMKIN needs ELEMENTS and SPECIES sections, and YAML needs "phases"`)
-	}
-	return !b.stopped
 }
 
 func readElements(b *builder, l line) {
@@ -171,11 +158,5 @@ func readElements(b *builder, l line) {
 			b.warnUnclosed(l.at, it)
 		}
 		b.addElement(l.at, it.name, weight)
-	}
-}
-
-func readSpecies(b *builder, l line) {
-	for name := range strings.FieldsSeq(l.text) {
-		b.declareSpecies(l.at, name)
 	}
 }

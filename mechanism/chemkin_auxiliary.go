@@ -71,7 +71,7 @@ func (c *chemkinReaction) readItem(it item) bool {
 	case unsupportedKeywords[keyword] != "":
 		c.refuse(it.at, "%s (%s) is not supported", unsupportedKeywords[keyword], keyword)
 	case !it.slashed:
-		c.duplicate = c.duplicate || isDuplicateMark(keyword)
+		c.eq.duplicate = c.eq.duplicate || isDuplicateMark(keyword)
 		return isDuplicateMark(keyword)
 	case numeric:
 		c.readNumbers(it, keyword, fields)

@@ -131,7 +131,7 @@ var slashedWord = regexp.MustCompile(`[^\s/,;#*]+\s*/`)
 func (b *builder) isRemark(text string) bool {
 	fields := fortranFields(strings.ReplaceAll(text, "/", " "))
 	onlyNumbers := countNumbers(fields) == len(fields) && strings.Count(text, "/") < 2 // more slashes make a date
-	if len(fields) == 0 || onlyNumbers || isUnitKeyword(strings.Trim(fields[0], "()[]")) {
+	if len(fields) == 0 || onlyNumbers || unitIndex(strings.Trim(fields[0], "()[]")) >= 0 {
 		return false
 	}
 	if taken := b.numbersTaken(fields[0]); taken > 0 && countNumbers(fields[1:]) >= taken {

@@ -53,10 +53,9 @@ func holdsCoefficients(l line) bool {
 	return seven == nil || nine == nil
 }
 
-// judgeNotes ignores the text outside all sections, and refuses a line there that may
+// checkNotes ignores the text outside all sections, and refuses a line there that may
 // be meant as part of the mechanism.
-func judgeNotes(b *builder, sections []section) {
-	parser := newEquationParser(b)
+func checkNotes(b *builder, parser *equationParser, sections []section) {
 	pastReactions, warned := false, false
 	for i, s := range sections {
 		pastReactions = pastReactions || s.keyword == reactionsSection
@@ -82,10 +81,10 @@ func (b *builder) isStrayData(parser *equationParser, l line, belowNotes bool) b
 	isSentence := plainWord.MatchString(l.text)
 	cites := belowNotes || isSentence
 	l.text = wrongArrow.Replace(l.text)
-	if equation, _, _, ok := cutRateParameters(l); ok && isReactionLine(l) && len(equation) <= maxEquationLength {
+	if equation, _, _, ok := cutRateParameters(l); ok && isReactionLine(l) && len(equation) <= equationLength.most {
 		return parser.tokenize(equation) != nil || parser.furthest > 0 && !cites
 	}
-	if parts := mistypedReaction.FindStringSubmatch(l.text); !cites && parts != nil && len(l.text) <= maxEquationLength {
+	if parts := mistypedReaction.FindStringSubmatch(l.text); !cites && parts != nil && len(l.text) <= equationLength.most {
 		if parser.tokenize(parts[1]) != nil {
 			return true
 		}

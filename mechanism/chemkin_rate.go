@@ -4,8 +4,22 @@ import (
 	"math"
 	"slices"
 
-	"github.com/exp4/exp4/mechanism/internal/units"
+	"github.com/exp4/exp4/internal/units"
 )
+
+// chemkinForm is a form of rate that a keyword asks for. Without one, a rate is an Arrhenius.
+type chemkinForm struct {
+	keyword   string
+	read      func(c *chemkinReaction, order float64) Rate
+	colliders colliderRule
+}
+
+var chemkinForms = []chemkinForm{
+	{"LOW", (*chemkinReaction).falloff, enclosed},
+	{"HIGH", (*chemkinReaction).falloff, enclosed},
+	{"PLOG", (*chemkinReaction).plog, pressureOnly},
+	{"CHEB", (*chemkinReaction).chebyshev, pressureOnly},
+}
 
 func (c *chemkinReaction) reject(cause string) {
 	c.refuse(c.eq.at, "%s: %s", quote(c.eq.text), cause)
@@ -13,7 +27,8 @@ func (c *chemkinReaction) reject(cause string) {
 
 // complete gives a reaction its orders, collider and rates.
 func (c *chemkinReaction) complete(r *Reaction) {
-	if cause := c.conflict(); cause != "" {
+	forms := slices.DeleteFunc(slices.Clone(chemkinForms), func(f chemkinForm) bool { return !c.has(f.keyword) })
+	if cause := c.conflict(forms); cause != "" {
 		c.reject(cause)
 		return
 	}
@@ -22,20 +37,16 @@ func (c *chemkinReaction) complete(r *Reaction) {
 	switch efficiencies := c.speciesValues(c.efficiencies, "efficiency", r.Equation); {
 	case c.eq.reactants.collider.name == anySpecies:
 		r.Collider.Efficiencies = efficiencies
-	case len(efficiencies) > 0 && !c.has("PLOG") && !c.has("CHEB"):
+	case len(efficiencies) > 0 && (len(forms) == 0 || forms[0].colliders != pressureOnly):
 		c.applyToNamedCollider(r, efficiencies)
 	}
-	switch {
-	case c.has("PLOG"):
-		c.dropCollider(r)
-		r.Rate = c.plog(order)
-	case c.has("CHEB"):
-		c.dropCollider(r)
-		r.Rate = c.chebyshev(order)
-	case c.has("LOW") || c.has("HIGH"):
-		r.Rate = c.falloff(order)
-	default:
+	if len(forms) == 0 {
 		r.Rate = c.arrhenius(c.parameters, order+colliderOrder(r))
+	} else {
+		if forms[0].colliders == pressureOnly {
+			c.dropCollider(r)
+		}
+		r.Rate = forms[0].read(c, order)
 	}
 	c.completeReverse(r)
 }
@@ -60,24 +71,15 @@ func (c *chemkinReaction) applyToNamedCollider(r *Reaction, efficiencies []Term)
 	c.warn(c.efficiencies[0].at, "%s names its third body, and has efficiencies as well", quote(r.Equation))
 }
 
-// colliderOrder is what a third body adds to the order of an Arrhenius rate.
-func colliderOrder(r *Reaction) float64 {
-	if r.Collider != nil {
-		return 1
-	}
-	return 0
-}
-
 // conflict returns the way in which the keywords and the third body contradict each other.
-func (c *chemkinReaction) conflict() string {
+func (c *chemkinReaction) conflict(forms []chemkinForm) string {
 	collider := c.eq.reactants.collider
-	forms := slices.DeleteFunc([]string{"LOW", "HIGH", "PLOG", "CHEB"}, func(k string) bool { return !c.has(k) })
-	falloff := c.has("LOW") || c.has("HIGH")
+	falloff := len(forms) > 0 && forms[0].colliders == enclosed
 	switch {
 	case len(forms) > 1:
-		return forms[0] + " and " + forms[1] + " cannot be combined"
+		return forms[0].keyword + " and " + forms[1].keyword + " cannot be combined"
 	case falloff && !collider.enclosed:
-		return forms[0] + " needs (+M) or (+species) in the equation"
+		return forms[0].keyword + " needs (+M) or (+species) in the equation"
 	case collider.enclosed && len(forms) == 0:
 		return "a third body in brackets needs LOW or HIGH"
 	case !falloff && (c.has("TROE") || c.has("SRI")):
@@ -87,7 +89,7 @@ func (c *chemkinReaction) conflict() string {
 	case !c.has("CHEB") && (c.has("TCHEB") || c.has("PCHEB")):
 		return "TCHEB and PCHEB need CHEB"
 	case !falloff && collider.enclosed && collider.name != anySpecies:
-		return forms[0] + " cannot have a named third body"
+		return forms[0].keyword + " cannot have a named third body"
 	case c.has("HV") && !c.emits:
 		return "HV needs a photon among the products"
 	}
@@ -129,7 +131,7 @@ func (c *chemkinReaction) arrhenius(p []float64, order float64) Arrhenius {
 	return Arrhenius{p[0] * c.units.Factor(units.RateCoefficient(order)), p[1], p[2] * c.units.Kelvins()}
 }
 
-func (c *chemkinReaction) falloff(order float64) Falloff {
+func (c *chemkinReaction) falloff(order float64) Rate {
 	f := Falloff{Activated: c.has("HIGH")}
 	low, high := c.keywords["LOW"], c.parameters
 	if f.Activated {
@@ -148,7 +150,7 @@ func (c *chemkinReaction) falloff(order float64) Falloff {
 	return f
 }
 
-func (c *chemkinReaction) plog(order float64) Plog {
+func (c *chemkinReaction) plog(order float64) Rate {
 	var entries []PlogLevel
 	for p := range slices.Chunk(c.keywords["PLOG"], 4) {
 		entries = append(entries, PlogLevel{p[0] * c.units.Factor(units.Pressure), []Arrhenius{c.arrhenius(p[1:], order)}})
@@ -157,21 +159,19 @@ func (c *chemkinReaction) plog(order float64) Plog {
 }
 
 // chebyshev reads the numbers of rows and columns, then the matrix by rows.
-func (c *chemkinReaction) chebyshev(order float64) (rate Chebyshev) {
+func (c *chemkinReaction) chebyshev(order float64) Rate {
 	p := c.keywords["CHEB"]
 	whole := func(x float64) bool { return x >= 1 && x == math.Trunc(x) }
 	if len(p) < 3 || !whole(p[0]) || !whole(p[1]) || p[0]*p[1] != float64(len(p)-2) {
 		c.reject("CHEB must give two sizes, then as many coefficients as their product")
-		return rate
+		return nil
 	}
-	if len(p)-2 > maxRateParameters {
-		c.reject(errManyParameters.Error())
-	}
+	c.enforce(c.eq.at, parameterLimit, len(p)-2)
 	// The manual's default ranges follow any that are given.
 	t := append(c.keywords["TCHEB"], 300, 2500)
 	pressures := append(c.keywords["PCHEB"], 0.001, 100)
 	atm := c.units.Factor(units.Pressure)
-	rate = Chebyshev{t[0], t[1], pressures[0] * atm, pressures[1] * atm, slices.Collect(slices.Chunk(p[2:], int(p[1])))}
+	rate := Chebyshev{t[0], t[1], pressures[0] * atm, pressures[1] * atm, slices.Collect(slices.Chunk(p[2:], int(p[1])))}
 	rate.Coefficients[0][0] += math.Log10(c.units.Factor(units.RateCoefficient(order)))
 	return rate
 }

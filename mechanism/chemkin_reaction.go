@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/exp4/exp4/mechanism/internal/units"
+	"github.com/exp4/exp4/internal/units"
 )
 
 type unitKeyword struct{ keyword, kind, unit string }
@@ -25,28 +25,23 @@ var unitKeywords = []unitKeyword{
 	{"MOLECULES", "quantity", "molec"},
 }
 
-func isUnitKeyword(word string) bool {
-	return slices.ContainsFunc(unitKeywords, func(u unitKeyword) bool { return abbreviates(word, u.keyword) })
+// unitIndex finds a word among the unitKeywords, or returns -1.
+func unitIndex(word string) int {
+	return slices.IndexFunc(unitKeywords, func(u unitKeyword) bool { return abbreviates(word, u.keyword) })
 }
 
 // setUnits applies the keywords of a REACTIONS line or of a reaction's UNITS.
 func setUnits(b *builder, system *units.System, l line) {
 	given := map[string]string{}
-words:
 	for word := range strings.FieldsSeq(l.text) {
-		for _, u := range unitKeywords {
-			if !abbreviates(word, u.keyword) {
-				continue
-			}
+		if i := unitIndex(word); i >= 0 {
+			u := unitKeywords[i]
 			if earlier, again := given[u.kind]; again && earlier != u.unit {
 				b.refuse(l.at, "the units %s contradict each other", quote(l.text))
-			} else if err := system.Set(u.kind, u.unit); err != nil {
-				b.refuse(l.at, "%v", err)
 			}
+			_ = system.Set(u.kind, u.unit) // which knows all of these
 			given[u.kind] = u.unit
-			continue words
-		}
-		if !strings.HasPrefix(strings.ToUpper(word), "MAXSP=") { // sizes CHEMKIN's own arrays
+		} else if !strings.HasPrefix(strings.ToUpper(word), "MAXSP=") { // sizes CHEMKIN's own arrays
 			b.refuse(l.at, "unknown unit keyword %s", quote(word))
 		}
 	}
@@ -76,7 +71,7 @@ func joinContinued(lines []line) []line {
 		at := lines[0].at
 		for ; len(lines) > 1 && endsWithAmpersand(lines[0]); lines = lines[1:] {
 			text.WriteString(strings.TrimSuffix(strings.TrimSpace(lines[0].text), "&"))
-			if text.WriteByte(' '); text.Len() > maxReactionLength {
+			if text.WriteByte(' '); text.Len() > reactionLength.most {
 				return append(joined, line{at, text.String()})
 			}
 		}
@@ -85,71 +80,41 @@ func joinContinued(lines []line) []line {
 	return joined
 }
 
-// reactionList is a REACTIONS section, with the lines of each reaction.
-type reactionList struct {
-	options   line
-	reactions [][]line
-}
-
 // splitReactions groups the lines of the REACTIONS sections, and holds them to the limits.
-func splitReactions(b *builder, sections []section) (lists []reactionList, ok bool) {
-	count := 0
+func splitReactions(b *builder, sections []section) (reactions []chemkinReaction) {
 	for _, s := range sections {
 		if s.keyword != reactionsSection {
 			continue
 		}
-		list := reactionList{options: s.options}
+		system := units.Chemkin()
+		setUnits(b, &system, s.options)
 		for lines := joinContinued(s.lines); len(lines) > 0; {
-			end, err := reactionEnd(lines)
-			if count++; count > maxReactions {
-				err = errManyReactions
-			}
-			if err != nil {
-				return nil, b.stop(lines[0].at, "%v", err)
-			}
-			list.reactions, lines = append(list.reactions, lines[:end]), lines[end:]
+			b.enforce(lines[0].at, reactionLimit, len(reactions)+1)
+			end := reactionEnd(b, lines)
+			reactions, lines = append(reactions, chemkinReaction{builder: b, lines: lines[:end], units: system}), lines[end:]
 		}
-		lists = append(lists, list)
 	}
-	return lists, true
+	return reactions
 }
 
-// reactionEnd counts the lines of the first reaction, or names the limit that they are past.
-func reactionEnd(lines []line) (end int, err error) {
-	length, pressures := 0, 0
+// reactionEnd counts the lines of the first reaction.
+func reactionEnd(b *builder, lines []line) (end int) {
+	first, length, pressures := lines[0], 0, 0
 	for ; end < len(lines); end++ {
 		l := lines[end]
 		if end > 0 && (isReactionLine(l) || hasRateParameters(l)) {
 			break
 		}
-		if length += len(l.text); length > maxReactionLength {
-			return 0, errLongReaction
-		}
-		if pressures += strings.Count(strings.ToUpper(l.text), "PLOG"); pressures > maxRateParameters {
-			return 0, errManyParameters
-		}
+		length += len(l.text)
+		pressures += strings.Count(strings.ToUpper(l.text), "PLOG")
+		b.enforce(first.at, reactionLength, length)
+		b.enforce(first.at, parameterLimit, pressures)
 	}
-	if len(lines[0].text) > maxEquationLength {
-		if text, _, _, _ := cutRateParameters(lines[0]); len(text) > maxEquationLength {
-			return 0, errLongEquation
-		}
+	if len(first.text) > equationLength.most {
+		text, _, _, _ := cutRateParameters(first)
+		b.enforce(first.at, equationLength, len(text))
 	}
-	return end, nil
-}
-
-func readChemkinReactions(b *builder, lists []reactionList) {
-	parser := newEquationParser(b)
-	for _, list := range lists {
-		system := units.Chemkin()
-		setUnits(b, &system, list.options)
-		for _, lines := range list.reactions {
-			if b.stopped {
-				return
-			}
-			c := chemkinReaction{builder: b, units: system, keywords: map[string][]float64{}}
-			c.read(parser, lines[0], lines[1:])
-		}
-	}
+	return end
 }
 
 // cutRateParameters splits a reaction's line into its equation, A, b and Ea, and any words after them.
@@ -184,6 +149,7 @@ func hasRateParameters(l line) bool {
 // written until the units and the orders are known.
 type chemkinReaction struct {
 	*builder
+	lines []line
 	eq    equation
 	emits bool
 	units units.System
@@ -191,22 +157,17 @@ type chemkinReaction struct {
 	parameters                          []float64
 	keywords                            map[string][]float64
 	orders, reverseOrders, efficiencies []namedTerm
-	duplicate                           bool
 }
 
-func (c *chemkinReaction) read(parser *equationParser, first line, auxiliary []line) {
-	var r Reaction
-	ok := c.attempt(func() {
-		c.readEquation(parser, first)
-		for _, l := range auxiliary {
+func (c *chemkinReaction) read(parser *equationParser) {
+	c.keywords = map[string][]float64{}
+	if c.attempt(func() {
+		c.readEquation(parser, c.lines[0])
+		for _, l := range c.lines[1:] {
 			c.readAuxiliary(l, false)
 		}
-	})
-	if ok {
-		r, ok = c.newReaction(c.eq)
-	}
-	if ok && c.attempt(func() { c.complete(&r) }) {
-		c.addReaction(r, asWritten{at: c.eq.at, collider: c.eq.reactants.collider, duplicate: c.duplicate})
+	}) {
+		c.addReaction(&c.eq, c.complete)
 	}
 }
 

@@ -67,7 +67,7 @@ func TestChemkinUnitKeywords(t *testing.T) {
 		text := edited(t, chemkinWith(t, "2H=H2 1 0 1"), "REACTIONS", "REAC "+keywords)
 		checkAlike(t, keywords, loadChemkin(t, text).Reactions[0].Rate, want)
 	}
-	checkRefused(t, saved(t, "m", edited(t, chemkinWith(t, ""), "REACTIONS", "REAC JOULES/KMOL")), Options{}, "JOULES/KMOL")
+	checkTextRefused(t, edited(t, chemkinWith(t, ""), "REACTIONS", "REAC JOULES/KMOL"), "JOULES/KMOL")
 }
 
 func TestChemkinNames(t *testing.T) {
@@ -121,7 +121,7 @@ func TestChemkinRefusals(t *testing.T) {
 		"2H=H2 1 0 0\nH2=>2H 1 0 0\nDUP":                                   `:41: "2H=H2" is an unmarked duplicate`,
 		"SITE/PT/ SDEN/2.7E-9/\nPT(S)\nEND":                                "surface chemistry",
 	} {
-		checkRefused(t, saved(t, "m.inp", chemkinWith(t, text)), Options{}, want)
+		checkTextRefused(t, chemkinWith(t, text), want)
 	}
 }
 
@@ -189,12 +189,15 @@ func TestChemkinWarnings(t *testing.T) {
 	} {
 		got := loadChemkin(t, variant)
 		checkAlike(t, warning, got, want)
-		if len(got.Warnings) != 1 || !strings.Contains(got.Warnings[0].Message, warning) {
-			t.Errorf("got %v, want one warning with %q", got.Warnings, warning)
-		}
+		checkWarning(t, got, warning)
 	}
-	if w := loadChemkin(t, edited(t, text, "-9.22797700E+02", "-9.02797700E+02")).Warnings; !strings.Contains(fmt.Sprint(w), `enthalpy of "N2" jumps`) {
-		t.Errorf("got %v, want a jump", w)
+	checkWarning(t, loadChemkin(t, edited(t, text, "-9.22797700E+02", "-9.02797700E+02")), `enthalpy of "N2" jumps`)
+}
+
+func checkWarning(t *testing.T, m *Mechanism, want string) {
+	t.Helper()
+	if len(m.Warnings) != 1 || !strings.Contains(m.Warnings[0].Message, want) {
+		t.Errorf("got %v, want one warning with %q", m.Warnings, want)
 	}
 }
 
@@ -210,7 +213,7 @@ func TestChemkinThermoRefusals(t *testing.T) {
 		"needs a positive atomic weight":      edited(t, text, " N END", " N XX END"),
 		"could be meant":                      edited(t, text, "N2 END", "N2 Xy END", entry, entry+edited(t, entry, "N2", "XY")+edited(t, entry, "N2", "xy")),
 	} {
-		checkRefused(t, saved(t, "m.inp", variant), Options{}, want)
+		checkTextRefused(t, variant, want)
 	}
 }
 
@@ -220,7 +223,7 @@ func TestEmbeddedThermoGoesFirst(t *testing.T) {
 	library := Options{Thermo: saved(t, "therm.dat", edited(t, text[start:end], "2.92664", "9.92664"))}
 	both := mustLoad(t, saved(t, "m.inp", text[:start]+"THERMO\n"+entry), library)
 	checkAlike(t, "both", both, loadChemkin(t, text))
-	checkRefused(t, saved(t, "m.inp", text[:start]), Options{}, "--thermo")
+	checkTextRefused(t, text[:start], "--thermo")
 }
 
 const nasa9Entry = `THERMO NASA9
@@ -246,5 +249,5 @@ func TestChemkinNASA9(t *testing.T) {
 	if fits[0].TMax != math.Nextafter(1000, 0) {
 		t.Errorf("the lower fit ends at %v, so it takes the boundary", fits[0].TMax)
 	}
-	checkRefused(t, saved(t, "m", edited(t, text, "   1000.000   6000", "   1100.000   6000")), Options{}, "next starts at 1100")
+	checkTextRefused(t, edited(t, text, "   1000.000   6000", "   1100.000   6000"), "next starts at 1100")
 }

@@ -18,8 +18,8 @@ type thermoEntry struct {
 
 	composition []namedTerm
 	fits        []ThermoFit
-	oddity      string // worth a warning if the entry is used
-	fault       error
+	warning     string // given if the entry is used
+	fault       string // the first one
 	faultAt     place
 }
 
@@ -70,10 +70,8 @@ func thermoEntries(b *builder, sections []section, defaults []float64) (entries 
 				e.extended = append(e.extended, l)
 			case e != nil && isThermoBody(l.text):
 				e.body = append(e.body, l)
-			case len(entries) == maxThermoEntries:
-				b.stop(l.at, "%v", errManyEntries)
-				return nil, nil
 			default:
+				b.enforce(l.at, entryLimit, len(entries)+1)
 				e = &thermoEntry{header: l, defaults: defaults}
 				entries = append(entries, e)
 			}
@@ -82,38 +80,39 @@ func thermoEntries(b *builder, sections []section, defaults []float64) (entries 
 	return entries, defaults
 }
 
+// fail records a fault. Reading goes on, with zeros for what is unreadable.
+func (e *thermoEntry) fail(l line, format string, args ...any) {
+	if e.fault == "" {
+		e.fault, e.faultAt = fmt.Sprintf(format, args...), l.at
+	}
+}
+
 // read fills in the entry's data or its fault, and returns the lines it had no use for.
 func (e *thermoEntry) read() (surplus []line) {
-	e.name, e.faultAt = strings.Fields(e.header.text)[0], e.header.at
+	e.name = strings.Fields(e.header.text)[0]
 	if len(e.body) > 0 && startsNASA9.MatchString(e.body[0].text) {
-		surplus, e.fault = e.readNASA9()
-		return surplus
+		return e.readNASA9()
 	}
 	// The composition starts in column 25, with or without a blank before it.
 	if fields := strings.Fields(newCard(e.header.text).columns(1, 24)); len(fields) > 0 {
 		e.name = fields[0]
 	}
-	surplus, e.fault = e.readNASA7()
-	return surplus
+	return e.readNASA7()
 }
+
+func (e *thermoEntry) isReadable() bool { return e != nil && e.fault == "" }
 
 // readChemkinThermo defines every species from the mechanism's own entries, or failing
 // those from the thermo file's.
 func readChemkinThermo(b *builder, sections []section, thermoPath string) {
-	var library []*thermoEntry
-	var defaults []float64
 	var file source
 	if thermoPath != "" {
-		var ok bool
-		if file, ok = b.readFile(thermoPath); !ok {
+		if file = b.readFile(thermoPath); file.unreadable {
 			return
 		}
-		library, defaults = thermoEntries(b, thermoFileSections(b, file), nil)
 	}
+	library, defaults := thermoEntries(b, thermoFileSections(b, file), nil)
 	embedded, _ := thermoEntries(b, sections, defaults)
-	if b.stopped {
-		return
-	}
 	if len(embedded) == 0 && thermoPath == "" {
 		b.refuse(b.declaredAt[0], "the file has no thermo data for %s or any other species; name a thermo file (--thermo)",
 			quote(b.m.Species[0].Name))
@@ -121,18 +120,20 @@ func readChemkinThermo(b *builder, sections []section, thermoPath string) {
 	}
 	entries := append(embedded, library...)
 	for _, e := range entries {
-		if surplus := e.read(); len(surplus) > 0 {
+		if surplus := e.read(); len(surplus) > 0 && e.isReadable() {
 			b.warn(surplus[0].at, "numbers that belong to no thermo entry are ignored: %s", quote(surplus[0].text))
 		}
 	}
-	if !b.attempt(func() { defineFromEntries(b, entries) }) && thermoPath != "" {
+	chosen := chooseEntries(b, entries)
+	if thermoPath != "" && slices.ContainsFunc(chosen, func(e *thermoEntry) bool { return !e.isReadable() }) {
 		refuseForeignThermo(b, file, library)
 	}
+	defineFromEntries(b, chosen, entries)
 }
 
 // refuseForeignThermo speaks for all species if the thermo file is of another kind.
 func refuseForeignThermo(b *builder, file source, library []*thermoEntry) {
-	if slices.ContainsFunc(library, func(e *thermoEntry) bool { return e.fault == nil }) {
+	if slices.ContainsFunc(library, (*thermoEntry).isReadable) {
 		return
 	}
 	switch name := cmp.Or(identify(file.text, wrappers), identify(file.text, textFormats)); {
@@ -145,7 +146,7 @@ func refuseForeignThermo(b *builder, file source, library []*thermoEntry) {
 }
 
 func thermoFileSections(b *builder, file source) []section {
-	sections, _ := splitSections(b, file, thermoSection)
+	sections := splitSections(b, file, thermoSection)
 	for _, s := range sections {
 		if s.keyword == noSection && len(s.lines) > 0 {
 			b.warn(s.lines[0].at, "text after END is ignored: %s", quote(s.lines[0].text))
@@ -154,8 +155,7 @@ func thermoFileSections(b *builder, file source) []section {
 	return sections
 }
 
-func defineFromEntries(b *builder, entries []*thermoEntry) {
-	chosen := chooseEntries(b, entries)
+func defineFromEntries(b *builder, chosen, entries []*thermoEntry) {
 	used := make(map[*thermoEntry]bool, len(chosen))
 	for k, e := range chosen {
 		used[e] = true
@@ -163,11 +163,11 @@ func defineFromEntries(b *builder, entries []*thermoEntry) {
 		switch {
 		case e == nil:
 			b.refuse(b.declaredAt[k], "species %s has no thermo data", name)
-		case e.fault != nil:
+		case !e.isReadable():
 			b.refuse(e.faultAt, "the thermo data of %s are unreadable: %v", name, e.fault)
 		default:
-			if e.oddity != "" {
-				b.warn(e.header.at, "the thermo entry of %s %s", name, e.oddity)
+			if e.warning != "" {
+				b.warn(e.header.at, "the thermo entry of %s %s", name, e.warning)
 			}
 			b.defineSpecies(e.header.at, k, e.composition, e.fits)
 		}
@@ -176,7 +176,7 @@ func defineFromEntries(b *builder, entries []*thermoEntry) {
 		k, declared := b.speciesIndex.exact[e.name]
 		switch {
 		case used[e]:
-		case e.fault != nil:
+		case !e.isReadable():
 			b.warn(e.faultAt, "the unused thermo entry %s is unreadable: %v", quote(e.name), e.fault)
 		case declared && chosen[k] != nil && chosen[k].header.at.file == e.header.at.file:
 			b.warn(e.header.at, "%s has another thermo entry; the first, at line %d, counts", quote(e.name), chosen[k].header.at.line)
@@ -209,7 +209,8 @@ func chooseEntries(b *builder, entries []*thermoEntry) []*thermoEntry {
 		case chosen[k] == nil || rank < ranks[k]:
 			chosen[k], ranks[k] = e, rank
 		case rank == 1 && ranks[k] == 1 && e.name != chosen[k].name:
-			chosen[k].fault = fmt.Errorf("both %s and %s could be meant", quote(chosen[k].name), quote(e.name))
+			chosen[k].faultAt = chosen[k].header.at
+			chosen[k].fault = fmt.Sprintf("both %s and %s could be meant", quote(chosen[k].name), quote(e.name))
 		}
 	}
 	return chosen

@@ -7,9 +7,9 @@ import (
 	"strconv"
 )
 
-// course is a direction in which a reaction proceeds. Two reactions are duplicates if
+// direction is a way in which a reaction proceeds. Two reactions are duplicates if
 // they share one, so that a map finds them all in linear time.
-type course struct {
+type direction struct {
 	from, to string
 	collider thirdBody
 }
@@ -24,20 +24,20 @@ func sideKey(terms []Term) string {
 	return string(key)
 }
 
-func courses(r Reaction, collider thirdBody) []course {
+func directions(r Reaction, collider thirdBody) []direction {
 	from, to := sideKey(r.Reactants), sideKey(r.Products)
 	if r.Reversible && from != to {
-		return []course{{from, to, collider}, {to, from, collider}}
+		return []direction{{from, to, collider}, {to, from, collider}}
 	}
-	return []course{{from, to, collider}}
+	return []direction{{from, to, collider}}
 }
 
-// reactionsByCourse lists, in file order, the reactions that take each course.
-func (b *builder) reactionsByCourse() map[course][]int {
-	groups := make(map[course][]int, 2*len(b.written))
+// reactionsByDirection lists, in file order, the reactions that take each direction.
+func (b *builder) reactionsByDirection() map[direction][]int {
+	groups := make(map[direction][]int, 2*len(b.equations))
 	for i, r := range b.m.Reactions {
-		for _, c := range courses(r, b.declaredName(b.written[i].collider)) {
-			groups[c] = append(groups[c], i)
+		for _, d := range directions(r, b.declaredName(b.equations[i].reactants.collider)) {
+			groups[d] = append(groups[d], i)
 		}
 	}
 	return groups
@@ -51,14 +51,14 @@ func formOf(rate Rate) string {
 	return fmt.Sprintf("%T", rate)
 }
 
-// twins maps a reaction to the first other one that duplicates it.
-type twins map[int]int
+// duplicateOf maps a reaction to the first other one that duplicates it.
+type duplicateOf map[int]int
 
-func (t twins) add(group []int) {
+func (d duplicateOf) add(group []int) {
 	for _, i := range group[1:] {
 		for _, pair := range [][2]int{{i, group[0]}, {group[0], i}} {
-			if known, ok := t[pair[0]]; !ok || pair[1] < known {
-				t[pair[0]] = pair[1]
+			if known, ok := d[pair[0]]; !ok || pair[1] < known {
+				d[pair[0]] = pair[1]
 			}
 		}
 	}
@@ -67,11 +67,8 @@ func (t twins) add(group []int) {
 // checkDuplicates refuses an unmarked repeat, which may be a slip. As in Cantera, rates
 // of different forms are no such repeat, and add up.
 func (b *builder) checkDuplicates() {
-	if b.stopped {
-		return
-	}
-	ofAnyForm, ofOneForm := twins{}, twins{}
-	for _, group := range b.reactionsByCourse() {
+	ofAnyForm, ofOneForm := duplicateOf{}, duplicateOf{}
+	for _, group := range b.reactionsByDirection() {
 		if len(group) == 1 {
 			continue
 		}
@@ -85,28 +82,28 @@ func (b *builder) checkDuplicates() {
 			ofOneForm.add(alike)
 		}
 	}
-	for i, w := range b.written {
-		equation := b.m.Reactions[i].Equation
-		if _, paired := ofAnyForm[i]; w.negativePlog && !paired {
-			b.refuse(w.at, "%s: the PLOG rates do not have a positive sum, and no duplicate makes up for them", quote(equation))
-		} else if w.duplicate && !paired {
-			b.warn(w.at, "%s is marked as a duplicate but has no twin", quote(equation))
-		} else if twin := b.unmarkedTwin(i, ofOneForm); twin != "" {
-			b.refuse(w.at, "%s is an unmarked duplicate of %s", quote(equation), twin)
-		} else if twin := b.unmarkedTwin(i, ofAnyForm); twin != "" {
-			b.warn(w.at, "%s is an unmarked duplicate of %s, with another form of rate; the two add up", quote(equation), twin)
-		} else if w.negativePlog {
-			b.warn(w.at, "%s has a negative PLOG rate, which is taken off that of its duplicate", quote(equation))
+	for i, eq := range b.equations {
+		_, sign := magnitude(b.m.Reactions[i].Rate)
+		if _, paired := ofAnyForm[i]; sign < 0 && !paired {
+			b.refuse(eq.at, "%s: the PLOG rates do not have a positive sum, and no duplicate makes up for them", quote(eq.text))
+		} else if eq.duplicate && !paired {
+			b.warn(eq.at, "%s is marked as a duplicate but has no twin", quote(eq.text))
+		} else if other := b.describeUnmarked(i, ofOneForm); other != "" {
+			b.refuse(eq.at, "%s is an unmarked duplicate of %s", quote(eq.text), other)
+		} else if other := b.describeUnmarked(i, ofAnyForm); other != "" {
+			b.warn(eq.at, "%s is an unmarked duplicate of %s, with another form of rate; the two add up", quote(eq.text), other)
+		} else if sign < 0 {
+			b.warn(eq.at, "%s has a negative PLOG rate, which is taken off that of its duplicate", quote(eq.text))
 		}
 	}
 }
 
-// unmarkedTwin describes the twin of a reaction that lacks its mark. Of two unmarked
+// describeUnmarked describes the duplicate of a reaction that lacks its mark. Of two unmarked
 // reactions, the later one speaks for both.
-func (b *builder) unmarkedTwin(i int, t twins) string {
-	twin, paired := t[i]
-	if b.written[i].duplicate || !paired || twin > i && !b.written[twin].duplicate {
+func (b *builder) describeUnmarked(i int, d duplicateOf) string {
+	other, paired := d[i]
+	if b.equations[i].duplicate || !paired || other > i && !b.equations[other].duplicate {
 		return ""
 	}
-	return quote(b.m.Reactions[twin].Equation) + " at " + b.written[twin].at.from(b.written[i].at)
+	return quote(b.m.Reactions[other].Equation) + " at " + b.equations[other].at.from(b.equations[i].at)
 }

@@ -1,9 +1,7 @@
 package mechanism
 
 import (
-	"cmp"
 	"errors"
-	"math"
 	"slices"
 	"strings"
 )
@@ -16,6 +14,15 @@ type thirdBody struct {
 	name     string
 	enclosed bool
 }
+
+// colliderRule says how the equation of a rate form may write a third body.
+type colliderRule int
+
+const (
+	multiplies   colliderRule = iota // none or + M
+	enclosed                         // (+M) or (+X)
+	pressureOnly                     // none, or a (+M) that has no effect
+)
 
 // side is one half of an equation, with its species still by name.
 type side struct {
@@ -37,35 +44,42 @@ type equation struct {
 	at                  place
 	reactants, products side
 	reversible          bool
+	duplicate           bool // it is marked as one
 }
 
-// asWritten is what the search for duplicates needs to know beyond the Reaction.
-type asWritten struct {
-	at        place
-	collider  thirdBody
-	duplicate bool
-	spectator string // see equation.spectator
-	// negativePlog means something only as a part of a duplicate's rate.
-	negativePlog bool
-}
-
-// newReaction looks up the species of an equation.
-func (b *builder) newReaction(eq equation) (r Reaction, ok bool) {
-	r = Reaction{Equation: strings.Clone(strings.Join(strings.Fields(eq.text), " ")), Reversible: eq.reversible}
+// addReaction looks up the species of an equation, lets complete add the orders and rates,
+// and then verifies the reaction and appends it.
+func (b *builder) addReaction(eq *equation, complete func(*Reaction)) {
 	c := eq.reactants.collider
 	if b.declaredName(c) != b.declaredName(eq.products.collider) {
-		return r, b.refuse(eq.at, "the two sides of %s have different third bodies", quote(eq.text))
+		b.refuse(eq.at, "the two sides of %s have different third bodies", quote(eq.text))
+		return
 	}
-	return r, b.attempt(func() {
-		r.Reactants = b.stoichiometry(eq, eq.reactants)
-		r.Products = b.stoichiometry(eq, eq.products)
-		if c.name == anySpecies {
-			r.Collider = &Collider{Default: 1}
-		} else if c.name != "" {
-			k, _ := b.findSpecies(eq.at, c.name, eq.text)
-			r.Collider = &Collider{Efficiencies: []Term{{k, 1}}}
-		}
-	})
+	r := Reaction{Equation: strings.Clone(strings.Join(strings.Fields(eq.text), " ")), Reversible: eq.reversible}
+	if !b.attempt(func() { b.lookUp(eq, &r) }) || !b.attempt(func() { complete(&r) }) {
+		return
+	}
+	if err := b.m.validateReaction(r); err != nil {
+		b.refuse(eq.at, "%s: %v", quote(r.Equation), err)
+		return
+	}
+	if err := b.m.checkBalance(r); err != nil {
+		b.refuse(eq.at, "%s: %v", quote(r.Equation), err)
+	}
+	rate, _ := magnitude(r.Rate)
+	b.checkPlogSums(eq.at, r.Equation, rate)
+	b.m.Reactions, b.equations = append(b.m.Reactions, r), append(b.equations, *eq)
+}
+
+// lookUp gives a reaction the species of its equation.
+func (b *builder) lookUp(eq *equation, r *Reaction) {
+	r.Reactants, r.Products = b.stoichiometry(eq, eq.reactants), b.stoichiometry(eq, eq.products)
+	if name := eq.reactants.collider.name; name == anySpecies {
+		r.Collider = &Collider{Default: 1}
+	} else if name != "" {
+		k, _ := b.findSpecies(eq.at, name, eq.text)
+		r.Collider = &Collider{Efficiencies: []Term{{k, 1}}}
+	}
 }
 
 // declaredName spells a named third body as its species is declared.
@@ -85,7 +99,7 @@ func (b *builder) findSpecies(at place, name, equation string) (int, bool) {
 }
 
 // stoichiometry adds up the coefficients of each species on a side.
-func (b *builder) stoichiometry(eq equation, s side) (terms []Term) {
+func (b *builder) stoichiometry(eq *equation, s side) (terms []Term) {
 	for _, t := range s.terms {
 		k, ok := b.findSpecies(eq.at, t.name, eq.text)
 		if i := indexOf(terms, k); ok && i >= 0 {
@@ -118,6 +132,27 @@ func indexOf(terms []Term, species int) int {
 	return slices.IndexFunc(terms, func(t Term) bool { return t.Species == species })
 }
 
+// signedTerms returns the reactants, with negative coefficients, and then the products.
+func signedTerms(r Reaction) []Term {
+	terms := slices.Concat(r.Reactants, r.Products)
+	for i := range r.Reactants {
+		terms[i].Value *= -1
+	}
+	return terms
+}
+
+// colliderOrder is what a third body adds to the order of an Arrhenius rate.
+func colliderOrder(r *Reaction) float64 {
+	if r.Collider != nil {
+		return 1
+	}
+	return 0
+}
+
+func sharesSpecies(r *Reaction) bool {
+	return slices.ContainsFunc(r.Reactants, func(t Term) bool { return indexOf(r.Products, t.Species) >= 0 })
+}
+
 // totalOrder is the sum of the powers of concentration in one direction, which sets
 // the unit of A.
 func totalOrder(stoichiometry, orders []Term) (sum float64) {
@@ -130,57 +165,4 @@ func totalOrder(stoichiometry, orders []Term) (sum float64) {
 		}
 	}
 	return sum
-}
-
-// falloffOrders returns the total orders of the two limits of a Falloff.
-func falloffOrders(order float64, activated bool) (low, high float64) {
-	if activated {
-		return order, order - 1
-	}
-	return order + 1, order
-}
-
-// newTroe drops, as Cantera does, a term whose T3 or T1 is too small to invert.
-func newTroe(a, t3, t1, t2 float64) Troe {
-	invertible := func(t float64) float64 {
-		if math.Abs(t) < 1e-300 {
-			return 0
-		}
-		return t
-	}
-	return Troe{a, invertible(t3), invertible(t1), t2}
-}
-
-// newPlog sorts single rates by pressure and joins those at the same one.
-func newPlog(entries []PlogLevel) (levels Plog) {
-	slices.SortStableFunc(entries, func(a, b PlogLevel) int { return cmp.Compare(a.Pressure, b.Pressure) })
-	for _, e := range entries {
-		// Pressures in different units may agree only to rounding.
-		if last := len(levels) - 1; last >= 0 && e.Pressure-levels[last].Pressure <= 1e-14*math.Abs(e.Pressure) {
-			levels[last].Rates = append(levels[last].Rates, e.Rates...)
-		} else {
-			levels = append(levels, e)
-		}
-	}
-	return levels
-}
-
-// addReaction verifies a finished reaction and appends it.
-func (b *builder) addReaction(r Reaction, w asWritten) {
-	if err := b.m.validateReaction(r); err != nil {
-		b.refuse(w.at, "%s: %v", quote(r.Equation), err)
-		return
-	}
-	if err := b.m.checkBalance(r); err != nil {
-		b.refuse(w.at, "%s: %v", quote(r.Equation), err)
-	}
-	rate := r.Rate
-	if plog, ok := rate.(Plog); ok {
-		var sign float64
-		rate, sign = plog.Magnitude()
-		w.negativePlog = sign < 0
-	}
-	b.checkPlogSums(w.at, r.Equation, rate)
-	b.m.Reactions = append(b.m.Reactions, r)
-	b.written = append(b.written, w)
 }

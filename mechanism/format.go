@@ -1,14 +1,11 @@
 package mechanism
 
-import (
-	"regexp"
-	"strings"
-)
+import "regexp"
 
 const (
 	unpack   = "; unpack it first"
 	saveText = "; save the mechanism as plain text"
-	convert  = "; only CHEMKIN and Cantera YAML are read"
+	convert  = "; only Cantera YAML, CHEMKIN and OpenFOAM dictionaries are read"
 )
 
 // binaryFormats are known by their first bytes.
@@ -25,15 +22,6 @@ var binaryFormats = []struct{ start, name string }{
 	{"\x89PNG", "a picture" + saveText},
 	{"\xff\xd8\xff", "a picture" + saveText},
 	{"\x89HDF", "an HDF5 file" + convert},
-}
-
-func binaryFormat(start []byte) string {
-	for _, f := range binaryFormats {
-		if strings.HasPrefix(string(start), f.start) {
-			return f.name
-		}
-	}
-	return ""
 }
 
 type textFormat struct {
@@ -57,7 +45,7 @@ var textFormats = []textFormat{
 	{regexp.MustCompile(`<ctml[\s>]`), "in Cantera's XML format (CTML); convert it with ctml2yaml"},
 	{regexp.MustCompile(`\A\s*<[?!\pL]`), "an XML file" + convert},
 	{regexp.MustCompile(`\Aversion \S*git-lfs`), "a Git LFS pointer; fetch the file with git lfs pull"},
-	{regexp.MustCompile(`(?m)\bFoamFile\b|eversibleArrhenius|^\s*(reactions|specie)\s*\{`), "an OpenFOAM dictionary" + convert},
+	foamFormat,
 	{regexp.MustCompile(`(?m)^(entry\(\s*(index|label)|species\(\s*label)\s*=`), "an RMG file; use the CHEMKIN or Cantera file that RMG writes"},
 	{regexp.MustCompile(`(?m)^\s*(ideal_gas|units|species|(\w+_)?reaction) ?\(\s*(\w+\s*=|["')])`), "in Cantera's CTI format; convert it with cti2yaml"},
 	{regexp.MustCompile(`(?im)^\s*Let (allowed|additional|temperature|units)\b|->.*\{\s*ai?\s*=`), "a FlameMaster mechanism" + convert},

@@ -18,7 +18,6 @@ func TestOtherFormatsGetOneMessage(t *testing.T) {
 		"ctml2yaml":         "<?xml version=\"1.0\"?>\n<ctml>\n<phase/>\n</ctml>",
 		"an XML file":       "<?xml version=\"1.0\"?>\n<experiment/>",
 		"cti2yaml":          "# Species and reactions\nunits(length='cm')\nideal_gas(name='gas',\n elements = 'H O',\n species = 'H2 O2',\n reactions = 'all')\n",
-		"OpenFOAM":          "elements\n2\n(\nH\nO\n)\n;\nspecies\n2\n(\nH2\nO2\n)\n;\nreactions\n{\n r0 { type reversibleArrheniusReaction; }\n}\n",
 		"FlameMaster":       "Let allowed atoms be O, H.\n1f: O2 + H -> OH + O { a = 2.0E+14 n = 0 E = 70.3 }\n",
 		"RMG":               "name = 'x'\nentry(\n    index = 1,\n)\n",
 		"KPP":               "#EQUATIONS\n<1> O2 + hv = 2O : 2.6E-10;\n",
@@ -31,14 +30,16 @@ func TestOtherFormatsGetOneMessage(t *testing.T) {
 		"transport data":    transport,
 		"needs ELEMENTS an": "Notes\nElements of the model are listed here, with the\nspecies and their sources.\nEnd\na/b = c\n",
 	} {
-		checkRefused(t, saved(t, "mech.txt", text), Options{}, want)
+		checkTextRefused(t, text, want)
 	}
+	checkTextRefused(t, "<html>\n"+chemkinWith(t, strings.Repeat("2H=&gt;H2 1 0 0\n", 2*maxRefusals)), "HTML")
 	checkRefused(t, saved(t, "mech.yaml", "<html>\n<body>a: b: c"), Options{}, "HTML")
-	checkRefused(t, saved(t, "mech.inp", whole[strings.Index(whole, "SPECIES"):]), Options{}, "needs ELEMENTS")
+	checkTextRefused(t, whole[strings.Index(whole, "SPECIES"):], "needs ELEMENTS")
 
 	bare := saved(t, "m.inp", edited(t, whole, thermo, ""))
 	for want, text := range map[string]string{
 		"the file is CHEMKIN transport data": transport,
+		"the file is an OpenFOAM dictionary": "H2 { specie { molWeight 2; } }",
 		"holds no CHEMKIN thermo data":       contents(t, "../testdata/h2o2.yaml"),
 		"gzip":                               "\x1f\x8b\x08\x00",
 	} {

@@ -56,7 +56,7 @@ func fortranNumbers(fields []string) ([]float64, error) {
 	for i, field := range fields {
 		var ok bool
 		if numbers[i], ok = fortranNumber(field); !ok {
-			return nil, fmt.Errorf("%s is not a number", quote(field))
+			return numbers, fmt.Errorf("%s is not a number", quote(field))
 		}
 	}
 	return numbers, nil
@@ -94,7 +94,7 @@ func (c card) numbers(first, width, count int) ([]float64, error) {
 		from, to := first+i*width, first+(i+1)*width-1
 		var ok bool
 		if values[i], ok = fortranNumber(c.columns(from, to)); !ok || len(c) < to {
-			return nil, fmt.Errorf("columns %d-%d must hold a whole field with one number, not %s",
+			return values, fmt.Errorf("columns %d-%d must hold a whole field with one number, not %s",
 				from, to, quote(c.columns(from, to)))
 		}
 	}

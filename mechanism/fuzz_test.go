@@ -2,17 +2,14 @@ package mechanism
 
 import (
 	"errors"
+	"path/filepath"
 	"strings"
 	"testing"
 )
 
 // checkOutcome holds a reader to its contract: a valid mechanism, or problems of one line each.
 func checkOutcome(t *testing.T, data string, read func(*builder, source)) {
-	b := newBuilder()
-	if file, ok := b.decode("testdata/fuzzed", strings.NewReader(data)); ok {
-		read(b, file)
-	}
-	m, err := b.finish(Options{WarningsInError: true})
+	m, err := build(Options{WarningsInError: true}, func(b *builder) { read(b, b.decode("testdata/fuzzed", strings.NewReader(data))) })
 	if err == nil {
 		if err := m.Validate(); err != nil {
 			t.Fatalf("accepted, but: %v", err)
@@ -59,5 +56,20 @@ func FuzzYAML(f *testing.F) {
 	f.Add("phases: [{name: a, thermo: ideal-gas}]\nspecies: [{name: H, composition: {H: 1}, thermo: {model: constant-cp}}]", "")
 	f.Fuzz(func(t *testing.T, data, phase string) {
 		checkOutcome(t, data, func(b *builder, file source) { readYAML(b, file, phase, onlySpeciesFile) })
+	})
+}
+
+// FuzzOpenFOAM takes the reactions and the thermo data from one text, which is a dictionary like any other.
+func FuzzOpenFOAM(f *testing.F) {
+	const included = "testdata/openfoam/efficiencies"
+	f.Add(strings.Replace(contents(f, "testdata/openfoam/forms"), `"efficiencies"`, `"openfoam/efficiencies"`, 1) + contents(f, foamCase+"/constant/thermo"))
+	f.Add(contents(f, "testdata/openfoam/dimer") + contents(f, "testdata/openfoam/dimer.thermo"))
+	f.Add(`a { b 1; "c.*" (x $b); } d { $a; e $..a.b; #sinclude "<constant>/$HOME" } reactions {} species 1(d);`)
+	f.Fuzz(func(t *testing.T, data string) {
+		checkOutcome(t, data, func(b *builder, file source) {
+			reader := newFoamReader(b, file, func(path string) bool { return path == filepath.FromSlash(included) })
+			both := reader.parse(file)
+			reader.readMechanism(both, both, reader.chosenModel(both))
+		})
 	})
 }

@@ -74,7 +74,7 @@ func TestDataAreNeverTakenForARemark(t *testing.T) {
 		{"DUP", "UNITS /mole/", ":46: UNITS /MOLE/ means molecules to CHEMKIN and moles to Cantera"},
 		{"DUP", "UNITS /KCAL/MOLE MOLE/", "write MOLECULES or MOLES"},
 	} {
-		checkRefused(t, saved(t, "m.inp", chemkinWith(t, edited(t, regularFalloff, c[0], c[1]))), Options{}, c[2])
+		checkTextRefused(t, chemkinWith(t, edited(t, regularFalloff, c[0], c[1])), c[2])
 	}
 }
 
@@ -87,7 +87,7 @@ func TestEfficiencyOfANamedThirdBody(t *testing.T) {
 	for text, want := range map[string]string{
 		bracketed + "H2O/12/": "not its third body", explicit + "N2/2/": "part of A already", "2H=H2 1 0 0\nN2/0/": "efficiencies need",
 	} {
-		checkRefused(t, saved(t, "m.inp", chemkinWith(t, text)), Options{}, want)
+		checkTextRefused(t, chemkinWith(t, text), want)
 	}
 }
 
@@ -107,9 +107,9 @@ func TestNotesOutsideSections(t *testing.T) {
 	checkIrregular(t, "a title", loadChemkin(t, "Reaction mechanism for H2/O2\nThermo by Burcat\n"+text), want, "outside any section")
 	checkIrregular(t, "between", loadChemkin(t, edited(t, text, "THERMO", "-----\nThe fits follow, in cal/mol\nTHERMO")), want, "outside any section")
 	for _, data := range []string{"Notes\nO2=2O 1 0 0", "O2=2X 1 0 0", "REACTIONS\nO2->2O 1 0 0", "O2 = 2O 1 0", "N2/2/", "LOW/1 0 0", "FORD/H 1/", "DUP", "Transport notes\nO2=2O 1 0 0", n2Last} {
-		checkRefused(t, saved(t, "m.inp", text+data), Options{}, "outside any section")
+		checkTextRefused(t, text+data, "outside any section")
 	}
-	checkRefused(t, saved(t, "m.inp", edited(t, text, "THERMO", "AR HE\nTHERMO")), Options{}, "outside any section")
+	checkTextRefused(t, edited(t, text, "THERMO", "AR HE\nTHERMO"), "outside any section")
 	late := loadChemkin(t, edited(t, text, " N2 END", " END")+"SPECIES N2 END\nReactions\nO2=2O 1 0 0")
 	checkAlike(t, "late sections", []int{len(late.Species), len(late.Reactions)}, []int{8, 2})
 }
@@ -127,12 +127,10 @@ func TestRatesThatAreReadWithAWarning(t *testing.T) {
 		plog + "DUP\n2H=H2 1 0 0\nPLOG/1 -0.5 0 0/ DUP": "taken off",
 		plog + "N2/2/":                                  "is ignored",
 	} {
-		if got := loadChemkin(t, chemkinWith(t, text)).Warnings; len(got) != 1 || !strings.Contains(got[0].Message, want) {
-			t.Errorf("%s: got %v, want one warning with %q", text, got, want)
-		}
+		checkWarning(t, loadChemkin(t, chemkinWith(t, text)), want)
 	}
-	checkRefused(t, saved(t, "m.inp", chemkinWith(t, "2H=H2 1 0 0\nDUP\n"+plog+"DUP\n"+plog)), Options{}, "unmarked duplicate")
-	checkRefused(t, saved(t, "m.inp", chemkinWith(t, "2H=H2 1 0 0\nPLOG/1 -1 0 0/")), Options{}, "no duplicate makes up")
+	checkTextRefused(t, chemkinWith(t, "2H=H2 1 0 0\nDUP\n"+plog+"DUP\n"+plog), "unmarked duplicate")
+	checkTextRefused(t, chemkinWith(t, "2H=H2 1 0 0\nPLOG/1 -1 0 0/"), "no duplicate makes up")
 }
 
 func loadOddity(t *testing.T, name string, oldNew ...string) *Mechanism {

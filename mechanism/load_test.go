@@ -1,7 +1,6 @@
 package mechanism
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -11,27 +10,30 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
 )
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
 
 func mustLoad(t testing.TB, path string, o Options) *Mechanism {
 	t.Helper()
 	m, err := Load(path, o)
-	if err == nil {
-		err = m.Validate()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
+	must(t, m.Validate())
 	return m
 }
 
 func contents(t testing.TB, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	return string(data)
 }
 
@@ -39,9 +41,7 @@ func contents(t testing.TB, path string) string {
 func saved(t testing.TB, name, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(path, []byte(text), 0o600))
 	return path
 }
 
@@ -57,39 +57,12 @@ func edited(t testing.TB, text string, oldNew ...string) string {
 	return text
 }
 
-// alike compares numbers to rounding, and ignores how a mechanism was written.
-func alike(a, b reflect.Value) bool {
-	if !a.IsValid() || !b.IsValid() || a.Type() != b.Type() {
-		return !a.IsValid() && !b.IsValid()
-	}
-	switch a.Kind() {
-	case reflect.Float64:
-		return math.Abs(a.Float()-b.Float()) <= 1e-13*math.Abs(b.Float())
-	case reflect.Pointer, reflect.Interface:
-		return alike(a.Elem(), b.Elem())
-	case reflect.Slice, reflect.Array:
-		same := a.Len() == b.Len()
-		for i := 0; same && i < a.Len(); i++ {
-			same = alike(a.Index(i), b.Index(i))
-		}
-		return same
-	case reflect.Struct:
-		for i := range a.NumField() {
-			if name := a.Type().Field(i).Name; name != "Equation" && name != "Warnings" && !alike(a.Field(i), b.Field(i)) {
-				return false
-			}
-		}
-		return true
-	}
-	return a.Equal(b)
-}
-
+// checkAlike compares numbers to rounding, and ignores how a mechanism was written.
 func checkAlike(t *testing.T, what string, got, want any) {
 	t.Helper()
-	if !alike(reflect.ValueOf(got), reflect.ValueOf(want)) {
-		a, _ := json.Marshal(got)
-		b, _ := json.Marshal(want)
-		t.Errorf("%s:\n got %.1500s\nwant %.1500s", what, a, b)
+	spelling := cmp.Options{cmpopts.IgnoreFields(Reaction{}, "Equation"), cmpopts.IgnoreFields(Mechanism{}, "Warnings")}
+	if diff := cmp.Diff(want, got, spelling, cmpopts.EquateApprox(1e-13, 0), cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("%s (-want +got):\n%.3000s", what, diff)
 	}
 }
 
@@ -100,6 +73,12 @@ func checkRefused(t *testing.T, path string, o Options, want string) {
 	if problems, _ := errors.AsType[Problems](err); len(problems) != 1 || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %.600v, want one fault with %q", fmt.Sprint(err), want)
 	}
+}
+
+// checkTextRefused is checkRefused for a file whose name says nothing.
+func checkTextRefused(t *testing.T, text, want string) {
+	t.Helper()
+	checkRefused(t, saved(t, "mech", text), Options{}, want)
 }
 
 func TestShippedMechanisms(t *testing.T) {
@@ -169,8 +148,8 @@ func TestWrongFileOrOption(t *testing.T) {
 	checkRefused(t, "testdata/forms.yaml", Options{Phase: "air"}, `the file has "gas", "extras"`)
 	checkRefused(t, "testdata/forms.yaml", Options{Thermo: "therm.dat"}, "CHEMKIN only")
 	checkRefused(t, "testdata/parts/species.yaml", Options{}, `lacks "phases"`)
-	checkRefused(t, saved(t, "a.inp", " \n"), Options{}, "empty")
-	checkRefused(t, saved(t, "a.inp", "\nE\x00L\x00"), Options{}, ":2: the line holds a NUL")
+	checkTextRefused(t, " \n", "empty")
+	checkTextRefused(t, "\nE\x00L\x00", ":2: the line holds a NUL")
 }
 
 func TestLimits(t *testing.T) {
@@ -184,26 +163,27 @@ func TestLimits(t *testing.T) {
 	bomb := "phases: []\na: &a0 [" + strings.Repeat("1, ", 5000) + "]\nb: [" + strings.Repeat("*a0, ", 5000) + "]"
 	for want, text := range map[string]string{
 		"32 MiB":                           strings.Repeat("!", maxBytes+1),
-		"500000 lines":                     strings.Repeat("\n", maxLines+1),
-		"line is longer":                   strings.Repeat("!", maxLineLength+1),
-		"more sections":                    strings.Repeat("END\n", maxSections+1),
-		"more elements":                    "ELEM " + numbered("X%d/1/ ", maxElements+1),
-		"more species":                     "SPEC\n" + numbered("S%d\n", maxSpecies+1),
-		"more words in the lists":          "ELEM\n" + strings.Repeat("H H\n", maxListedWords),
-		"more thermo entries":              "ELEM H\nSPEC H\nTHERMO\n" + strings.Repeat("H\n", maxThermoEntries+1),
-		"lines are longer than":            chemkinWith(t, strings.Repeat("H+H+&\n", maxReactionLength/4)+"H=H 1 0 0"),
-		"more reactions":                   chemkinWith(t, strings.Repeat("H=H 1 0 0\n", maxReactions+1)),
-		"equation is longer":               chemkinWith(t, strings.Repeat("H+", maxEquationLength)+"H=H 1 0 0"),
-		"reaction's lines":                 chemkinWith(t, "H=H 1 0 0\n"+strings.Repeat("H/1/\n", maxReactionLength)),
-		"more PLOG entries":                chemkinWith(t, "H=H 1 0 0\n"+strings.Repeat("PLOG/1 1 0 0/\n", maxRateParameters+1)),
-		"more reactions than":              "phases:\n" + strings.Repeat("- equation:\n", maxReactions+1),
+		"500000 lines":                     strings.Repeat("\n", lineLimit.most+1),
+		"line is longer":                   strings.Repeat("!", lineLength.most+1),
+		"more sections":                    strings.Repeat("END\n", sectionLimit.most+1),
+		"more elements":                    "ELEM " + numbered("X%d/1/ ", elementLimit.most+1),
+		"needs ELEMENTS":                   "Elements " + numbered("word%d ", elementLimit.most+1),
+		"more species":                     "SPEC\n" + numbered("S%d\n", speciesLimit.most+1),
+		"more words in the lists":          "ELEM\n" + strings.Repeat("H H\n", wordLimit.most),
+		"more thermo entries":              "ELEM H\nSPEC H\nTHERMO\n" + strings.Repeat("H\n", entryLimit.most+1),
+		"lines are longer than":            chemkinWith(t, strings.Repeat("H+H+&\n", reactionLength.most/4)+"H=H 1 0 0"),
+		"more reactions":                   chemkinWith(t, strings.Repeat("H=H 1 0 0\n", reactionLimit.most+1)),
+		"equation is longer":               chemkinWith(t, strings.Repeat("H+", equationLength.most)+"H=H 1 0 0"),
+		"reaction's lines":                 chemkinWith(t, "H=H 1 0 0\n"+strings.Repeat("H/1/\n", reactionLength.most)),
+		"more PLOG entries":                chemkinWith(t, "H=H 1 0 0\n"+strings.Repeat("PLOG/1 1 0 0/\n", parameterLimit.most+1)),
+		"more reactions than":              "phases:\n" + strings.Repeat("- equation:\n", reactionLimit.most+1),
 		"nesting":                          "phases: " + strings.Repeat("[", 1000),
 		"nesting is deeper":                "phases: &a [*a]",
-		"values than the limit":            "phases: [\n" + strings.Repeat("1,1,1,1,1,1,1,1,\n", maxYAMLValues/8+1),
+		"values than the limit":            "phases: [\n" + strings.Repeat("1,1,1,1,1,1,1,1,\n", valueLimit.most/8+1),
 		"values than the limit of 2000000": bomb,
-		"more YAML aliases":                "a: &a 1\nphases: [" + strings.Repeat("*a,", maxYAMLAliases+1) + "]",
+		"more YAML aliases":                "a: &a 1\nphases: [" + strings.Repeat("*a,", aliasLimit.most+1) + "]",
 	} {
-		checkRefused(t, saved(t, "mech", text), Options{}, want)
+		checkTextRefused(t, text, want)
 	}
 }
 
@@ -243,6 +223,9 @@ func TestValidate(t *testing.T) {
 		"out of range":     func(m *Mechanism) { m.Reactions[1].Collider.Efficiencies[0].Species = 8 },
 		"listed twice":     func(m *Mechanism) { m.Reactions[0].Reactants[0] = m.Reactions[0].Reactants[1] },
 		"not a rate form":  func(m *Mechanism) { m.Reactions[0].Rate = &Arrhenius{} },
+		"<nil> is not":     func(m *Mechanism) { m.Reactions[0].Rate = nil },
+		"} is not a rate":  func(m *Mechanism) { m.Reactions[0].Rate = struct{ Arrhenius }{} },
+		"not a broadening": func(m *Mechanism) { m.Reactions[2].Rate = Falloff{Broadening: &Troe{}} },
 		"needs a collider": func(m *Mechanism) { m.Reactions[2].Collider = nil },
 		"reverse rate":     func(m *Mechanism) { m.Reactions[2].ReverseRate = &Arrhenius{} },
 		"needs a pressure": func(m *Mechanism) { m.Reactions[5].Rate = Plog{} },
@@ -254,5 +237,13 @@ func TestValidate(t *testing.T) {
 		if err := m.Validate(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestReadGivesWhatLoadGives(t *testing.T) {
+	const path = "testdata/forms.yaml" // it names a file beside it
+	got, err := Read(path, strings.NewReader(contents(t, path)), Options{})
+	if err != nil || !reflect.DeepEqual(got, mustLoad(t, path, Options{})) {
+		t.Errorf("another mechanism, or %v", err)
 	}
 }

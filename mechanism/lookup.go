@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // SpeciesIndex returns the position of a species in m.Species. A name that has
@@ -32,6 +34,17 @@ func (m *Mechanism) SpeciesIndex(name string) (int, error) {
 	return -1, fmt.Errorf("unknown species %q", name)
 }
 
+// UnknownSpecies returns the positions of the species that hold UnknownElement, in order.
+func (m *Mechanism) UnknownSpecies() (species []int) {
+	e := slices.IndexFunc(m.Elements, func(e Element) bool { return e.Symbol == UnknownElement })
+	for k, s := range m.Species {
+		if e >= 0 && s.Atoms[e] != 0 {
+			species = append(species, k)
+		}
+	}
+	return species
+}
+
 // nearestNames returns the three names that take the fewest edits to reach.
 func (m *Mechanism) nearestNames(name string) []string {
 	if len(name) > maxNameLength {
@@ -41,29 +54,8 @@ func (m *Mechanism) nearestNames(name string) []string {
 	distance := make(map[string]int, len(names))
 	for i, s := range m.Species {
 		names[i] = s.Name
-		distance[s.Name] = editDistance(strings.ToUpper(name), strings.ToUpper(s.Name))
+		distance[s.Name] = levenshtein.ComputeDistance(strings.ToUpper(name), strings.ToUpper(s.Name))
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(distance[a], distance[b]) })
 	return names[:min(3, len(names))]
-}
-
-// editDistance is Levenshtein's, over bytes.
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			replace := diagonal
-			if a[i] != b[j] {
-				replace++
-			}
-			diagonal = row[j+1]
-			row[j+1] = min(replace, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -3,13 +3,16 @@
 // All quantities are in SI units with the kmol: K, Pa, s, m³, kg/kmol.
 package mechanism
 
-import "github.com/exp4/exp4/mechanism/internal/units"
+import "github.com/exp4/exp4/internal/units"
 
 const (
 	// GasConstant is R in J/(kmol K).
 	GasConstant = units.GasConstant
 	// ReferencePressure is the pressure of every ThermoFit, in Pa.
 	ReferencePressure = 101325.0
+	// UnknownElement is the symbol of what a species is made of if its file does not tell, as OpenFOAM's need not.
+	// It conserves the mass of such species, and says nothing of how they burn.
+	UnknownElement = "?"
 )
 
 // Mechanism is one ideal-gas phase with its reactions, in file order.
@@ -20,6 +23,8 @@ type Mechanism struct {
 	Reactions []Reaction
 	// Warnings are the oddities of the file that do not make it ambiguous.
 	Warnings []Problem
+	// OtherFiles are the paths of the files that were read because another file or a folder led to them.
+	OtherFiles []string
 }
 
 // Problem is a fault or an oddity at a place in a file.

@@ -45,28 +45,32 @@ func (p place) from(other place) string {
 // report collects problems, so that reading can go on past each.
 type report struct {
 	refusals, warnings Problems
-	// stopped is set once nothing more is worth reading or saying.
-	stopped bool
+	stopped            bool
 }
 
-// refuse records a fault. It returns false, for callers that return whether all is well.
-func (r *report) refuse(at place, format string, args ...any) bool {
+// refuse records a fault.
+func (r *report) refuse(at place, format string, args ...any) {
 	if len(r.refusals) == maxRefusals {
-		return r.stop(at, "reading stopped after %d faults", maxRefusals)
+		r.stop(at, "reading stopped after %d faults", maxRefusals)
 	}
-	if !r.stopped {
-		r.refusals = append(r.refusals, Problem{at.file, at.line, fmt.Sprintf(format, args...)})
-	}
-	return false
+	r.refusals = append(r.refusals, Problem{at.file, at.line, fmt.Sprintf(format, args...)})
 }
 
-// stop is refuse for a fault that ends the reading.
-func (r *report) stop(at place, format string, args ...any) bool {
-	if !r.stopped {
-		r.refusals = append(r.refusals, Problem{at.file, at.line, fmt.Sprintf(format, args...)})
-	}
-	r.stopped = true
-	return false
+// stop records a fault that ends the reading. It does not return: as in Go's own parser, a
+// panic leaves the reader, and untilStopped recovers from it.
+func (r *report) stop(at place, format string, args ...any) {
+	r.refusals, r.stopped = append(r.refusals, Problem{at.file, at.line, fmt.Sprintf(format, args...)}), true
+	panic(r)
+}
+
+// untilStopped runs read to its end or to a stop.
+func (r *report) untilStopped(read func()) {
+	defer func() {
+		if cause := recover(); cause != nil && cause != r {
+			panic(cause)
+		}
+	}()
+	read()
 }
 
 func (r *report) warn(at place, format string, args ...any) {
@@ -82,7 +86,7 @@ func (r *report) warn(at place, format string, args ...any) {
 func (r *report) attempt(read func()) bool {
 	before := len(r.refusals)
 	read()
-	return len(r.refusals) == before && !r.stopped
+	return len(r.refusals) == before
 }
 
 // sorted returns the problems by file and line, without repeats.

@@ -11,6 +11,7 @@ import (
 	"github.com/exp4/exp4"
 	"github.com/exp4/exp4/internal/chemtest"
 	"github.com/exp4/exp4/mechanism"
+	"github.com/exp4/exp4/mixture"
 )
 
 // readRows gives each row of a table by the names of its columns.
@@ -35,16 +36,22 @@ func readRows(t *testing.T, path string) (rows []map[string]float64) {
 func batchOf(m *mechanism.Mechanism, states []map[string]float64) (b exp4.Batch) {
 	for _, state := range states {
 		b.T, b.P = append(b.T, state["T"]), append(b.P, state["P"])
-		mass := func(s mechanism.Species) float64 { return state["Y_"+s.Name] + state["X_"+s.Name]*s.Weight } // a table has either
-		total := 0.0
 		for _, s := range m.Species {
-			total += mass(s)
+			b.Y = append(b.Y, state["Y_"+s.Name]+state["X_"+s.Name]*s.Weight) // a table has either
 		}
-		for _, s := range m.Species {
-			b.Y = append(b.Y, mass(s)/total)
-		}
+		mixture.Normalize(b.Y[len(b.Y)-len(m.Species):])
 	}
 	return b
+}
+
+func ratesAt(t *testing.T, m *mechanism.Mechanism, states []map[string]float64) []float64 {
+	t.Helper()
+	solver, err := exp4.NewSolver(m, exp4.Options{Device: "cpu"})
+	chemtest.Must(t, err)
+	defer func() { _ = solver.Close() }()
+	rates, err := solver.ProductionRates(t.Context(), batchOf(m, states))
+	chemtest.Must(t, err)
+	return rates
 }
 
 func TestSmallMechanismsGiveTheirReferenceRates(t *testing.T) {
@@ -59,11 +66,7 @@ func TestSmallMechanismsGiveTheirReferenceRates(t *testing.T) {
 			chemtest.Must(t, err)
 			m, err := mechanism.Load(paths[0], mechanism.Options{})
 			chemtest.Must(t, err)
-			solver, err := exp4.NewSolver(m, exp4.Options{Device: "cpu"})
-			chemtest.Must(t, err)
-			defer func() { _ = solver.Close() }()
-			got, err := solver.ProductionRates(t.Context(), batchOf(m, readRows(t, filepath.Join(folder, "states.csv"))))
-			chemtest.Must(t, err)
+			got := ratesAt(t, m, readRows(t, filepath.Join(folder, "states.csv")))
 			gross := readRows(t, table)
 			for i, want := range readRows(t, filepath.Join(folder, "rates.csv")) {
 				for k, s := range m.Species {
@@ -74,5 +77,20 @@ func TestSmallMechanismsGiveTheirReferenceRates(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestDictionariesGiveTheRatesOfOpenFOAM(t *testing.T) {
+	const tolerance = 3e-6 // OpenFOAM's gas constant is 9e-7 larger, and a rate is of up to third order
+	for name, thermo := range map[string]string{"forms": "../testdata/openfoam/constant/thermo", "dimer": "testdata/openfoam/dimer.thermo"} {
+		m, err := mechanism.Load("testdata/openfoam/"+name, mechanism.Options{Thermo: thermo})
+		chemtest.Must(t, err)
+		rows := readRows(t, "testdata/openfoam/"+name+".csv")
+		for i, rate := range ratesAt(t, m, rows) {
+			row, species := rows[i/len(m.Species)], m.Species[i%len(m.Species)].Name
+			if want := row["wdot_"+species]; !(math.Abs(rate-want) <= tolerance*row["gross_"+species]) {
+				t.Errorf("%s at %g K, %s: got %.10g, want %.10g", name, row["T"], species, rate, want)
+			}
+		}
 	}
 }

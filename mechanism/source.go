@@ -8,63 +8,69 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/exp4/exp4/internal/text"
 )
 
 // source is the text of a file, with "\n" between its lines.
-type source struct{ path, text string }
+type source struct {
+	path, text string
+	unreadable bool // which has been reported
+}
 
-// plainText undoes what other systems, and pasting from a paper, do to a file.
-var plainText = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u2212", "-", "\x1a", "")
-
-func (b *builder) readFile(path string) (source, bool) {
+func (b *builder) readFile(path string) source {
 	f, err := os.Open(path)
 	if err != nil {
-		return source{}, b.refuseFile(path, err)
+		return b.refuseFile(path, err)
 	}
 	defer func() { _ = f.Close() }()
 	return b.decode(path, f)
 }
 
-func (b *builder) refuseFile(path string, err error) bool {
+// readOther reads a file that the mechanism leads to from a place.
+func (b *builder) readOther(at place, path string) source {
+	b.m.OtherFiles = append(b.m.OtherFiles, path)
+	b.enforce(at, fileLimit, 1+len(b.m.OtherFiles))
+	return b.readFile(path)
+}
+
+// isRegularFile is false of a pipe or a terminal, whose reading might never end.
+func isRegularFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func (b *builder) refuseFile(path string, err error) source {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}
-	return b.refuse(place{file: path}, "%v", err)
+	b.refuse(place{file: path}, "%v", err)
+	return source{path: path, unreadable: true}
 }
 
 // decode turns the bytes of a file into text, and holds it to the limits.
-func (b *builder) decode(path string, r io.Reader) (source, bool) {
-	buffered := bufio.NewReader(r)
+func (b *builder) decode(path string, r io.Reader) source {
+	whole, buffered := place{file: path}, bufio.NewReader(r)
 	start, _ := buffered.Peek(8) // an error comes again below
-	if name := binaryFormat(start); name != "" {
-		return source{}, b.stop(place{file: path}, "the file is %s", name)
-	}
-	// Published comments are in many encodings. A byte that is not UTF-8 becomes one
-	// character, which keeps the columns of a thermo entry in place.
-	r = transform.NewReader(buffered, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	data, err := io.ReadAll(io.LimitReader(r, int64(maxBytes-b.bytesRead+1)))
-	if err != nil {
-		return source{}, b.refuseFile(path, err)
-	}
-	whole := place{file: path}
-	if b.bytesRead += len(data); b.bytesRead > maxBytes {
-		return source{}, b.stop(whole, "the mechanism is larger than the limit of %d MiB", maxBytes>>20)
-	}
-	file := source{path, plainText.Replace(string(data))}
-	at := whole
-	for line := range strings.Lines(file.text) {
-		at.line++
-		b.linesRead++
-		switch {
-		case b.linesRead > maxLines:
-			return source{}, b.stop(whole, "the mechanism is longer than the limit of %d lines", maxLines)
-		case len(line) > maxLineLength:
-			return source{}, b.stop(at, "the line is longer than the limit of %d bytes", maxLineLength)
-		case strings.Contains(line, "\x00"):
-			return source{}, b.stop(at, "the line holds a NUL byte: the file is binary, or is text to be saved as UTF-8")
+	for _, f := range binaryFormats {
+		if strings.HasPrefix(string(start), f.start) {
+			b.stop(whole, "the file is %s", f.name)
 		}
 	}
-	return file, true
+	contents, err := text.ReadAll(buffered, &b.room)
+	if errors.Is(err, text.ErrTooLong) {
+		b.stop(whole, "the mechanism is larger than the limit of %d MiB", maxBytes>>20)
+	} else if err != nil {
+		return b.refuseFile(path, err)
+	}
+	at := whole
+	for line := range strings.Lines(contents) {
+		at.line++
+		b.linesRead++
+		b.enforce(whole, lineLimit, b.linesRead)
+		b.enforce(at, lineLength, len(line))
+		if strings.Contains(line, "\x00") {
+			b.stop(at, "the line holds a NUL byte: the file is binary, or is text to be saved as UTF-8")
+		}
+	}
+	return source{path: path, text: contents}
 }

@@ -106,112 +106,27 @@ func (m *Mechanism) validateTerms(terms []Term) error {
 	return nil
 }
 
-func (m *Mechanism) validateRate(rate Rate) error {
-	switch r := rate.(type) {
-	case Arrhenius:
-		return validateArrhenius(r)
-	case Falloff:
-		return validateFalloff(r)
-	case Plog:
-		return validatePlog(r)
-	case Chebyshev:
-		return validateChebyshev(r)
-	case LinearBurke:
-		return m.validateLinearBurke(r)
-	}
-	return fmt.Errorf("%T is not a rate form", rate)
-}
-
-func validateArrhenius(rates ...Arrhenius) error {
-	for _, r := range rates {
-		if !finite(r.A, r.B, r.Ta) {
-			return errors.New("an Arrhenius parameter is not finite")
-		}
-	}
-	return nil
-}
-
-func validateFalloff(r Falloff) error {
-	var parameters []float64
-	switch b := r.Broadening.(type) {
-	case nil:
-	case Troe:
-		parameters = []float64{b.A, b.T3, b.T1, b.T2}
-	case Tsang:
-		parameters = []float64{b.A, b.B}
-	case SRI:
-		parameters = []float64{b.A, b.B, b.C, b.D, b.E}
-		if b.C < 0 || b.D < 0 {
-			return errors.New("the SRI parameters C and D must not be negative")
-		}
-	default:
-		return fmt.Errorf("%T is not a broadening factor", b)
-	}
-	if !finite(parameters...) {
-		return errors.New("a falloff parameter is not finite")
-	}
-	if r.Low.A < 0 && r.High.A > 0 || r.Low.A > 0 && r.High.A < 0 {
-		return errors.New("the low- and high-pressure limits differ in sign")
-	}
-	return validateArrhenius(r.Low, r.High)
-}
-
-func validatePlog(r Plog) error {
-	if len(r) == 0 {
-		return errors.New("a PLOG rate needs a pressure")
-	}
-	for i, level := range r {
-		if !positive(level.Pressure) || i > 0 && level.Pressure <= r[i-1].Pressure {
-			return errors.New("PLOG pressures must be positive and rise")
-		}
-		if len(level.Rates) == 0 {
-			return errors.New("a PLOG pressure has no rate")
-		}
-		if err := validateArrhenius(level.Rates...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func validateChebyshev(r Chebyshev) error {
-	if !positive(r.TMin) || !positive(r.TMax-r.TMin) || !positive(r.PMin) || !positive(r.PMax-r.PMin) {
-		return errors.New("the ranges of a Chebyshev rate must be positive and rise")
-	}
-	if len(r.Coefficients) == 0 {
-		return errors.New("a Chebyshev rate has no coefficients")
-	}
-	for _, row := range r.Coefficients {
-		if len(row) == 0 || len(row) != len(r.Coefficients[0]) || !finite(row...) {
-			return errors.New("the coefficients of a Chebyshev rate must form a full matrix")
-		}
-	}
-	return nil
-}
-
-func (m *Mechanism) validateLinearBurke(r LinearBurke) error {
-	rates := []Rate{r.Reference}
-	var species []Term
-	for _, c := range r.Colliders {
-		species = append(species, Term{Species: c.Species})
-		if c.Efficiency.A < 0 || validateArrhenius(c.Efficiency) != nil {
-			return errors.New("a linear-Burke efficiency is negative or not finite")
-		}
-		if c.Rate != nil {
-			rates = append(rates, c.Rate)
-		}
-	}
-	for _, rate := range rates {
-		switch rate.(type) {
-		case Falloff, Plog, Chebyshev:
-			if err := m.validateRate(rate); err != nil {
-				return err
+// checkBalance compares the atoms on the two sides, to 1e-4 of all those of an element.
+func (m *Mechanism) checkBalance(r Reaction) error {
+	for e, element := range m.Elements {
+		var sums [2]float64
+		var scale float64
+		for i, terms := range [2][]Term{r.Reactants, r.Products} {
+			for _, t := range terms {
+				atoms := m.Species[t.Species].Atoms
+				if atoms == nil {
+					return nil // the species has been refused already
+				}
+				sums[i] += t.Value * atoms[e]
+				scale += math.Abs(t.Value * atoms[e])
 			}
-		default:
-			return errors.New("a linear-Burke collider needs a falloff, PLOG or Chebyshev rate")
+		}
+		if !(math.Abs(sums[0]-sums[1]) <= 1e-4*scale) {
+			return fmt.Errorf("element %s is out of balance, with %.6g on the left and %.6g on the right",
+				element.Symbol, sums[0], sums[1])
 		}
 	}
-	return m.validateTerms(species)
+	return nil
 }
 
 func finite(xs ...float64) bool {

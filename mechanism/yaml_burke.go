@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/exp4/exp4/mechanism/internal/units"
+	"github.com/exp4/exp4/internal/units"
 )
 
 func (y yamlReaction) linearBurke(n node, order float64) Rate {
@@ -31,13 +31,13 @@ func (y yamlReaction) linearBurke(n node, order float64) Rate {
 // eigenvalue of the master equation, an efficiency is the ratio of a collider's eig0 to M's.
 func efficiencyReader(reference node) func(collider node) Arrhenius {
 	relative := func(c node) node { return cmp.Or(c.get("efficiency"), c.get("eps")) } // eps is its earlier name
-	if e := relative(reference); e.present() && readArrhenius(e, units.Number) != (Arrhenius{A: 1}) {
+	if e := relative(reference); e.present() && readArrhenius(e, units.Plain) != (Arrhenius{A: 1}) {
 		e.fail("the efficiency of M is 1 by definition")
 	}
 	var base Arrhenius
 	eigenvalue := reference.get("eig0")
 	if eigenvalue.present() {
-		if base = readArrhenius(eigenvalue, units.Number); base.A == 0 {
+		if base = readArrhenius(eigenvalue, units.Plain); base.A == 0 {
 			eigenvalue.fail("the eig0 of M must have an A other than zero")
 		}
 	}
@@ -47,13 +47,13 @@ func efficiencyReader(reference node) func(collider node) Arrhenius {
 		case !own.present() && !relative(c).present():
 			c.fail("a collider lacks \"efficiency\" or \"eig0\"")
 		case !own.present():
-			return readArrhenius(relative(c), units.Number)
+			return readArrhenius(relative(c), units.Plain)
 		case relative(c).present():
 			own.fail("a collider cannot have both eig0 and an efficiency")
 		case !eigenvalue.present():
 			own.fail("eig0 gives an efficiency only beside the eig0 of M")
 		}
-		k := readArrhenius(own, units.Number)
+		k := readArrhenius(own, units.Plain)
 		return Arrhenius{k.A / base.A, k.B - base.B, k.Ta - base.Ta}
 	}
 }
@@ -67,7 +67,7 @@ func (y yamlReaction) colliderRate(n node, order float64) Rate {
 		}
 		return nil
 	}
-	form, known := lookUpRateForm(kind.text())
+	form, known := rateForms[kind.text()]
 	if !known || form.colliders == multiplies || kind.text() == "linear-Burke" || kind.text() == "chemically-activated" {
 		kind.fail("a linear-Burke collider cannot have the type %s", quote(kind.text()))
 		return nil

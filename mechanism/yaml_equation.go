@@ -11,9 +11,6 @@ import (
 // parseYAMLEquation reads an equation whose coefficients, names and signs are all
 // set off by blanks.
 func parseYAMLEquation(at place, text string) (eq equation, err error) {
-	if len(text) > maxEquationLength {
-		return eq, errLongEquation
-	}
 	isArrow := func(word string) bool { return word == "=" || word == "<=>" || word == "=>" }
 	words := strings.Fields(text)
 	arrow := slices.IndexFunc(words, isArrow)

@@ -1,9 +1,6 @@
 package mechanism
 
-import (
-	"math"
-	"strconv"
-)
+import "strconv"
 
 // applyMultipliers folds the phase's rate-multipliers into its rates.
 func (y *yamlReader) applyMultipliers() {
@@ -32,39 +29,13 @@ func (y *yamlReader) applyMultipliers() {
 			factor = fallback
 		}
 		r := &y.m.Reactions[i]
-		r.Rate = multiplied(r.Rate, factor)
+		if factor == 0 { // which the logarithmic forms cannot hold
+			r.Rate = Arrhenius{}
+		} else {
+			r.Rate = r.Rate.multiplied(factor)
+		}
 		if err := y.m.validateReaction(*r); err != nil {
 			multipliers.fail("with its multiplier, %s: %v", quote(r.Equation), err)
 		}
 	}
-}
-
-// multiplied returns factor times a rate, whose slices it overwrites.
-func multiplied(rate Rate, factor float64) Rate {
-	if factor == 0 { // which the logarithmic forms cannot hold
-		return Arrhenius{}
-	}
-	switch r := rate.(type) {
-	case Arrhenius:
-		r.A *= factor
-		return r
-	case Falloff:
-		r.Low.A, r.High.A = r.Low.A*factor, r.High.A*factor
-		return r
-	case Plog:
-		for _, level := range r {
-			for i := range level.Rates {
-				level.Rates[i].A *= factor
-			}
-		}
-	case Chebyshev:
-		r.Coefficients[0][0] += math.Log10(factor)
-	case LinearBurke:
-		r.Reference = multiplied(r.Reference, factor)
-		for i, c := range r.Colliders {
-			r.Colliders[i].Rate = multiplied(c.Rate, factor)
-		}
-		return r
-	}
-	return rate
 }

@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/exp4/exp4/mechanism/internal/units"
+	"github.com/exp4/exp4/internal/units"
 )
 
 // node is a YAML value with the units in force there. Its methods report what is wrong
@@ -170,28 +170,26 @@ func (n node) measure(plain func() float64, named func(unit string) (float64, er
 	return x * factor
 }
 
-func (n node) quantity(d units.Dimension) float64 {
-	return n.measure(
-		func() float64 { return n.units.Factor(d) },
-		func(unit string) (float64, error) { return units.Factor(unit, d) })
+func (n node) quantity(kind units.Kind) float64 {
+	return n.measure(func() float64 { return n.units.Factor(kind) }, kind.CanteraFactor)
 }
 
-func (n node) quantityOr(d units.Dimension, fallback float64) float64 {
+func (n node) quantityOr(kind units.Kind, fallback float64) float64 {
 	if !n.present() {
 		return fallback
 	}
-	return n.quantity(d)
+	return n.quantity(kind)
 }
 
-func (n node) number() float64 { return n.quantity(units.Number) }
+func (n node) number() float64 { return n.quantity(units.Plain) }
 
 func (n node) activationTemperature() float64 {
 	return n.measure(func() float64 { return n.units.Kelvins() }, units.Kelvins)
 }
 
-func (n node) quantities(d units.Dimension) (values []float64) {
+func (n node) quantities(kind units.Kind) (values []float64) {
 	for _, item := range n.list() {
-		values = append(values, item.quantity(d))
+		values = append(values, item.quantity(kind))
 	}
 	return values
 }

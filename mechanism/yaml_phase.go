@@ -1,7 +1,6 @@
 package mechanism
 
 import (
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -69,13 +68,6 @@ func (y *yamlReader) selections(n node) (all []selection) {
 			all = append(all, selection{reference, choice})
 		}
 	}
-	return y.limitSections(n, all)
-}
-
-func (y *yamlReader) limitSections(n node, all []selection) []selection {
-	if len(all) > maxSections {
-		y.stop(n.place(), "%v", errManySections)
-		return slices.Clip(all[:0])
-	}
+	y.enforce(n.place(), sectionLimit, len(all))
 	return all
 }

@@ -2,58 +2,59 @@ package mechanism
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/exp4/exp4/mechanism/internal/units"
+	"github.com/exp4/exp4/internal/units"
 )
 
 // rateForm is a "type" of reaction.
 type rateForm struct {
-	read func(y yamlReaction, n node, order float64) Rate
-	// colliders is how its equation may write a third body.
+	read      func(y yamlReaction, n node, order float64) Rate
 	colliders colliderRule
 	keys      []string // that hold its parameters
 }
 
 var (
-	broadeningKeys = []string{"Troe", "SRI", "Tsang"}
-	limitKeys      = []string{"low-P-rate-constant", "high-P-rate-constant"}
-	rateKeys       = slices.Concat(broadeningKeys, limitKeys, []string{"rate-constant", "rate-constants", "data", "colliders"})
+	// rateForms has each form under the names of its type.
+	rateForms = map[string]rateForm{}
+	// rateKeys hold the parameters of any form.
+	rateKeys []string
+
+	broadenings    = map[string]func(node) Broadening{"Troe": readTroe, "SRI": readSRI, "Tsang": readTsang}
+	broadeningKeys = slices.Sorted(maps.Keys(broadenings))
 )
 
-type colliderRule int
-
-const (
-	multiplies   colliderRule = iota // none or + M
-	enclosed                         // (+M) or (+X)
-	pressureOnly                     // none, or a (+M) that has no effect
-)
-
-func lookUpRateForm(name string) (rateForm, bool) {
-	switch name {
-	case "", "elementary", "Arrhenius", "three-body", "three-body-Arrhenius":
-		return rateForm{yamlReaction.elementary, multiplies, []string{"rate-constant"}}, true
-	case "falloff", "chemically-activated":
-		return rateForm{yamlReaction.falloff, enclosed, slices.Concat(limitKeys, broadeningKeys)}, true
-	case "Lindemann", "Troe", "SRI", "Tsang":
-		return rateForm{yamlReaction.falloff, enclosed, append([]string{name}, limitKeys...)}, true
-	case "pressure-dependent-Arrhenius":
-		return rateForm{yamlReaction.plog, pressureOnly, []string{"rate-constants"}}, true
-	case "Chebyshev":
-		return rateForm{yamlReaction.chebyshev, pressureOnly, []string{"data"}}, true
-	case "linear-Burke":
-		return rateForm{yamlReaction.linearBurke, pressureOnly, []string{"colliders"}}, true
+// The forms cannot be a variable's initial value, since linear-Burke reads its colliders through them.
+func init() {
+	add := func(form rateForm, types ...string) {
+		for _, name := range types {
+			rateForms[name] = form
+		}
+		rateKeys = append(rateKeys, form.keys...)
 	}
-	return rateForm{}, false
+	limits := []string{"low-P-rate-constant", "high-P-rate-constant"}
+	add(rateForm{yamlReaction.elementary, multiplies, []string{"rate-constant"}}, "", "elementary", "Arrhenius", "three-body", "three-body-Arrhenius")
+	add(rateForm{yamlReaction.plog, pressureOnly, []string{"rate-constants"}}, "pressure-dependent-Arrhenius")
+	add(rateForm{yamlReaction.chebyshev, pressureOnly, []string{"data"}}, "Chebyshev")
+	add(rateForm{yamlReaction.linearBurke, pressureOnly, []string{"colliders"}}, "linear-Burke")
+	add(rateForm{yamlReaction.falloff, enclosed, slices.Concat(limits, broadeningKeys)}, "falloff", "chemically-activated")
+	// A type that names a broadening function rules out the others.
+	add(rateForm{yamlReaction.falloff, enclosed, limits}, "Lindemann")
+	for _, key := range broadeningKeys {
+		add(rateForm{yamlReaction.falloff, enclosed, append([]string{key}, limits...)}, key)
+	}
+	slices.Sort(rateKeys)
+	rateKeys = slices.Compact(rateKeys)
 }
 
 func (y yamlReaction) readRate(r *Reaction, eq equation) {
 	kind, collider := y.entry.get("type"), eq.reactants.collider
-	form, known := lookUpRateForm(kind.text())
+	form, known := rateForms[kind.text()]
 	switch {
 	case !known:
 		kind.fail("the reaction type %s of %s is not supported", quote(kind.text()), y.entry.key)
@@ -72,10 +73,6 @@ func (y yamlReaction) readRate(r *Reaction, eq equation) {
 	default:
 		y.completeRate(r, eq, form)
 	}
-}
-
-func sharesSpecies(r *Reaction) bool {
-	return slices.ContainsFunc(r.Reactants, func(t Term) bool { return indexOf(r.Products, t.Species) >= 0 })
 }
 
 func (y yamlReaction) completeRate(r *Reaction, eq equation, form rateForm) {
@@ -106,18 +103,18 @@ func (y yamlReaction) readForm(form rateForm, n node, order float64) Rate {
 	return form.read(y, n, order)
 }
 
-// readArrhenius reads {A, b, Ea} or [A, b, Ea], where A has the given dimension.
-func readArrhenius(n node, d units.Dimension, otherKeys ...string) Arrhenius {
+// readArrhenius reads {A, b, Ea} or [A, b, Ea], where A is of the given kind.
+func readArrhenius(n node, kind units.Kind, otherKeys ...string) Arrhenius {
 	if n.is(yaml.SequenceNode) {
 		p := n.list()
 		if len(p) != 3 {
 			n.fail("%s must hold A, b and Ea", n.key)
 			return Arrhenius{}
 		}
-		return Arrhenius{p[0].quantity(d), p[1].number(), p[2].activationTemperature()}
+		return Arrhenius{p[0].quantity(kind), p[1].number(), p[2].activationTemperature()}
 	}
 	n.allow(append(otherKeys, "A", "b", "Ea")...)
-	return Arrhenius{n.need("A").quantity(d), n.need("b").number(), n.get("Ea").activationTemperature()}
+	return Arrhenius{n.need("A").quantity(kind), n.need("b").number(), n.get("Ea").activationTemperature()}
 }
 
 // rateConstant reads an Arrhenius rate whose A may be negative only if the entry says so.
@@ -137,38 +134,35 @@ func (yamlReaction) elementary(n node, order float64) Rate {
 func (yamlReaction) falloff(n node, order float64) Rate {
 	kind := n.get("type").text()
 	f := Falloff{Activated: kind == "chemically-activated"}
-	// A type that names a broadening function rules out the others.
-	parameters := func(key string) node {
-		switch kind {
-		case key:
-			return n.need(key)
-		case "Lindemann", "Troe", "SRI", "Tsang":
-			return node{}
-		}
-		return n.get(key)
-	}
 	low, high := falloffOrders(order, f.Activated)
 	f.Low, f.High = rateConstant(n, "low-P-rate-constant", low), rateConstant(n, "high-P-rate-constant", high)
-	var given []Broadening
-	if p := parameters("Troe"); p.present() {
-		p.allow("A", "T3", "T1", "T2")
-		given = append(given, newTroe(p.need("A").number(), kelvin(p.need("T3")), kelvin(p.need("T1")), kelvin(p.get("T2"))))
-	}
-	if p := parameters("SRI"); p.present() {
-		p.allow("A", "B", "C", "D", "E")
-		given = append(given, SRI{p.need("A").number(), kelvin(p.need("B")), kelvin(p.need("C")),
-			p.get("D").quantityOr(units.Number, 1), p.get("E").number()})
-	}
-	if p := parameters("Tsang"); p.present() {
-		p.allow("A", "B")
-		given = append(given, Tsang{p.need("A").number(), p.get("B").number()})
-	}
-	if len(given) > 1 {
-		n.fail("%s has more than one of Troe, SRI and Tsang", n.key)
-	} else if len(given) == 1 {
-		f.Broadening = given[0]
+	for _, key := range broadeningKeys {
+		if key == kind {
+			n.need(key)
+		}
+		if p := n.get(key); p.present() && slices.Contains(rateForms[kind].keys, key) {
+			if f.Broadening != nil {
+				n.fail("%s has more than one of %s", n.key, strings.Join(broadeningKeys, ", "))
+			}
+			f.Broadening = broadenings[key](p)
+		}
 	}
 	return f
+}
+
+func readTroe(p node) Broadening {
+	p.allow("A", "T3", "T1", "T2")
+	return newTroe(p.need("A").number(), kelvin(p.need("T3")), kelvin(p.need("T1")), kelvin(p.get("T2")))
+}
+
+func readSRI(p node) Broadening {
+	p.allow("A", "B", "C", "D", "E")
+	return SRI{p.need("A").number(), kelvin(p.need("B")), kelvin(p.need("C")), p.get("D").quantityOr(units.Plain, 1), p.get("E").number()}
+}
+
+func readTsang(p node) Broadening {
+	p.allow("A", "B")
+	return Tsang{p.need("A").number(), p.get("B").number()}
 }
 
 func kelvin(n node) float64 { return n.quantity(units.Temperature) }
@@ -179,9 +173,7 @@ func (yamlReaction) plog(n node, order float64) Rate {
 		k := readArrhenius(item, units.RateCoefficient(order), "P")
 		entries = append(entries, PlogLevel{item.need("P").quantity(units.Pressure), []Arrhenius{k}})
 	}
-	if len(entries) > maxRateParameters {
-		n.fail("%v", errManyParameters)
-	}
+	n.report.enforce(n.place(), parameterLimit, len(entries))
 	return newPlog(entries)
 }
 
@@ -190,15 +182,13 @@ func (yamlReaction) chebyshev(n node, order float64) Rate {
 	p := n.need("pressure-range").quantities(units.Pressure)
 	var rows [][]float64
 	for _, row := range n.need("data").list() {
-		rows = append(rows, row.quantities(units.Number))
+		rows = append(rows, row.quantities(units.Plain))
 	}
-	switch {
-	case len(t) != 2 || len(p) != 2 || len(rows) == 0 || len(rows[0]) == 0:
+	if len(t) != 2 || len(p) != 2 || len(rows) == 0 || len(rows[0]) == 0 {
 		n.fail("%s needs two temperatures, two pressures and a matrix of data", n.key)
 		return nil
-	case len(rows)*len(rows[0]) > maxRateParameters:
-		n.fail("%v", errManyParameters)
 	}
+	n.report.enforce(n.place(), parameterLimit, len(rows)*len(rows[0]))
 	rows[0][0] += math.Log10(n.units.Factor(units.RateCoefficient(order)))
 	return Chebyshev{t[0], t[1], p[0], p[1], rows}
 }

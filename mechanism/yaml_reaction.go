@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/exp4/exp4/mechanism/internal/units"
+	"github.com/exp4/exp4/internal/units"
 )
 
 // reactionSections returns the sections that the phase takes its reactions from. An
@@ -37,7 +38,8 @@ func (y *yamlReader) reactionSections() (all []selection) {
 	for _, reference := range choice.list() {
 		all = append(all, selection{reference: reference.text()})
 	}
-	return y.limitSections(choice, all)
+	y.enforce(choice.place(), sectionLimit, len(all))
+	return all
 }
 
 func (y *yamlReader) readReactions() {
@@ -54,13 +56,10 @@ func (y *yamlReader) readReactions() {
 		for _, n := range y.section(cmp.Or(s.choice, y.phase), s.reference).list() {
 			pending = append(pending, yamlReaction{y.builder, n, rule == "declared-species", skipColliders})
 		}
-		if len(pending) > maxReactions {
-			y.stop(y.phase.place(), "%v", errManyReactions)
-			return
-		}
+		y.enforce(y.phase.place(), reactionLimit, len(pending))
 	}
-	for i := 0; i < len(pending) && !y.stopped; i++ {
-		pending[i].read()
+	for _, reaction := range pending {
+		reaction.read()
 	}
 	if y.phase.get("explicit-third-body-duplicates").text() == "modify-efficiency" {
 		y.excludeNamedColliders()
@@ -80,6 +79,7 @@ func (y yamlReaction) read() {
 	if !text.expect(yaml.ScalarNode) {
 		return
 	}
+	y.enforce(text.place(), equationLength, len(text.text()))
 	eq, err := parseYAMLEquation(text.place(), text.text())
 	if err != nil {
 		text.fail("%s: %v", quote(text.text()), err)
@@ -89,16 +89,12 @@ func (y yamlReaction) read() {
 	if y.isSkipped(eq) {
 		return
 	}
-	r, ok := y.newReaction(eq)
-	w := asWritten{at: eq.at, collider: eq.reactants.collider, spectator: eq.spectator()}
-	if ok && y.attempt(func() {
+	y.addReaction(&eq, func(r *Reaction) {
 		y.checkSpelling()
-		w.duplicate = y.flag("duplicate")
-		y.readOrders(&r, eq)
-		y.readRate(&r, eq)
-	}) {
-		y.addReaction(r, w)
-	}
+		eq.duplicate = y.flag("duplicate")
+		y.readOrders(r, eq)
+		y.readRate(r, eq)
+	})
 }
 
 func (y yamlReaction) flag(key string) bool { return y.entry.get(key).flag() }
@@ -117,7 +113,7 @@ func (y yamlReaction) isSkipped(eq equation) bool {
 }
 
 // optionalKeys change a rate, and nothing else would show that one is misspelt.
-var optionalKeys = []string{"type", "units", "orders", "efficiencies", "default-efficiency", "Troe", "SRI", "Tsang"}
+var optionalKeys = append([]string{"type", "units", "orders", "efficiencies", "default-efficiency"}, broadeningKeys...)
 
 // checkSpelling refuses near misses only, since the format lets users add keys of their own.
 func (y yamlReaction) checkSpelling() {
@@ -127,7 +123,7 @@ func (y yamlReaction) checkSpelling() {
 			if key == known || len(key) > len(known)+slack || len(key) < len(known)-slack {
 				continue
 			}
-			if editDistance(strings.ToLower(key), strings.ToLower(known)) <= slack {
+			if levenshtein.ComputeDistance(strings.ToLower(key), strings.ToLower(known)) <= slack {
 				value.fail("the key %s is not understood; is it %q?", quote(key), known)
 			}
 		}
@@ -163,7 +159,7 @@ func (y yamlReaction) readEfficiencies(r *Reaction, eq equation) (factor float64
 		if y.skipColliders {
 			list = slices.DeleteFunc(list, y.isUndeclared)
 		}
-		r.Collider = &Collider{fallback.quantityOr(units.Number, 1), y.speciesValues(list, "efficiency", r.Equation)}
+		r.Collider = &Collider{fallback.quantityOr(units.Plain, 1), y.speciesValues(list, "efficiency", r.Equation)}
 		return 1
 	}
 	// Every species but the third body has the efficiency 0 already.
@@ -185,19 +181,20 @@ func (y yamlReaction) readEfficiencies(r *Reaction, eq equation) (factor float64
 // excludeNamedColliders takes a species out of the M of a reaction that is also written
 // with that species as its third body.
 func (y *yamlReader) excludeNamedColliders() {
-	groups := y.reactionsByCourse()
+	groups := y.reactionsByDirection()
 	for i, r := range y.m.Reactions {
-		w := y.written[i]
-		k, named := y.speciesIndex.find(cmp.Or(w.spectator, w.collider.name))
-		if !named || w.collider.name == anySpecies {
+		eq := y.equations[i]
+		spectator, collider := eq.spectator(), eq.reactants.collider
+		k, named := y.speciesIndex.find(cmp.Or(spectator, collider.name))
+		if !named || collider.name == anySpecies {
 			continue
 		}
-		if w.spectator != "" {
+		if spectator != "" {
 			r.Reactants, r.Products = withoutOne(r.Reactants, k), withoutOne(r.Products, k)
 		}
-		for _, c := range courses(r, thirdBody{anySpecies, w.collider.enclosed}) {
-			for _, j := range groups[c] {
-				if m := y.m.Reactions[j].Collider; m != nil && (!w.duplicate || !y.written[j].duplicate) {
+		for _, d := range directions(r, thirdBody{anySpecies, collider.enclosed}) {
+			for _, j := range groups[d] {
+				if m := y.m.Reactions[j].Collider; m != nil && (!eq.duplicate || !y.equations[j].duplicate) {
 					m.Efficiencies = append(slices.DeleteFunc(m.Efficiencies, func(t Term) bool { return t.Species == k }), Term{k, 0})
 				}
 			}

@@ -7,14 +7,15 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/exp4/exp4/mechanism/internal/units"
+	"github.com/exp4/exp4/internal/units"
 )
 
 // yamlSpecies is a species that the phase takes. Its definition is absent if there is none.
 type yamlSpecies struct {
-	name       string
-	at         place
-	definition node
+	name        string
+	at          place
+	definition  node
+	composition []namedTerm
 }
 
 // readSpecies declares and defines the phase's elements and species. It returns false
@@ -28,30 +29,29 @@ func (y *yamlReader) readSpecies() bool {
 	}
 	open := !y.phase.get("elements").present()
 	skip := y.phase.get("skip-undeclared-elements").flag()
-	var kept []yamlSpecies
-	var compositions [][]namedTerm
+	var declared []yamlSpecies
 	for _, s := range listed {
-		composition := readComposition(s.definition.need("composition"))
-		if skip && !open && slices.ContainsFunc(composition, y.isUndeclaredElement) || !y.declareSpecies(s.at, s.name) {
+		s.composition = readComposition(s.definition.need("composition"))
+		if skip && !open && slices.ContainsFunc(s.composition, y.isUndeclaredElement) || !y.declareSpecies(s.at, s.name) {
 			continue
 		}
-		for _, c := range composition {
+		for _, c := range s.composition {
 			if open {
 				y.addUnlessStandard(c.at, c.name, local)
 			}
 		}
-		kept, compositions = append(kept, s), append(compositions, composition)
+		declared = append(declared, s)
 	}
-	for k, s := range kept {
+	for k, s := range declared {
 		var fits []ThermoFit
 		if s.definition.present() && y.attempt(func() { fits = readThermo(s.name, s.definition) }) {
-			y.defineSpecies(s.definition.place(), k, compositions[k], fits)
+			y.defineSpecies(s.definition.place(), k, s.composition, fits)
 		}
 	}
-	if len(kept) == 0 {
+	if len(declared) == 0 {
 		y.phase.fail("the phase has no species")
 	}
-	return len(kept) > 0 && !y.stopped
+	return len(declared) > 0
 }
 
 func (y *yamlReader) isUndeclaredElement(c namedTerm) bool {
@@ -85,11 +85,10 @@ func (y *yamlReader) listSpecies() (listed []yamlSpecies, ok bool) {
 		if _, done := indexed[section.value]; !done {
 			indexed[section.value] = y.indexSpecies(section)
 		}
-		if listed = append(listed, indexed[section.value].choose(s)...); len(listed) > maxSpecies {
-			return nil, y.stop(y.phase.place(), "%v", errManySpecies)
-		}
+		listed = append(listed, indexed[section.value].choose(s)...)
+		y.enforce(y.phase.place(), speciesLimit, len(listed))
 	}
-	return listed, !y.stopped
+	return listed, true
 }
 
 // speciesDefinitions is a section of species, with the first definition of each name.
@@ -106,7 +105,7 @@ func (y *yamlReader) indexSpecies(section node) speciesDefinitions {
 			y.warn(at, "species %s is defined again; the first, at %s, counts", quote(name.text()), d.all[i].at.from(at))
 		} else if name.present() {
 			d.index.add(name.text(), len(d.all))
-			d.all = append(d.all, yamlSpecies{name.text(), at, definition})
+			d.all = append(d.all, yamlSpecies{name: name.text(), at: at, definition: definition})
 		}
 	}
 	return d
@@ -138,7 +137,7 @@ func readThermo(name string, definition node) (fits []ThermoFit) {
 		fits = readPolynomials(n, 7, nasa7Fit)
 	case "NASA9":
 		fits = readPolynomials(n, 9, nasa9Fit)
-		yieldBoundaries(fits)
+		giveBoundariesToUpperFits(fits)
 	case "Shomate":
 		fits = readPolynomials(n, 7, shomateFit)
 	case "constant-cp":
@@ -163,7 +162,7 @@ func readPolynomials(n node, size int, newFit func(tMin, tMax float64, a []float
 		return nil
 	}
 	for i, row := range rows {
-		a := row.quantities(units.Number)
+		a := row.quantities(units.Plain)
 		if len(a) != size {
 			row.fail("%s has a row of %d coefficients, not %d", n.key, len(a), size)
 			return nil

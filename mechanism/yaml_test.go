@@ -10,9 +10,7 @@ import (
 // editedForms saves a changed forms.yaml, which finds its species through CANTERA_DATA.
 func editedForms(t *testing.T, oldNew ...string) string {
 	directory, err := filepath.Abs("testdata")
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	t.Setenv("CANTERA_DATA", directory)
 	return saved(t, "m.yaml", edited(t, contents(t, "testdata/forms.yaml"), oldNew...))
 }
@@ -139,7 +137,7 @@ func TestYAMLRefusals(t *testing.T) {
 
 func TestYAMLLimitOnFiles(t *testing.T) {
 	var references strings.Builder
-	for i := range maxFiles {
+	for i := range fileLimit.most {
 		references.WriteString("  - " + strings.Repeat("./", i+1) + "parts/species.yaml/species: []\n")
 	}
 	checkRefused(t, editedForms(t, "  species:\n", "  species:\n"+references.String()), Options{}, "more files")

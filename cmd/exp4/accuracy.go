@@ -2,32 +2,17 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"time"
 
-	"github.com/spf13/pflag"
-
-	"github.com/exp4/exp4"
-	"github.com/exp4/exp4/internal/errstat"
-	"github.com/exp4/exp4/internal/plot"
-	"github.com/exp4/exp4/internal/table"
+	"github.com/exp4/exp4/internal/cli"
+	"github.com/exp4/exp4/internal/cli/plot"
+	"github.com/exp4/exp4/internal/cli/table"
 	"github.com/exp4/exp4/internal/units"
 	"github.com/exp4/exp4/log"
-	"github.com/exp4/exp4/mechanism"
+	"github.com/exp4/exp4/study"
 )
-
-const (
-	maxTolerances = 100
-	loosestRTol   = 0.1
-	// The command's own reference run is this much tighter than any other, down
-	// to where rounding error takes over.
-	referenceTightening = 1e-2
-	tightestRTol        = 1e-12
-)
-
-var defaultTolerances = []float64{1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8}
 
 var accuracyCommand = command{
 	name:     "accuracy",
@@ -42,169 +27,99 @@ and --atol themselves, so that the rows compare.`,
 		"exp4 accuracy gri30.yaml --states cells.csv --dt 1us --plot accuracy.svg",
 		"exp4 accuracy gri30.yaml --states cells.csv --dt 1us --reference exact.csv --tolerances 1e-4,1e-6",
 	},
-	define: func(flags *pflag.FlagSet) action {
+	define: func(job *cli.Job) action {
 		c := new(accuracy)
-		defineStates(flags, &c.states)
-		flags.Var(timeValue(&c.dt), "dt", "time to advance by")
-		flags.Var(textValue(&c.reference, "FILE"), "reference", "table of the exact states after dt (default: a tight run)")
-		flags.Var(gridValue(&c.tolerances, "LIST", units.Plain, false), "tolerances", "values of rtol to try (default 1e-3,1e-4,...,1e-8)")
-		c.outputs.define(flags)
-		c.outputs.picture.define(flags, "the error against the cost")
-		c.mechanism.define(flags)
-		c.solver.define(flags)
+		job.OnParsed(c.check)
+		defineStates(job, &c.states)
+		job.Flags.Var(cli.TimeValue(&c.dt), "dt", "time to advance by")
+		job.DefineInput(&c.reference, "reference", "table of the exact states after dt (default: a tight run)")
+		job.Flags.Var(cli.GridValue(&c.Tolerances, "LIST", units.Plain, false), "tolerances", "values of rtol to try (default 1e-3,1e-4,...,1e-8)")
+		job.DefineOutput(cli.Text)
+		job.DefinePlot("the error against the cost")
+		defineSolver(job)
 		return c.run
 	},
 }
 
 type accuracy struct {
-	mechanism         mechanismFlags
-	solver            solverFlags
-	outputs           outputs
 	states, reference string
 	dt                float64
-	tolerances        []float64
+	study.AccuracyOptions
 }
 
 func (c *accuracy) check() error {
-	if c.tolerances == nil {
-		c.tolerances = defaultTolerances
+	if c.Tolerances == nil {
+		c.Tolerances = study.DefaultTolerances()
 	}
-	switch tightest := slices.Min(c.tolerances); {
-	case len(c.tolerances) > maxTolerances:
-		return badInputf("--tolerances has %d values, more than the limit of %d", len(c.tolerances), maxTolerances)
-	case slices.Max(c.tolerances) > loosestRTol:
-		return badInputf("--tolerances must not exceed %g", loosestRTol)
-	case c.reference == "" && tightest < 10*tightestRTol:
-		return badInputf("no run is tight enough to judge rtol %g by; give --reference", tightest)
+	switch tightest := slices.Min(c.Tolerances); {
+	case len(c.Tolerances) > study.MaxTolerances:
+		return cli.BadInputf("--tolerances has %d values, more than the limit of %d", len(c.Tolerances), study.MaxTolerances)
+	case slices.Max(c.Tolerances) > study.LoosestRTol:
+		return cli.BadInputf("--tolerances must not exceed %g", study.LoosestRTol)
+	case c.reference == "" && tightest < study.MinJudgedRTol:
+		return cli.BadInputf("no run is tight enough to judge rtol %g by; give --reference", tightest)
 	}
 	return nil
 }
 
-func (c *accuracy) run(ctx context.Context, files *files, operands []string) error {
-	if err := c.check(); err != nil {
-		return err
-	}
-	m, options, err := c.solver.prepare(files, &c.mechanism, operands[0])
+func (c *accuracy) run(ctx context.Context, job *cli.Job) error {
+	source, rows, err := job.ReadAllStates(ctx, c.states, cli.StatesRole)
 	if err != nil {
 		return err
 	}
-	source, rows, err := files.readWhole(ctx, c.states, statesRole, m)
+	if err := c.readReference(ctx, job, rows.Len()); err != nil {
+		return err
+	}
+	if err := job.Start(source); err != nil {
+		return err
+	}
+	records, err := c.measure(ctx, job, rows)
 	if err != nil {
 		return err
 	}
-	exact, err := c.readReference(ctx, files, m, rows.Len())
-	if err != nil {
+	if err := log.WriteAccuracy(job.Out, records); err != nil {
 		return err
 	}
-	j, err := startJob(files, m, source, options, &c.outputs)
-	if err != nil {
-		return err
-	}
-	defer j.close()
-	records, err := toleranceStudy{j, m, options, rows, c.dt}.compare(ctx, c.tolerances, exact)
-	if err != nil {
-		return err
-	}
-	if err := log.WriteAccuracy(j.out, records); err != nil {
-		return err
-	}
-	return j.finish(func(w io.Writer, format plot.Format) error { return plot.Accuracy(w, format, records) })
+	return job.Finish(plot.Accuracy(records).Write)
 }
 
-// readReference returns no states if there is no --reference.
-func (c *accuracy) readReference(ctx context.Context, files *files, m *mechanism.Mechanism, rows int) (exp4.Batch, error) {
+func (c *accuracy) readReference(ctx context.Context, job *cli.Job, rows int) error {
 	if c.reference == "" {
-		return exp4.Batch{}, nil
+		return nil
 	}
-	source, exact, err := files.readWhole(ctx, c.reference, "the reference", m)
+	source, exact, err := job.ReadAllStates(ctx, c.reference, "the reference")
 	if err != nil {
-		return exp4.Batch{}, err
+		return err
 	}
 	if exact.Len() != rows {
-		return exp4.Batch{}, badInputf("%s has %s, but --states has %d", source.name, plural(exact.Len(), "row"), rows)
+		return cli.BadInputf("%s has %s, but --states has %d", source.Input.Name, cli.Plural(exact.Len(), "row"), rows)
 	}
 	for _, warning := range source.Warnings() {
-		say("warning: %s", warning)
+		cli.Say("warning: %s", warning)
 	}
-	return exact.Batch, nil
+	c.Reference = exact.Batch
+	return nil
 }
 
-// toleranceStudy advances the same rows at several tolerances.
-type toleranceStudy struct {
-	*job
-	mech    *mechanism.Mechanism
-	options exp4.Options
-	rows    *table.States
-	dt      float64
-}
-
-func (s toleranceStudy) compare(ctx context.Context, tolerances []float64, exact exp4.Batch) (records []log.Accuracy, err error) {
-	s.checkRange(s.rows)
-	s.progress = newProgress()
-	defer s.progress.stop()
-	s.progress.expect(s.rows.Len() * len(tolerances))
-	if exact.Len() == 0 {
-		s.progress.expect(s.rows.Len() * (len(tolerances) + 1))
-		if exact, err = s.tightRun(ctx, min(s.options.RTol, slices.Min(tolerances))); err != nil {
-			return nil, err
-		}
+// measure runs the study under a progress bar, and counts its systems and failures.
+func (c *accuracy) measure(ctx context.Context, job *cli.Job, rows *table.States) ([]log.Accuracy, error) {
+	stopProgress := job.ShowProgress(rows.Len() * c.Runs())
+	defer stopProgress()
+	found, err := study.Model{Mechanism: job.Mechanism, Options: job.Options}.Accuracy(ctx, rows.Batch, c.dt, c.AccuracyOptions)
+	if f, failed := errors.AsType[study.Failure](err); failed {
+		err = fmt.Errorf("%s: the reference run at rtol %g failed: %s", job.Locate(rows, f.System), f.RTol, cli.DescribeFailure(f.Outcome))
 	}
-	s.checkRange(&table.States{Batch: exact, Lines: s.rows.Lines})
-	reference := errstat.Reference{States: exact, RTol: s.options.RTol, ATol: s.options.ATol}
-	for _, rtol := range tolerances {
-		o := s.optionsAt(rtol)
-		end, results, seconds, err := s.advance(ctx, o)
-		if err != nil {
-			return nil, err
-		}
-		s.circumstance = fmt.Sprintf("with rtol %g, ", rtol)
-		s.count(s.rows, results)
-		record := reference.Measure(end, results.Outcomes)
-		record.RTol, record.ATol, record.Seconds = o.RTol, o.ATol, seconds
-		records = append(records, record)
-	}
-	return records, nil
-}
-
-func (s toleranceStudy) optionsAt(rtol float64) exp4.Options {
-	o := s.options
-	o.RTol, o.ATol = rtol, units.Tidy(rtol*o.ATol/o.RTol)
-	return o
-}
-
-func (s toleranceStudy) tightRun(ctx context.Context, tightest float64) (exp4.Batch, error) {
-	o := s.optionsAt(max(units.Tidy(referenceTightening*tightest), tightestRTol))
-	o.MaxSteps = 0
-	end, results, _, err := s.advance(ctx, o)
 	if err != nil {
-		return end, err
+		return nil, err
 	}
-	for i, outcome := range results.Outcomes {
-		if outcome.Status.Failed() {
-			return end, fmt.Errorf("%s: the reference run at rtol %g failed: %s", s.source.locate(s.rows, i), o.RTol, describeFailure(outcome))
-		}
+	job.CheckRange(rows)
+	job.CheckRange(&table.States{Batch: found.Reference, Lines: rows.Lines})
+	for _, f := range found.Failures {
+		job.Fail(rows, f.System, func() string { return fmt.Sprintf("with rtol %g, %s", f.RTol, cli.DescribeFailure(f.Outcome)) })
 	}
-	return end, nil
-}
-
-// advance times a copy of the rows on a solver of its own, once that is warm.
-func (s toleranceStudy) advance(ctx context.Context, o exp4.Options) (end exp4.Batch, results exp4.Results, seconds float64, err error) {
-	warm := false
-	o.Progress = func(finished int) {
-		if warm {
-			s.progress.add(finished)
-		}
+	job.Systems, job.Failed = rows.Len()*len(found.Runs), 0
+	for _, run := range found.Runs {
+		job.Failed += run.Failed
 	}
-	solver, err := exp4.NewSolver(s.mech, o)
-	if err != nil {
-		return end, results, 0, err
-	}
-	defer func() { _ = solver.Close() }()
-	if _, err := solver.Advance(ctx, warmUpBatch(solver, s.rows.Batch, s.rows.Len()), warmUpTime); err != nil {
-		return end, results, 0, err
-	}
-	end, warm = repeat(s.rows.Batch, s.rows.Len()), true
-	start := time.Now()
-	results, err = solver.Advance(ctx, end, s.dt)
-	return end, results, time.Since(start).Seconds(), err
+	return found.Runs, nil
 }

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spf13/pflag"
-
-	"github.com/exp4/exp4/internal/collision"
+	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/cli"
 	"github.com/exp4/exp4/mechanism"
 )
 
@@ -18,24 +17,22 @@ var checkCommand = command{
 	summary:  "Read and verify a mechanism",
 	details: "Lists every fault and warning with its file and line. For a mechanism that can be used, it also\n" +
 		"gives the size and the rates above the collision limit. The exit code is 2 if the mechanism is refused.",
-	examples: []string{"exp4 check chem.inp --thermo therm.dat", "exp4 check dodecane.yaml --phase nDodecane_IG"},
-	define: func(flags *pflag.FlagSet) action {
-		c := new(check)
-		c.mechanism.define(flags)
-		return c.run
+	examples: []string{
+		"exp4 check chem.inp --thermo therm.dat",
+		"exp4 check dodecane.yaml --phase nDodecane_IG",
+		"exp4 check constant/reactions --thermo constant/thermo.compressibleGas",
 	},
-}
-
-type check struct{ mechanism mechanismFlags }
-
-func (c *check) run(_ context.Context, _ *files, operands []string) error {
-	path, options := operands[0], c.mechanism.Options
-	options.WarningsInError = true
-	m, err := mechanism.Load(path, options)
-	if err != nil {
-		return badInputf("%s is refused:\n%v", path, err)
-	}
-	return show(checkReport(m))
+	define: func(job *cli.Job) action {
+		o := defineReading(job)
+		o.WarningsInError = true
+		return func(context.Context, *cli.Job) error {
+			m, err := loadMechanism(job.Flags.Arg(0), *o)
+			if err != nil {
+				return cli.BadInputf("%s is refused:\n%v", job.Flags.Arg(0), err)
+			}
+			return show(checkReport(m))
+		}
+	},
 }
 
 func checkReport(m *mechanism.Mechanism) string {
@@ -44,7 +41,7 @@ func checkReport(m *mechanism.Mechanism) string {
 		w.Message = "warning: " + w.Message
 		fmt.Fprintln(&text, w)
 	}
-	excesses := collision.Excesses(m)
+	excesses := exp4.CollisionExcesses(m)
 	for _, e := range excesses {
 		direction := "forward"
 		if e.Reverse {
@@ -54,7 +51,7 @@ func checkReport(m *mechanism.Mechanism) string {
 			e.Reaction+1, m.Reactions[e.Reaction].Equation, direction, e.Ratio, e.T, e.P/mechanism.ReferencePressure)
 	}
 	fmt.Fprintf(&text, "phase %s: %s, %d species, %s\nok, with %s and %s above the collision limit\n",
-		m.Phase, plural(len(m.Elements), "element"), len(m.Species), plural(len(m.Reactions), "reaction"),
-		plural(len(m.Warnings), "warning"), plural(len(excesses), "rate"))
+		m.Phase, cli.Plural(len(m.Elements), "element"), len(m.Species), cli.Plural(len(m.Reactions), "reaction"),
+		cli.Plural(len(m.Warnings), "warning"), cli.Plural(len(excesses), "rate"))
 	return text.String()
 }

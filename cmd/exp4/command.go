@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
+
+	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/cli"
 )
 
 // commands is in the order of the help text.
@@ -19,6 +19,9 @@ var commands = []command{
 	advanceCommand,
 	ratesCommand,
 	sweepCommand,
+	flowCommand,
+	equilibrateCommand,
+	stirCommand,
 	sensitivityCommand,
 	uncertaintyCommand,
 	validateCommand,
@@ -27,6 +30,7 @@ var commands = []command{
 	checkCommand,
 	benchCommand,
 	devicesCommand,
+	versionCommand,
 }
 
 type command struct {
@@ -38,113 +42,119 @@ type command struct {
 	details  string
 	examples []string // the first also appears in the overview
 	// define declares the flags, and returns what runs once they are parsed.
-	define func(*pflag.FlagSet) action
+	define func(*cli.Job) action
 }
 
-type action func(ctx context.Context, files *files, operands []string) error
+type action func(context.Context, *cli.Job) error
 
-func dispatch(ctx context.Context, files *files, args []string) error {
-	if len(args) == 0 {
-		return badInputf("a command is missing\n\n%s", strings.TrimSpace(overview()))
+const overview = `exp4 integrates batches of chemical reactors on a GPU or on all CPU cores.
+
+MECH is a Cantera YAML or CHEMKIN file, an OpenFOAM case or its dictionary of reactions,
+or one of the built-in mechanisms %s.
+Tables go to standard output, messages to standard error.
+Exit codes: 0 done; 1 some systems, the device or the disk failed; 2 bad usage or input.`
+
+// dispatch runs the command that the arguments name. An error that comes before it starts is bad usage.
+func dispatch(ctx context.Context, files *cli.Files, args []string) error {
+	root, started := newRoot(files), false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil || started {
+		return err
 	}
-	switch args[0] {
-	case "--version", "version":
-		return show(version())
-	case "--help", "-h", "help":
-		if len(args) == 1 || strings.HasPrefix(args[1], "-") {
-			return show(overview())
+	return cli.BadInputf("%s\nusage: %s\nSee \"%s --help\" for more", strings.TrimSpace(err.Error()), cmd.UseLine(), cmd.CommandPath())
+}
+
+func newRoot(files *cli.Files) *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:                   "exp4 COMMAND [MECH] [flags]",
+		Long:                  fmt.Sprintf(overview, strings.Join(exp4.BuiltinMechanisms(), " and ")),
+		DisableFlagsInUseLine: true,
+		SilenceErrors:         true,
+		SilenceUsage:          true,
+	}
+	wantsVersion := root.Flags().Bool("version", false, versionCommand.summary)
+	root.RunE = func(*cobra.Command, []string) error {
+		if *wantsVersion {
+			return showVersion()
 		}
-		args = []string{args[1], "--help"}
+		return cli.BadInputf("a command is missing\n\n%s", strings.TrimSpace(root.UsageString()))
 	}
-	i := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
-	if i < 0 {
-		var names []string
-		for _, c := range commands {
-			names = append(names, c.name)
+	var examples []string
+	for _, c := range commands {
+		root.AddCommand(c.build(files))
+		examples = append(examples, c.examples[0])
+	}
+	root.Example = indented(examples)
+	refuseUnknownTopics(root)
+	return root
+}
+
+// refuseUnknownTopics makes bad usage of "help swep" and "completion csh", which cobra answers with its help.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		case "completion":
+			cmd.RunE = func(*cobra.Command, []string) error { return cmd.Help() } // cobra checks the arguments only if there is one
 		}
-		return badInputf("unknown command %q; the first argument is one of %s", args[0], strings.Join(names, ", "))
 	}
-	return commands[i].execute(ctx, files, args[1:])
 }
 
-func (c command) flags() (*pflag.FlagSet, action) {
-	flags := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
-	flags.SortFlags = false
-	flags.SetOutput(io.Discard)
-	return flags, c.define(flags)
+func (c command) build(files *cli.Files) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:                   strings.TrimSpace(strings.Join(slices.Concat([]string{c.name}, c.operands, []string{c.usage}), " ")),
+		Short:                 c.summary,
+		Long:                  c.summary + ".\n\n" + c.details,
+		Example:               indented(c.examples),
+		Args:                  c.checkArguments,
+		ValidArgsFunction:     c.completeOperand,
+		DisableFlagsInUseLine: true,
+	}
+	job := cli.NewJob(cmd, files)
+	run := c.define(job)
+	cmd.RunE = func(*cobra.Command, []string) error { return job.Run(cmd.Context(), run) }
+	job.Flags.SortFlags = false
+	cli.GuardRepeats(job.Flags)
+	return cmd
 }
 
-func (c command) execute(ctx context.Context, files *files, args []string) error {
-	flags, run := c.flags()
-	err := parseFlags(flags, args)
-	if errors.Is(err, pflag.ErrHelp) {
-		return show(c.help(flags))
-	}
-	if err == nil {
-		err = c.checkArguments(flags)
-	}
-	if err != nil {
-		return badInputf("%v\nusage: %s\nSee \"exp4 %s --help\" for more", err, c.synopsis(), c.name)
-	}
-	return run(ctx, files, flags.Args())
+func indented(lines []string) string { return "  " + strings.Join(lines, "\n  ") }
+
+// takesOperand reports whether there is room for another after the first n.
+func (c command) takesOperand(n int) bool {
+	return n < len(c.operands) || len(c.operands) > 0 && strings.HasSuffix(c.operands[len(c.operands)-1], "...")
 }
 
-func (c command) checkArguments(flags *pflag.FlagSet) error {
-	repeats := len(c.operands) > 0 && strings.HasSuffix(c.operands[len(c.operands)-1], "...")
-	switch n := flags.NArg(); {
+func (c command) checkArguments(cmd *cobra.Command, operands []string) error {
+	switch n := len(operands); {
 	case n < len(c.operands):
-		return fmt.Errorf("%s is missing", strings.TrimSuffix(c.operands[n], "..."))
-	case n > len(c.operands) && !repeats:
-		return fmt.Errorf("unexpected argument %q", flags.Arg(len(c.operands)))
+		return errors.New(strings.TrimSuffix(c.operands[n], "...") + " is missing")
+	case n > len(c.operands) && !c.takesOperand(n):
+		return fmt.Errorf("unexpected argument %q", operands[len(c.operands)])
 	}
 	for _, name := range c.required {
-		if !flags.Changed(name) {
+		if !cmd.Flags().Changed(name) {
 			return fmt.Errorf("--%s is missing", name)
 		}
 	}
 	return nil
 }
 
-func (c command) synopsis() string {
-	return strings.TrimSpace(strings.Join(slices.Concat([]string{"exp4", c.name}, c.operands, []string{c.usage}), " "))
-}
-
-func (c command) help(flags *pflag.FlagSet) string {
-	text := fmt.Sprintf("%s.\n\nUsage:\n  %s\n\n%s\n\nExamples:\n  %s\n", c.summary, c.synopsis(), c.details, strings.Join(c.examples, "\n  "))
-	if flags.HasFlags() {
-		text += "\nFlags:\n" + flags.FlagUsagesWrapped(110)
+// completeOperand leaves operands to the shell, since all are files.
+func (c command) completeOperand(_ *cobra.Command, before []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if c.takesOperand(len(before)) {
+		return nil, cobra.ShellCompDirectiveDefault
 	}
-	return text
-}
-
-func overview() string {
-	var list, examples string
-	for _, c := range commands {
-		list += fmt.Sprintf("  %-13s%s\n", c.name, c.summary)
-		examples += "  " + c.examples[0] + "\n"
-	}
-	return `exp4 integrates batches of chemical reactors on a GPU or on all CPU cores.
-
-Usage:
-  exp4 COMMAND [MECH] [flags]
-  exp4 COMMAND --help
-  exp4 --version
-
-Commands:
-` + list + `
-Examples:
-` + examples + `
-MECH is a Cantera YAML or CHEMKIN file. Tables go to standard output, messages to standard error.
-Exit codes: 0 done; 1 some systems, the device or the disk failed; 2 bad usage or input.
-`
-}
-
-func version() string {
-	number := "(unknown)"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		number = info.Main.Version
-	}
-	return fmt.Sprintf("exp4 %s %s %s/%s\n", number, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return nil, cobra.ShellCompDirectiveNoFileComp
 }
 
 // show writes text to standard output.

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/spf13/pflag"
+
+	"github.com/exp4/exp4/internal/chemtest"
 )
 
 func TestExamplesParse(t *testing.T) {
@@ -15,10 +17,10 @@ func TestExamplesParse(t *testing.T) {
 	for _, c := range commands {
 		for _, example := range c.examples {
 			words := strings.Fields(example)
-			flags, _ := c.flags()
-			err := parseFlags(flags, words[slices.Index(words, c.name)+1:])
+			cmd := c.build(nil)
+			err := cmd.ParseFlags(words[slices.Index(words, c.name)+1:])
 			if err == nil {
-				err = c.checkArguments(flags)
+				err = cmd.ValidateArgs(cmd.Flags().Args())
 			}
 			if err != nil {
 				t.Errorf("%s: %v", example, err)
@@ -29,12 +31,9 @@ func TestExamplesParse(t *testing.T) {
 
 func TestEveryFlagIsDocumented(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/commands.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+	chemtest.Must(t, err)
 	for _, c := range commands {
-		flags, _ := c.flags()
-		flags.VisitAll(func(f *pflag.Flag) {
+		c.build(nil).Flags().VisitAll(func(f *pflag.Flag) {
 			if !strings.Contains(string(manual), "--"+f.Name) {
 				t.Errorf("the manual lacks --%s of %s", f.Name, c.name)
 			}

@@ -4,9 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/spf13/pflag"
-
 	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/cli"
 )
 
 var devicesCommand = command{
@@ -14,10 +13,10 @@ var devicesCommand = command{
 	summary:  "List what exp4 can run on, and why a GPU is unusable",
 	details:  "The first word of each line is a value for --device.",
 	examples: []string{"exp4 devices"},
-	define:   func(*pflag.FlagSet) action { return listDevices },
+	define:   func(*cli.Job) action { return listDevices },
 }
 
-func listDevices(context.Context, *files, []string) error {
+func listDevices(context.Context, *cli.Job) error {
 	var text string
 	for _, d := range exp4.Devices() {
 		description := d.Description

@@ -6,13 +6,13 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 	"time"
 
 	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/cli"
 )
 
 const (
@@ -35,8 +35,8 @@ func execute(args []string) int {
 
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	files := new(files)
-	defer files.release()
+	files := new(cli.Files)
+	defer files.Release()
 	done := make(chan error, 1)
 	go func() { done <- dispatch(ctx, files, args) }()
 
@@ -50,52 +50,24 @@ func execute(args []string) int {
 		case <-signals:
 		case <-time.After(patience):
 		}
-		say("interrupted")
+		cli.Say("interrupted")
 		return exitSignal + int(received.(syscall.Signal))
 	}
 }
-
-// errSystemsFailed ends a command that has already named its failed systems.
-var errSystemsFailed = errors.New("some systems failed")
 
 // report prints the error, and returns the exit code that it calls for.
 func report(err error) int {
 	switch {
 	case err == nil:
 		return 0
-	case errors.Is(err, errSystemsFailed):
+	case errors.Is(err, cli.ErrSystemsFailed):
 		return exitFailure
 	case errors.Is(err, syscall.EPIPE):
 		return exitSignal + int(syscall.SIGPIPE)
 	}
-	say("%v", err)
+	cli.Say("%v", err)
 	if errors.Is(err, exp4.ErrInput) {
 		return exitBadInput
 	}
 	return exitFailure
-}
-
-// inputError is the user's to mend, like the library's errors that match exp4.ErrInput.
-type inputError struct{ error }
-
-func (inputError) Is(target error) bool { return target == exp4.ErrInput }
-
-func badInput(err error) error {
-	if err == nil {
-		return nil
-	}
-	return inputError{err}
-}
-
-func badInputf(format string, args ...any) error { return badInput(fmt.Errorf(format, args...)) }
-
-// say writes a line to standard error.
-func say(format string, args ...any) { fmt.Fprintf(os.Stderr, "exp4: "+format+"\n", args...) }
-
-// plural counts things whose plural takes an s.
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

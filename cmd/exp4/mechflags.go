@@ -3,38 +3,55 @@ package main
 import (
 	"strings"
 
-	"github.com/spf13/pflag"
-
+	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/cli"
 	"github.com/exp4/exp4/mechanism"
 )
 
-// mechanismFlags say how to read MECH.
-type mechanismFlags struct{ mechanism.Options }
-
-func (f *mechanismFlags) define(flags *pflag.FlagSet) {
-	flags.Var(textValue(&f.Thermo, "FILE"), "thermo", "thermo data for a CHEMKIN mechanism")
-	flags.Var(textValue(&f.Phase, "NAME"), "phase", "phase of a YAML mechanism (default: the first)")
+// defineReading declares the flags that say how to read MECH.
+func defineReading(job *cli.Job) *mechanism.Options {
+	o := new(mechanism.Options)
+	job.Flags.Var(cli.TextValue(&o.Thermo, "FILE"), "thermo", "thermo data for a CHEMKIN or OpenFOAM mechanism")
+	job.Flags.Var(cli.TextValue(&o.Phase, "NAME"), "phase", "phase of a YAML mechanism (default: the first)")
+	job.LeaveOutOfIdentity("thermo", "phase")
+	return o
 }
 
-// load reads a mechanism that is to be used, and counts its warnings.
-func (f *mechanismFlags) load(files *files, path string) (*mechanism.Mechanism, error) {
-	m, err := mechanism.Load(path, f.Options)
-	if err != nil {
-		return nil, badInput(err)
-	}
-	files.claim(path, "the mechanism")
-	files.claim(f.Thermo, "the thermo data")
-	if len(m.Warnings) > 0 {
-		check := "exp4 check " + shellWord(path)
-		if f.Thermo != "" {
-			check += " --thermo " + shellWord(f.Thermo)
+// defineMechanism makes MECH the job's Mechanism, and counts its warnings.
+func defineMechanism(job *cli.Job) {
+	o := defineReading(job)
+	job.OnParsed(func() (err error) {
+		path := job.Flags.Arg(0)
+		if job.Mechanism, err = loadMechanism(path, *o); err != nil {
+			return cli.BadInput(err)
 		}
-		if f.Phase != "" {
-			check += " --phase " + shellWord(f.Phase)
+		job.Claim(path, "the mechanism")
+		job.Claim(o.Thermo, "the thermo data")
+		for _, other := range job.Mechanism.OtherFiles {
+			job.Claim(other, "a part of the mechanism")
 		}
-		say("the mechanism has %s; for the list, run: %s", plural(len(m.Warnings), "warning"), check)
+		if warnings := len(job.Mechanism.Warnings); warnings > 0 {
+			check := "exp4 check " + shellWord(path)
+			if o.Thermo != "" {
+				check += " --thermo " + shellWord(o.Thermo)
+			}
+			if o.Phase != "" {
+				check += " --phase " + shellWord(o.Phase)
+			}
+			cli.Say("the mechanism has %s; for the list, run: %s", cli.Plural(warnings, "warning"), check)
+		}
+		return nil
+	})
+	defineScale(job)
+}
+
+// loadMechanism reads a file or, if there is no such file, the built-in mechanism of that name.
+func loadMechanism(path string, o mechanism.Options) (*mechanism.Mechanism, error) {
+	m, builtin, err := exp4.LoadMechanism(path, o)
+	if builtin != "" {
+		cli.Say("using the built-in %s, since there is no file %s", builtin, path)
 	}
-	return m, nil
+	return m, err
 }
 
 // shellWord quotes text if a shell would split or expand it.

@@ -1,16 +1,15 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"io"
 	"slices"
 
-	"github.com/spf13/pflag"
-
-	"github.com/exp4/exp4/internal/mixture"
-	"github.com/exp4/exp4/internal/table"
+	"github.com/exp4/exp4/internal/cli"
+	"github.com/exp4/exp4/internal/cli/table"
 	"github.com/exp4/exp4/internal/units"
 	"github.com/exp4/exp4/mechanism"
+	"github.com/exp4/exp4/mixture"
 )
 
 const (
@@ -27,25 +26,28 @@ Bare numbers are SI; K, Pa, kPa, MPa, bar, atm, torr, s, ms, us or ns may follow
 
 // mixtureFlags are the MIXTURE of the synopses.
 type mixtureFlags struct {
-	temperatures, pressures, phis          []float64
-	fuel, oxidizer, moles, masses, diluent string
+	temperatures, pressures, phis []float64
+	spec                          mixture.Spec
 }
 
-func (f *mixtureFlags) define(flags *pflag.FlagSet, placeholder string) {
-	flags.VarP(gridValue(&f.temperatures, placeholder, units.Temperature, false), "temperature", "T", "initial temperature")
-	flags.VarP(gridValue(&f.pressures, placeholder, units.Pressure, false), "pressure", "P", "initial pressure, as in 10atm")
-	flags.Var(gridValue(&f.phis, placeholder, units.Plain, true), "phi", "equivalence ratio")
-	flags.Var(textValue(&f.fuel, "MIX"), "fuel", "a species, or moles as in CH4:0.9,C2H6:0.1")
-	flags.Var(textValue(&f.oxidizer, "MIX"), "oxidizer", "a species, moles, or air, which is "+mixture.Air+" (default air)")
-	flags.VarP(textValue(&f.moles, "MIX"), "mole-fractions", "X", "the whole mixture by moles, as in CH4:1,O2:2,N2:7.52")
-	flags.VarP(textValue(&f.masses, "MIX"), "mass-fractions", "Y", "the whole mixture by mass")
-	flags.Var(textValue(&f.diluent, "MIX"), "diluent", "a gas and its share of all the moles, as in AR:0.9")
+func (f *mixtureFlags) define(job *cli.Job, placeholder string) {
+	job.Flags.VarP(cli.GridValue(&f.temperatures, placeholder, units.Temperature, false), "temperature", "T", "initial temperature")
+	job.Flags.VarP(cli.GridValue(&f.pressures, placeholder, units.Pressure, false), "pressure", "P", "initial pressure, as in 10atm")
+	job.Flags.Var(cli.GridValue(&f.phis, placeholder, units.Plain, true), "phi", "equivalence ratio")
+	job.Flags.Var(cli.TextValue(&f.spec.Fuel, "MIX"), "fuel", "a species, or moles as in CH4:0.9,C2H6:0.1")
+	job.Flags.Var(cli.TextValue(&f.spec.Oxidizer, "MIX"), "oxidizer", "a species, moles, or air")
+	job.Flags.Lookup("oxidizer").DefValue = mixture.Air // the variable stays empty, to tell whether it is given
+	job.Flags.VarP(cli.TextValue(&f.spec.Moles, "MIX"), "mole-fractions", "X", "the whole mixture by moles, as in CH4:1,O2:2,N2:7.52")
+	job.Flags.VarP(cli.TextValue(&f.spec.Masses, "MIX"), "mass-fractions", "Y", "the whole mixture by mass")
+	job.Flags.Var(cli.TextValue(&f.spec.Diluent, "MIX"), "diluent", "a gas and its share of all the moles, as in AR:0.9")
 }
 
-func (f *mixtureFlags) byRatio() bool { return f.phis != nil || f.fuel != "" || f.oxidizer != "" }
+func (f *mixtureFlags) byRatio() bool {
+	return f.phis != nil || f.spec.Fuel != "" || f.spec.Oxidizer != ""
+}
 
 func (f *mixtureFlags) given() bool {
-	return f.temperatures != nil || f.pressures != nil || f.byRatio() || f.moles != "" || f.masses != "" || f.diluent != ""
+	return f.temperatures != nil || f.pressures != nil || f.phis != nil || f.spec != mixture.Spec{}
 }
 
 func (f *mixtureFlags) points() float64 {
@@ -54,143 +56,69 @@ func (f *mixtureFlags) points() float64 {
 
 // check finds what is wrong without the mechanism.
 func (f *mixtureFlags) check() error {
-	whole := f.moles != "" || f.masses != ""
+	whole := f.spec.Moles != "" || f.spec.Masses != ""
 	switch {
 	case f.temperatures == nil:
-		return badInputf("the mixture needs a temperature, as in -T 1200")
+		return cli.BadInputf("the mixture needs a temperature, as in -T 1200")
 	case f.pressures == nil:
-		return badInputf("the mixture needs a pressure, as in -P 1atm")
-	case whole && f.byRatio(), f.moles != "" && f.masses != "":
-		return badInputf("give the composition in one way: -X, or -Y, or --phi with --fuel and --oxidizer")
-	case !whole && (f.phis == nil || f.fuel == ""):
-		return badInputf("the mixture needs both --phi and --fuel, or else -X or -Y")
+		return cli.BadInputf("the mixture needs a pressure, as in -P 1atm")
+	case whole && f.byRatio(), f.spec.Moles != "" && f.spec.Masses != "":
+		return cli.BadInputf("give the composition in one way: -X, or -Y, or --phi with --fuel and --oxidizer")
+	case !whole && (f.phis == nil || f.spec.Fuel == ""):
+		return cli.BadInputf("the mixture needs both --phi and --fuel, or else -X or -Y")
 	case f.points() > maxGridPoints:
-		return badInputf("the grid has %.0f points, more than the limit of %d", f.points(), maxGridPoints)
+		return cli.BadInputf("the grid has %.0f points, more than the limit of %d", f.points(), maxGridPoints)
 	}
 	if lowest := slices.Min(f.pressures); lowest < lowPressure {
-		say("warning: a pressure is only %g Pa; for another unit write it after each number, as in -P %[1]gatm", lowest)
+		cli.Say("warning: a pressure is only %g Pa; for another unit write it after each number, as in -P %[1]gatm", lowest)
 	}
 	return nil
 }
 
-// checkOrStates is check for a command that takes either a mixture or a table of states.
-func (f *mixtureFlags) checkOrStates(command, states string) error {
-	switch {
-	case f.given() == (states != ""):
-		return badInputf("%s needs either a mixture (-T, -P and a composition) or --states", command)
-	case states != "":
-		return nil
-	}
-	return f.check()
-}
-
-// composition returns what fills in the mass fractions at an equivalence ratio.
-func (f *mixtureFlags) composition(m *mechanism.Mechanism) (func(phi float64, y []float64), error) {
-	compose, err := f.undiluted(m)
-	if err != nil || f.diluent == "" {
-		return compose, err
-	}
-	diluent, err := mixture.ParseDiluent(m, f.diluent)
-	if err != nil {
-		return nil, badInputf("--diluent: %v", err)
-	}
-	return func(phi float64, y []float64) {
-		compose(phi, y)
-		diluent.Dilute(y)
-	}, nil
-}
-
-func (f *mixtureFlags) undiluted(m *mechanism.Mechanism) (func(phi float64, y []float64), error) {
-	if !f.byRatio() {
-		flag, text, parse := "-Y", f.masses, mixture.ParseByMass
-		if f.moles != "" {
-			flag, text, parse = "-X", f.moles, mixture.Parse
-		}
-		fractions, err := parse(m, text)
-		if err != nil {
-			return nil, badInputf("%s: %v", flag, err)
-		}
-		if f.moles != "" {
-			mixture.MolesToMass(m, fractions)
-		}
-		return func(_ float64, y []float64) { copy(y, fractions) }, nil
-	}
-	fuel, err := mixture.Parse(m, f.fuel)
-	if err != nil {
-		return nil, badInputf("--fuel: %v", err)
-	}
-	flag, text := "--oxidizer", f.oxidizer
-	if text == "" {
-		flag, text = "--oxidizer is needed, since the mechanism cannot make air", mixture.Air
-	}
-	oxidizer, err := mixture.Parse(m, text)
-	if err != nil {
-		return nil, badInputf("%s: %v", flag, err)
-	}
-	blend, err := mixture.NewBlend(m, fuel, oxidizer)
-	if err != nil {
-		return nil, badInputf("%v; give the mixture with -X", err)
-	}
-	return blend.MassFractions, nil
-}
+// specFlags are the flags of the fields of a mixture.Spec.
+var specFlags = map[string]string{"Fuel": "--fuel", "Oxidizer": "--oxidizer", "Moles": "-X", "Masses": "-Y", "Diluent": "--diluent"}
 
 // grid is a source of all combinations: T changes fastest, then P, then phi.
-type grid struct {
-	*mixtureFlags
-	species int
-	compose func(phi float64, y []float64)
-	next    int
-}
-
-func (f *mixtureFlags) grid(m *mechanism.Mechanism) (*grid, error) {
-	compose, err := f.composition(m)
-	return &grid{mixtureFlags: f, species: len(m.Species), compose: compose}, err
-}
-
-func (g *grid) ConditionNames() []string {
-	if g.byRatio() {
-		return []string{"T", "P", "phi"}
+func (f *mixtureFlags) grid(m *mechanism.Mechanism) (*cli.Generator, error) {
+	gas, err := mixture.New(m, f.spec)
+	switch bad, inText := errors.AsType[*mixture.SpecError](err); {
+	case err == nil:
+	case !inText:
+		return nil, cli.BadInputf("%v; give the mixture with -X", err)
+	case bad.Field == "Oxidizer" && f.spec.Oxidizer == "":
+		return nil, cli.BadInputf("--oxidizer is needed, since the mechanism cannot make air: %v", bad.Err)
+	default:
+		return nil, cli.BadInputf("%s: %v", specFlags[bad.Field], bad.Err)
 	}
-	return []string{"T", "P"}
-}
-
-func (g *grid) ExtraNames() []string { return nil }
-func (g *grid) Warnings() []string   { return nil }
-func (g *grid) Expected() int        { return int(g.points()) }
-
-// point returns the condition of a system, counted from 0; phi is 0 with -X or -Y.
-func (g *grid) point(i int) (temperature, pressure, phi float64) {
-	curve := i / len(g.temperatures)
-	if g.byRatio() {
-		phi = g.phis[curve/len(g.pressures)]
+	g := &cli.Generator{Rows: int(f.points()), Species: len(m.Species), Conditions: []string{"T", "P"}, Describe: f.describe}
+	if f.byRatio() {
+		g.Conditions = append(g.Conditions, "phi")
 	}
-	return g.temperatures[i%len(g.temperatures)], g.pressures[curve%len(g.pressures)], phi
-}
-
-func (g *grid) Read(limit int) (*table.States, error) {
-	rows := min(limit, g.Expected()-g.next)
-	if rows == 0 {
-		return nil, io.EOF
-	}
-	s := new(table.States)
-	s.Offset, s.Y = g.next, make([]float64, rows*g.species)
-	for i := range rows {
-		temperature, pressure, phi := g.point(g.next + i)
+	g.Append = func(s *table.States, index int) {
+		temperature, pressure, phi := f.point(index)
 		s.T, s.P = append(s.T, temperature), append(s.P, pressure)
-		g.compose(phi, table.RowOf(s.Y, i, rows))
+		s.Y = append(s.Y, gas.MassFractions(phi)...)
 		s.Conditions = append(s.Conditions, temperature, pressure)
-		if g.byRatio() {
+		if f.byRatio() {
 			s.Conditions = append(s.Conditions, phi)
 		}
 	}
-	g.next += rows
-	return s, nil
+	return g, nil
 }
 
-func (g *grid) locate(s *table.States, i int) string {
-	temperature, pressure, phi := g.point(s.Offset + i)
+// point returns a condition of the grid, counted from 0; phi is 0 with -X or -Y.
+func (f *mixtureFlags) point(index int) (temperature, pressure, phi float64) {
+	curve := index / len(f.temperatures)
+	if f.byRatio() {
+		phi = f.phis[curve/len(f.pressures)]
+	}
+	return f.temperatures[index%len(f.temperatures)], f.pressures[curve%len(f.pressures)], phi
+}
+
+func (f *mixtureFlags) describe(index int) string {
+	temperature, pressure, phi := f.point(index)
 	text := fmt.Sprintf("%g K, %.9g Pa", temperature, pressure)
-	if g.byRatio() {
+	if f.byRatio() {
 		text += fmt.Sprintf(", phi %g", phi)
 	}
 	return text

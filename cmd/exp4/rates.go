@@ -2,13 +2,10 @@ package main
 
 import (
 	"context"
-	"math"
-	"slices"
-
-	"github.com/spf13/pflag"
 
 	"github.com/exp4/exp4"
-	"github.com/exp4/exp4/internal/table"
+	"github.com/exp4/exp4/internal/cli"
+	"github.com/exp4/exp4/internal/cli/table"
 )
 
 var ratesCommand = command{
@@ -16,69 +13,72 @@ var ratesCommand = command{
 	operands: []string{"MECH"},
 	required: []string{"states"},
 	usage:    "--states FILE [flags]",
-	summary:  "Compute the net production rates of every row of a table",
-	details:  "Writes T,P,wdot_* in kmol/m³/s, then the input's other columns.",
-	examples: []string{"exp4 rates gri30.yaml --states cells.csv"},
-	define: func(flags *pflag.FlagSet) action {
+	summary:  "Compute the net production rates, or other quantities, of every row of a table",
+	details:  "Writes T,P,wdot_* in kmol/m³/s or the quantities of --columns, then the input's other columns.",
+	examples: []string{
+		"exp4 rates gri30.yaml --states cells.csv",
+		"exp4 rates gri30.yaml --states cells.csv --columns T,D,cp,heat_release,'rop_*'",
+	},
+	define: func(job *cli.Job) action {
 		c := new(rates)
-		defineStates(flags, &c.states)
-		c.outputs.define(flags)
-		c.mechanism.define(flags)
-		defineScale(flags, &c.solver.Multipliers)
-		c.solver.defineDevice(flags, "cpu")
+		defineStates(job, &c.states)
+		c.shown.define(job)
+		job.DefineOutput(cli.CSVOrNpy)
+		defineMechanism(job)
+		defineDevice(job, "cpu")
 		return c.run
 	},
 }
 
 type rates struct {
-	mechanism mechanismFlags
-	solver    solverFlags
-	outputs   outputs
-	states    string
+	states string
+	shown  columnFlags
 }
 
-func (c *rates) run(ctx context.Context, files *files, operands []string) error {
-	m, options, err := c.solver.prepare(files, &c.mechanism, operands[0])
+func (c *rates) run(ctx context.Context, job *cli.Job) error {
+	if err := c.shown.choose(job, "T,P,wdot_*"); err != nil {
+		return err
+	}
+	states, err := job.OpenStates(c.states, table.Options{Replaced: c.shown.names()})
 	if err != nil {
 		return err
 	}
-	wdots := speciesColumns(m, "wdot_")
-	files.claim(c.states, statesRole)
-	states, err := files.openStates(c.states, m, table.Options{Replaced: wdots})
-	if err != nil {
+	if err := job.Start(states); err != nil {
 		return err
 	}
-	j, err := startJob(files, m, states, options, &c.outputs)
-	if err != nil {
+	if c.shown.given() && job.Solver.OnGPU() {
+		cli.Say("--columns are evaluated on the CPU, whatever the device")
+	}
+	if err := job.Stream(ctx, cli.Table{Columns: c.shown.columns(), Solve: c.solve}); err != nil {
 		return err
 	}
-	defer j.close()
-	if err := j.stream(ctx, slices.Concat([]string{"T", "P"}, wdots), j.productionRates); err != nil {
-		return err
-	}
-	return j.finish(nil)
+	return job.Finish(nil)
 }
 
-func (j *job) productionRates(ctx context.Context, s *table.States) (table.Fill, error) {
-	wdot, err := j.solver.ProductionRates(ctx, s.Batch)
+func (c *rates) solve(ctx context.Context, job *cli.Job, s *table.States) (table.Fill, error) {
+	cells, err := c.evaluate(ctx, job.Solver, s.Batch)
 	if err != nil {
 		return nil, err
 	}
-	j.systems += s.Len()
-	j.progress.add(s.Len())
-	failed := make([]bool, s.Len())
-	for i := range failed {
-		failed[i] = slices.ContainsFunc(table.RowOf(wdot, i, s.Len()), func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) })
-		if failed[i] {
-			j.fail(s, i, func() string { return exp4.NotFinite.String() + ": " + exp4.NotFinite.Remedy() })
+	job.Systems += s.Len()
+	job.AddProgress(s.Len())
+	for i := range s.Len() {
+		if !cells.finite(i) {
+			job.Fail(s, i, func() string { return exp4.NotFinite.String() + ": " + exp4.NotFinite.Remedy() })
 		}
 	}
-	return func(row *table.Row, i int) {
-		row.Floats(s.T[i], s.P[i])
-		if values := table.RowOf(wdot, i, s.Len()); failed[i] {
-			row.Empty(len(values))
-		} else {
-			row.Floats(values...)
-		}
-	}, nil
+	return cells.add, nil
+}
+
+// evaluate leaves the usual columns to a GPU, if the solver has one.
+func (c *rates) evaluate(ctx context.Context, solver *exp4.Solver, b exp4.Batch) (stateCells, error) {
+	if c.shown.given() || !solver.OnGPU() {
+		return c.shown.evaluate(ctx, solver, b)
+	}
+	wdot, err := solver.ProductionRates(ctx, b)
+	values := make([]float64, 0, 2*b.Len()+len(wdot))
+	for i := 0; i < b.Len() && err == nil; i++ {
+		values = append(append(values, b.T[i], b.P[i]), table.RowOf(wdot, i, b.Len())...)
+	}
+	return stateCells{quantities: c.shown.quantities, states: b, values: values}, err
 }

@@ -3,9 +3,7 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -14,12 +12,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/exp4/exp4/internal/chemtest"
-	"github.com/exp4/exp4/internal/stamp"
+	"github.com/exp4/exp4/internal/cli/jobfile"
 )
 
 // workplace is a folder in which one job is run again and again.
@@ -42,7 +41,7 @@ func withCells(t *testing.T, rows int) workplace {
 	for i := range rows {
 		text += fmt.Sprintf("c%d,%d,101325,0.6,0.%d\n", i, 900+i*37%700+i%100/99*900, 4+i%50/49)
 	}
-	chemtest.Must(t, os.WriteFile(w.path("cells.csv"), []byte(text), 0o600))
+	w.write("cells.csv", text)
 	return w
 }
 
@@ -55,10 +54,14 @@ func (w workplace) with(flag, value string) workplace {
 
 func (w workplace) path(name string) string { return filepath.Join(w.folder, name) }
 
-func (w workplace) read(name string) []byte {
+func (w workplace) read(name string) string {
 	data, err := os.ReadFile(w.path(name))
 	chemtest.Must(w, err)
-	return data
+	return string(data)
+}
+
+func (w workplace) write(name, text string) {
+	chemtest.Must(w, os.WriteFile(w.path(name), []byte(text), 0o600))
 }
 
 // start limits the size of files, in blocks of 512 bytes, as a full disk would.
@@ -84,37 +87,40 @@ func (w workplace) run(code int, flags string) string {
 	return w.runWithin("unlimited", code, flags)
 }
 
-// stopAt sends a signal once a file has reached a size, unless the job ends first.
-func (w workplace) stopAt(name string, size int, signal os.Signal, flags string) {
+// stopAt sends a signal once a file has reached a size, unless the job ends first. It returns the exit code.
+func (w workplace) stopAt(pattern string, size int, signal os.Signal, flags string) int {
 	cmd, _ := w.start("unlimited", flags)
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
-	for {
-		if info, err := os.Stat(w.path(name)); err == nil && info.Size() >= int64(size) {
-			_ = cmd.Process.Signal(signal)
-			<-ended
-			return
-		}
-		select {
-		case <-ended:
-			return
-		case <-time.After(200 * time.Microsecond):
-		}
+	for len(ended) == 0 && !w.holds(pattern, size) {
+		time.Sleep(200 * time.Microsecond)
 	}
+	_ = cmd.Process.Signal(signal)
+	<-ended
+	return cmd.ProcessState.ExitCode()
+}
+
+// holds reports whether a file that matches a pattern has reached a size.
+func (w workplace) holds(pattern string, size int) bool {
+	names, _ := filepath.Glob(w.path(pattern))
+	return slices.ContainsFunc(names, func(name string) bool {
+		info, err := os.Stat(name)
+		return err == nil && info.Size() >= int64(size)
+	})
 }
 
 var variesByRun = regexp.MustCompile(`exp4: (resuming|there is nothing to resume).*\n| in [\d.]+ s`)
 
 func (w workplace) expectSame(name, wanted, messages, wantedMessages string) {
 	w.Helper()
-	if !bytes.Equal(w.read(name), w.read(wanted)) {
+	if w.read(name) != w.read(wanted) {
 		w.Fatalf("%s differs from %s\n%s", name, wanted, messages)
 	}
 	if variesByRun.ReplaceAllString(messages, "") != variesByRun.ReplaceAllString(wantedMessages, "") {
 		w.Fatalf("got\n%s\nwant\n%s", messages, wantedMessages)
 	}
-	if left, _ := filepath.Glob(w.path("*.exp4-*")); len(left) > 0 {
-		w.Fatalf("left behind: %v", left)
+	if w.holds("*.exp4-*", 0) {
+		w.Fatal("a temporary file or a journal is left")
 	}
 }
 
@@ -125,6 +131,44 @@ func (w workplace) expectIn(messages, want string) {
 	}
 }
 
+// expectChangeSeen edits a file, expects --resume to refuse for that cause, and undoes the edit.
+func (w workplace) expectChangeSeen(name, from, to, cause string) {
+	w.Helper()
+	old := w.read(name)
+	w.write(name, strings.Replace(old, from, to, 1))
+	w.expectIn(w.run(2, "--resume"), "changed: "+cause+"; undo")
+	w.write(name, old)
+}
+
+// interruptPlot runs a job whole, and then onto a full disk. Resuming must give the same out.csv and out.svg.
+func (w workplace) interruptPlot(blocks, code int) (resume func() (messages string)) {
+	whole := w.run(code, "")
+	for _, extension := range []string{".csv", ".svg"} {
+		chemtest.Must(w, os.Rename(w.path("out"+extension), w.path("whole"+extension)))
+	}
+	w.expectIn(w.runWithin(blocks, 1, ""), "the work so far")
+	return func() string {
+		messages := w.run(code, "--resume")
+		w.expectSame("out.csv", "whole.csv", messages, whole)
+		w.expectSame("out.svg", "whole.svg", messages, whole)
+		return messages
+	}
+}
+
+// The command is interrupted while it waits for more of its input.
+func TestInterruptKeepsTheOldOutput(t *testing.T) {
+	w := newWorkplace(t, "advance", "--states pipe --dt 1us -o out.csv")
+	w.write("out.csv", "old")
+	chemtest.Must(t, unix.Mkfifo(w.path("pipe"), 0o600))
+	pipe, err := os.OpenFile(w.path("pipe"), os.O_RDWR, 0)
+	chemtest.Must(t, err)
+	w.write("pipe", "T,P,Y_H2\n1000,101325,1\n")
+	if code := w.stopAt(".exp4-*", 0, os.Interrupt, ""); code != 130 || w.read("out.csv") != "old" || w.holds(".exp4-*", 0) {
+		t.Errorf("exit code %d, with %q in the output or a temporary file beside it", code, w.read("out.csv"))
+	}
+	chemtest.Must(t, pipe.Close())
+}
+
 // A moment is a size of the partial table. Wherever the kill then lands, the result is the same.
 func TestTwentyKills(t *testing.T) {
 	w := withCells(t, 1500)
@@ -132,17 +176,17 @@ func TestTwentyKills(t *testing.T) {
 	for _, name := range []string{"out.csv", "out.npy"} {
 		whole := w.run(1, "-o whole-"+name)
 		for range 5 {
-			chemtest.Must(t, os.WriteFile(w.path(name), []byte("old"), 0o600))
+			w.write(name, "old")
 			size := len(w.read("whole-" + name))
 			first := random.IntN(size) >> random.IntN(8)
 			w.stopAt(name+".exp4-partial", first, os.Kill, "-o "+name)
-			if now := w.read(name); string(now) != "old" && !bytes.Equal(now, w.read("whole-"+name)) {
+			if now := w.read(name); now != "old" && now != w.read("whole-"+name) {
 				t.Fatalf("the kill left %.80q", now)
 			}
 			w.stopAt(name+".exp4-partial", first+random.IntN(size-first), os.Kill, "--resume -o "+name)
 			w.expectSame(name, "whole-"+name, w.run(1, "--resume -o "+name), whole)
 		}
-		w.stopAt(name+".exp4-partial", 1<<13, syscall.SIGINT, "-o "+name)
+		w.stopAt(name+".exp4-partial", 1<<13, os.Interrupt, "-o "+name)
 		w.expectSame(name, "whole-"+name, w.run(1, "--resume -o "+name), whole)
 	}
 }
@@ -159,12 +203,33 @@ func TestFullDisk(t *testing.T) {
 		} {
 			w.expectIn(w.run(2, flags+" --resume -o "+name), "cannot resume.*"+cause)
 		}
-		damaged := w.read(name + ".exp4-partial")
-		clear(damaged[:20]) // as a power cut may leave it
-		chemtest.Must(t, os.WriteFile(w.path(name+".exp4-partial"), damaged, 0o600))
+		partial := name + ".exp4-partial"
+		w.write(partial, strings.Repeat("\x00", 20)+w.read(partial)[20:]) // as a power cut may leave it
 		messages := w.run(1, "--rtol 1e-6 --resume -o "+name)
 		w.expectIn(messages, `resuming out.... after [1-9]`)
 		w.expectSame(name, "whole-"+name, messages, whole)
+	}
+}
+
+// The systems have unequal numbers of rows, by their steps or because some fail.
+func TestTrajectoriesResumeAndMerge(t *testing.T) {
+	for rows, name := range map[string]string{"--at 1us,40us,50us": "out.npy", "--time 20us": "out.csv"} {
+		w := newWorkplace(t, "run", "-T 1000:1500:5 -P 1atm --phi 1 --fuel H2 --rtol 1e-3 --max-steps 30 "+rows)
+		whole := w.run(1, "-o whole-"+name)
+		w.expectIn(w.runWithin(len(w.read("whole-"+name))/512*3/4, 1, "-o "+name), "the work so far")
+		messages := w.run(1, "--resume -o "+name)
+		w.expectIn(messages, `after [1-9]`)
+		lastLine := func(text string) string { return text[strings.LastIndex(text, "exp4: "):] }
+		w.expectSame(name, "whole-"+name, lastLine(messages), lastLine(whole))
+
+		merge := []string{"merge"}
+		for part := range 3 {
+			merge = append(merge, fmt.Sprint(part, name))
+			w.run(1, fmt.Sprintf("--shard %d/3 -o %[1]d%s", part, name))
+		}
+		w.job = merge
+		w.run(1, "-o merged-"+name)
+		w.expectSame("merged-"+name, "whole-"+name, "", "")
 	}
 }
 
@@ -174,19 +239,12 @@ func TestResumeSeesEveryChangeOfItsFiles(t *testing.T) {
 	chemtest.Must(t, err)
 	w.job[1] = "mech.yaml"
 	w.job = append(w.job, "--volume-history", "volume.csv", "-o", "out.csv")
-	chemtest.Must(t, os.WriteFile(w.path("mech.yaml"), mechanism, 0o600))
-	chemtest.Must(t, os.WriteFile(w.path("volume.csv"), []byte("t,V\n0,1\n1,2\n"), 0o600))
+	w.write("mech.yaml", string(mechanism))
+	w.write("volume.csv", "t,V\n0,1\n1,2\n")
 	w.runWithin(16, 1, "")
-	for name, change := range map[string][3]string{
-		"mech.yaml":  {"b: 2.7,", "b: 2.8,", "the mechanism differs"},
-		"cells.csv":  {"c599,", "d599,", "the input of --states differs"},
-		"volume.csv": {"1,2", "1,3", "the input of --volume-history differs"},
-	} {
-		old := w.read(name)
-		chemtest.Must(t, os.WriteFile(w.path(name), bytes.Replace(old, []byte(change[0]), []byte(change[1]), 1), 0o600))
-		w.expectIn(w.run(2, "--resume"), "changed: "+change[2]+"; undo")
-		chemtest.Must(t, os.WriteFile(w.path(name), old, 0o600))
-	}
+	w.expectChangeSeen("mech.yaml", "b: 2.7,", "b: 2.8,", "the mechanism differs")
+	w.expectChangeSeen("cells.csv", "c599,", "d599,", "the input of --states differs")
+	w.expectChangeSeen("volume.csv", "1,2", "1,3", "the input of --volume-history differs")
 	w.expectIn(w.run(1, "--resume --log-dir logs"), `after \d+ rows\n.*go to logs/from\d+`)
 }
 
@@ -198,26 +256,23 @@ func TestResumeInPlaceNeverAdvancesTwice(t *testing.T) {
 	w.expectIn(w.run(2, "--resume -o cells.csv"), "nothing to resume")
 }
 
-func TestPicturesAndSamplesOutliveAFullDisk(t *testing.T) {
+func TestPlotsAndSamplesOutliveAFullDisk(t *testing.T) {
 	const mixture = " -P 1atm --phi 1 --fuel H2 --method rodas4 --rtol 1e-4 --plot out.svg -o out.csv"
 	for command, flags := range map[string]string{
 		"sweep":       "-T 1100:1500:2",
-		"sensitivity": "-T 1200:1500:50",
+		"run":         "-T 1100:1500:4 --at 0.1ms",
+		"sensitivity": "-T 1200:1500:50 --step 0.01",
 		"uncertainty": "-T 1200,1300 --samples 400", // the journal fills up within the first row
 	} {
-		w := newWorkplace(t, command, flags+mixture)
-		whole := w.run(0, "")
-		picture := w.read("out.svg")
-		chemtest.Must(t, os.Rename(w.path("out.csv"), w.path("whole.csv")))
-		w.expectIn(w.runWithin(16, 1, ""), "the work so far")
-		w.expectSame("out.csv", "whole.csv", w.run(0, "--resume"), whole)
-		if !bytes.Equal(w.read("out.svg"), picture) {
-			t.Errorf("the picture of %s differs", command)
-		}
+		resume := newWorkplace(t, command, flags+mixture).interruptPlot(16, 0)
+		resume()
 	}
+	newWorkplace(t, "sensitivity", "-T 1200:1500:10 --of T --at 1us,2us"+mixture).interruptPlot(128, 0)()
+	resume := newWorkplace(t, "equilibrate", "-T 300:700:2 -P 1atm --phi 1 --fuel H2 --plot out.svg -o out.csv").interruptPlot(64, 0)
+	resume()
 }
 
-func TestValidateResumesWithItsScoresAndPicture(t *testing.T) {
+func TestValidateResumesWithItsScoresAndPlot(t *testing.T) {
 	w := newWorkplace(t, "validate", "shots.yaml --plot out.svg -o out.csv")
 	text := `apparatus: {kind: shock tube}
 common-properties:
@@ -232,39 +287,29 @@ datapoints:
 	for i := range 150 {
 		text += fmt.Sprintf("- {temperature: [%d K], ignition-delay: [50 us]}\n", 1000+2*i)
 	}
-	inputs := map[string]string{"shots.yaml": text, "v.csv": "0,1\n1,0.5\n"}
-	for name, text := range inputs {
-		chemtest.Must(t, os.WriteFile(w.path(name), []byte(text), 0o600))
+	w.write("shots.yaml", text)
+	w.write("v.csv", "0,1\n1,0.5\n")
+	resume := w.interruptPlot(8, 1)
+	for _, name := range []string{"shots.yaml", "v.csv"} {
+		w.expectChangeSeen(name, "0.5", "0.4", "the ChemKED files differ in their contents, names or order")
 	}
-	whole := w.run(1, "")
-	picture := w.read("out.svg")
-	chemtest.Must(t, os.Rename(w.path("out.csv"), w.path("whole.csv")))
-	w.expectIn(w.runWithin(8, 1, ""), "the work so far")
-	for name, text := range inputs {
-		chemtest.Must(t, os.WriteFile(w.path(name), []byte(strings.Replace(text, "0.5", "0.4", 1)), 0o600))
-		w.expectIn(w.run(2, "--resume"), "the ChemKED files differ")
-		chemtest.Must(t, os.WriteFile(w.path(name), []byte(text), 0o600))
-	}
-	messages := w.run(1, "--resume")
-	w.expectIn(messages, `after [1-9]`)
-	if w.expectSame("out.csv", "whole.csv", messages, whole); !bytes.Equal(w.read("out.svg"), picture) {
-		t.Error("the picture differs")
-	}
+	w.expectIn(resume(), `after [1-9]`)
 }
 
 func TestOnlyTheSameReleaseUsesNotes(t *testing.T) {
+	const noteBytes = 28 // of one system
 	w := newWorkplace(t, "uncertainty", "-T 1200 -P 1atm --phi 1 --fuel H2 --method rodas4 --rtol 1e-4 --samples 40")
 	w.run(0, "-o whole.csv")
 	for release, trusted := range map[string]bool{"": true, "v0.0.1": false} {
 		w.runWithin(2, 1, "-o out.csv")
-		var first map[string]stamp.Job
-		chemtest.Must(t, stamp.Decode(bytes.SplitAfter(w.read("out.csv.exp4-journal"), []byte("\n"))[0], &first))
+		var first map[string]jobfile.Identity
+		chemtest.Must(t, jobfile.DecodeRecord([]byte(strings.SplitAfter(w.read("out.csv.exp4-journal"), "\n")[0]), &first))
 		job := first["job"]
 		job.Program = cmp.Or(release, job.Program)
-		head, errHead := stamp.Encode(map[string]any{"job": job})
-		zeroDelays, errNote := stamp.Encode(map[string]any{"note": map[string]any{"data": make([]byte, 20*binary.Size(ignited{}))}})
+		head, errHead := jobfile.EncodeRecord(map[string]any{"job": job})
+		zeroDelays, errNote := jobfile.EncodeRecord(map[string]any{"note": map[string]any{"data": make([]byte, 20*noteBytes)}})
 		chemtest.Must(t, cmp.Or(errHead, errNote, os.WriteFile(w.path("out.csv.exp4-journal"), append(head, zeroDelays...), 0o600)))
-		if w.run(0, "--resume -o out.csv"); bytes.Equal(w.read("out.csv"), w.read("whole.csv")) == trusted {
+		if w.run(0, "--resume -o out.csv"); (w.read("out.csv") == w.read("whole.csv")) == trusted {
 			t.Errorf("the notes of release %q give %s", release, w.read("out.csv"))
 		}
 	}

@@ -2,15 +2,12 @@ package main
 
 import (
 	"context"
-	"io"
-	"slices"
-
-	"github.com/spf13/pflag"
+	"math"
 
 	"github.com/exp4/exp4"
-	"github.com/exp4/exp4/internal/plot"
-	"github.com/exp4/exp4/internal/table"
-	"github.com/exp4/exp4/mechanism"
+	"github.com/exp4/exp4/internal/cli"
+	"github.com/exp4/exp4/internal/cli/plot"
+	"github.com/exp4/exp4/internal/cli/table"
 )
 
 var sweepCommand = command{
@@ -25,88 +22,73 @@ var sweepCommand = command{
 		"exp4 sweep h2o2.yaml -T 950:1300:10 -P 3.5atm -X H2:4,O2:2,AR:94 --pressure-rise 2%/ms --ignition peak:OH",
 		"exp4 sweep gri30.yaml --states shots.csv --reactor volume --ignition max-slope:P -o delays.csv",
 	},
-	define: func(flags *pflag.FlagSet) action {
+	define: func(job *cli.Job) action {
 		c := new(sweep)
-		c.mixture.define(flags, "GRID")
-		defineStates(flags, &c.states)
-		c.ignition.define(flags, "max-slope:T")
-		c.outputs.defineLong(flags)
-		c.outputs.picture.define(flags, "the delays over 1000/T")
-		defineDiagnostics(flags, &c.solver.Diagnostics)
-		c.mechanism.define(flags)
-		c.solver.define(flags)
-		c.outputs.logs.define(flags)
+		c.conditions.define(job)
+		c.ignition.define(job, "max-slope:T")
+		job.DefineOutput(cli.CSVOrNpy)
+		job.DefineResume()
+		job.DefinePlot("the delays over 1000/T")
+		defineDiagnostics(job)
+		defineSolver(job)
+		job.DefineStepLog()
 		return c.run
 	},
 }
 
 type sweep struct {
-	mechanism mechanismFlags
-	mixture   mixtureFlags
-	ignition  ignitionFlags
-	solver    solverFlags
-	outputs   outputs
-	states    string
-	plotted   []plot.Delay
+	conditions conditionFlags
+	ignition   ignitionFlags
+	event      exp4.Ignition
+	plotted    []plot.Delay
 }
 
-func (c *sweep) run(ctx context.Context, files *files, operands []string) error {
-	if err := c.mixture.checkOrStates("sweep", c.states); err != nil {
+func (c *sweep) run(ctx context.Context, job *cli.Job) (err error) {
+	if c.event, err = exp4.ParseIgnition(job.Mechanism, c.ignition.definition); err != nil {
 		return err
 	}
-	m, options, err := c.solver.prepare(files, &c.mechanism, operands[0])
+	columns := append(table.Numbers("ignition_delay", "first_stage_delay"), cli.OutcomeColumns(job.Options.Diagnostics)...)
+	job.MayReplaceStates = true // the output keeps every state
+	conditions, err := c.conditions.open(job, columns)
 	if err != nil {
 		return err
 	}
-	definition, err := exp4.ParseIgnition(m, c.ignition.definition)
-	if err != nil {
+	if err := job.Start(conditions); err != nil {
 		return err
 	}
-	answers := append(table.Numbers("ignition_delay", "first_stage_delay"), outcomeColumns(options.Diagnostics)...)
-	conditions, err := c.open(files, m, table.Names(answers))
-	if err != nil {
+	cli.SaveList(job, "delays", &c.plotted)
+	if err := job.Stream(ctx, cli.Table{Columns: columns, Solve: c.solve}); err != nil {
 		return err
 	}
-	j, err := startJob(files, m, conditions, options, &c.outputs)
-	if err != nil {
-		return err
-	}
-	defer j.close()
-	keepList(&c.outputs, "delays", &c.plotted)
-	columns := slices.Concat(table.Numbers(conditions.ConditionNames()...), answers)
-	err = j.carryOut(ctx, plan{columns: columns}, func(ctx context.Context, s *table.States) (table.Fill, error) {
-		return c.solve(ctx, j, s, definition)
-	})
-	if err != nil {
-		return err
-	}
-	return j.finish(func(w io.Writer, format plot.Format) error { return plot.Delays(w, format, c.plotted) })
+	return job.Finish(plot.Delays(c.plotted).Write)
 }
 
-func (c *sweep) open(files *files, m *mechanism.Mechanism, replaced []string) (source, error) {
-	if c.states == "" {
-		return c.mixture.grid(m)
-	}
-	files.claimUnlessReplaced(c.states, c.outputs.name) // the output keeps every state
-	return files.openStates(c.states, m, table.Options{Replaced: replaced, Conditions: true})
-}
-
-func (c *sweep) solve(ctx context.Context, j *job, s *table.States, definition exp4.Ignition) (table.Fill, error) {
-	results, err := j.solver.Ignite(ctx, s.Batch, definition, c.ignition.until)
+func (c *sweep) solve(ctx context.Context, job *cli.Job, s *table.States) (table.Fill, error) {
+	results, err := job.Solver.Ignite(ctx, s.Batch, c.event, c.ignition.until)
 	if err != nil {
 		return nil, err
 	}
-	j.count(s, results)
-	if j.picture.wanted() {
-		c.plotted = appendDelays(c.plotted, s, results, c.mixture.byRatio())
+	job.Count(s, results)
+	if job.Plotting() {
+		c.addToPlot(s, results)
 	}
 	return func(row *table.Row, i int) {
-		row.Floats(table.RowOf(s.Conditions, i, s.Len())...)
 		if results.Outcomes[i].Status.Failed() {
 			row.Empty(2)
 		} else {
 			row.Floats(results.Delays[i].Main, results.Delays[i].FirstStage)
 		}
-		addOutcome(row, results, i)
+		cli.AddOutcome(row, results, i)
 	}, nil
+}
+
+func (c *sweep) addToPlot(s *table.States, results exp4.Results) {
+	for i, o := range results.Outcomes {
+		at := c.conditions.at(s, i)
+		point := plot.Delay{T: at.T, P: at.P, Phi: at.Phi, Seconds: math.NaN()}
+		if o.Status == exp4.OK {
+			point.Seconds = results.Delays[i].Main
+		}
+		c.plotted = append(c.plotted, point)
+	}
 }

@@ -1,23 +1,18 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"io"
 	"math"
 	"slices"
 	"strconv"
 
-	"github.com/spf13/pflag"
-
-	"github.com/exp4/exp4/internal/plot"
-	"github.com/exp4/exp4/internal/study"
-	"github.com/exp4/exp4/internal/table"
+	"github.com/exp4/exp4/internal/cli"
+	"github.com/exp4/exp4/internal/cli/plot"
+	"github.com/exp4/exp4/internal/cli/table"
 	"github.com/exp4/exp4/internal/units"
+	"github.com/exp4/exp4/study"
 )
-
-const defaultFactor = 2
 
 var uncertaintyCommand = command{
 	name:     "uncertainty",
@@ -32,14 +27,14 @@ A sample without ignition counts as longer than --time; one that fails is left o
 		"exp4 uncertainty gri30.yaml -T 1200:1800:100 -P 10atm --phi 1 --fuel CH4 --factor 2 --plot band.pdf",
 		"exp4 uncertainty h2o2.yaml -T 1000 -P 1atm --phi 1 --fuel H2 --factors factors.csv --samples 1e5 --seed 7",
 	},
-	define: func(flags *pflag.FlagSet) action {
-		c := &uncertainty{samples: 1000, seed: 1}
-		c.defineConditions(flags)
-		flags.Var(positiveValue(&c.factor, "F", units.Plain), "factor", "uncertainty factor of each rate that --factors does not list (default 2, or 1 with --factors)")
-		flags.Var(textValue(&c.factors, "FILE"), "factors", "table of reaction,factor, with reactions counted from 1")
-		flags.Var(countValue(&c.samples), "samples", "samples for each condition")
-		flags.Var(value[uint64]{&c.seed, "N", parseSeed}, "seed", "picks the samples, which are the same on any device")
-		c.defineRest(flags, "the bands over 1000/T")
+	define: func(job *cli.Job) action {
+		c := &uncertainty{options: study.UncertaintyOptions{Samples: study.DefaultSamples, Seed: study.DefaultSeed}}
+		c.defineConditions(job)
+		job.Flags.Var(cli.PositiveValue(&c.factor, "F", units.Plain), "factor", "uncertainty factor of each rate that --factors does not list (default 2, or 1 with --factors)")
+		job.DefineInput(&c.factors, "factors", "table of reaction,factor, with reactions counted from 1")
+		job.Flags.Var(cli.CountValue(&c.options.Samples), "samples", "samples for each condition")
+		job.Flags.Var(cli.Value(&c.options.Seed, "N", parseSeed), "seed", "picks the samples, which are the same on any device")
+		c.defineRest(job, "the bands over 1000/T")
 		return c.run
 	},
 }
@@ -48,10 +43,7 @@ type uncertainty struct {
 	rateStudy
 	factor  float64
 	factors string
-	samples int
-	seed    uint64
-
-	sampler study.Sampler
+	options study.UncertaintyOptions
 	plotted []plot.Band
 }
 
@@ -64,55 +56,52 @@ func parseSeed(text string) (uint64, error) {
 	return seed, nil
 }
 
-func (c *uncertainty) run(ctx context.Context, files *files, operands []string) error {
+func (c *uncertainty) run(ctx context.Context, job *cli.Job) (err error) {
 	switch {
 	case c.factor != 0 && c.factor < 1, c.factor > study.MaxFactor:
-		return badInputf("--factor is a ratio of rates from 1 to %g, such as 2, and not its logarithm", study.MaxFactor)
-	case c.samples > study.MaxSamples:
-		return badInputf("--samples is more than the limit of %d", study.MaxSamples)
+		return cli.BadInputf("--factor is a ratio of rates from 1 to %g, such as 2, and not its logarithm", study.MaxFactor)
+	case c.options.Samples > study.MaxSamples:
+		return cli.BadInputf("--samples is more than the limit of %d", study.MaxSamples)
 	}
-	if err := c.load(files, "uncertainty", operands[0]); err != nil {
+	if c.options.Factors, err = c.readFactors(job); err != nil {
 		return err
 	}
-	factors, err := c.readFactors(files)
-	if err != nil {
-		return err
-	}
-	c.sampler = study.NewSampler(c.seed, factors)
 	columns := slices.Concat(table.Numbers("q025", "q16", "q50", "q84", "q975"), table.Integers("failed", "no_ignition"))
-	keepList(&c.outputs, "bands", &c.plotted)
-	return c.carryOut(ctx, files, plan{columns: columns, systemsEach: c.samples}, c.solve, func(w io.Writer, format plot.Format) error {
-		return plot.Bands(w, format, c.plotted, c.study.Until)
-	})
+	cli.SaveList(job, "bands", &c.plotted)
+	if err := c.start(job, columns, nil); err != nil {
+		return err
+	}
+	if err := c.stream(ctx, job, cli.Table{Columns: columns, SystemsEach: c.options.Samples, Solve: c.solve}); err != nil {
+		return err
+	}
+	return job.Finish(plot.Bands(c.plotted, c.model.Until).Write)
 }
 
 // readFactors gives every reaction its uncertainty factor.
-func (c *uncertainty) readFactors(files *files) ([]float64, error) {
+func (c *uncertainty) readFactors(job *cli.Job) ([]float64, error) {
+	factors := study.UniformFactors(len(c.reactions()), c.factor, c.factors != "")
 	if c.factors == "" {
-		return slices.Repeat([]float64{cmp.Or(c.factor, defaultFactor)}, c.study.Reactions), nil
+		return factors, nil
 	}
-	in, err := files.open(c.factors)
+	in, err := job.Open(c.factors, "the table of factors")
 	if err != nil {
 		return nil, err
 	}
-	files.claim(c.factors, "the table of factors")
-	factors := slices.Repeat([]float64{cmp.Or(c.factor, 1)}, c.study.Reactions)
-	return factors, badInput(table.ReadFactors(in, in.name, factors, study.MaxFactor))
+	return factors, cli.BadInput(table.ReadFactors(in, in.Name, factors, study.MaxFactor))
 }
 
-func (c *uncertainty) solve(ctx context.Context, s *table.States) (table.Fill, error) {
-	found, err := c.study.Spreads(ctx, s.Batch, c.sampler, c.samples)
+func (c *uncertainty) solve(ctx context.Context, job *cli.Job, s *table.States) (table.Fill, error) {
+	found, err := c.model.Uncertainty(ctx, s.Batch, c.options)
 	if err != nil {
 		return nil, err
 	}
 	for i, f := range found {
-		c.count(s, i, f.Account, "the quantiles leave out the samples that fail")
-		if c.outputs.picture.wanted() {
-			c.plotted = append(c.plotted, plot.Band{Condition: c.condition(s, i), Seconds: f.Quantiles})
+		countStudy(job, s, i, f.Counts, "the quantiles leave out the samples that fail")
+		if job.Plotting() {
+			c.plotted = append(c.plotted, plot.Band{Condition: c.conditions.at(s, i), Seconds: f.Quantiles})
 		}
 	}
 	return func(row *table.Row, i int) {
-		row.Floats(table.RowOf(s.Conditions, i, s.Len())...)
 		for _, q := range found[i].Quantiles {
 			if math.IsInf(q, 1) {
 				row.Empty(1)
@@ -121,6 +110,6 @@ func (c *uncertainty) solve(ctx context.Context, s *table.States) (table.Fill, e
 			}
 		}
 		row.Int(found[i].Failed)
-		row.Int(found[i].NoIgnition)
+		row.Int(found[i].NoDelay())
 	}, nil
 }

@@ -1,6 +1,6 @@
 //go:build cgo && unix
 
-// The functions of exp4.h. They do what Go cannot do for itself, and pass the call on to exports.go.
+// The functions of exp4.h and private.h. They do what Go cannot do for itself, and pass the call on to exports.go.
 
 #include <fenv.h>
 #include <pthread.h>
@@ -61,7 +61,7 @@ static void enter(thread_state *caller) {
 		known_to_runtime = 1;
 		block_all_signals();
 		keep_signals_blocked();
-		goGreet();
+		goAttachThread();
 	}
 	sigset_t blocked = caller->blocked;
 	sigdelset(&blocked, SIGSEGV);
@@ -71,12 +71,12 @@ static void enter(thread_state *caller) {
 	pthread_sigmask(SIG_SETMASK, &blocked, NULL);
 }
 
-static int32_t record(verdict v) {
-	if (v.code != EXP4_SUCCESS) {
+static int32_t record(call_result result) {
+	if (result.code != EXP4_SUCCESS) {
 		free(pthread_getspecific(last_error));
-		pthread_setspecific(last_error, v.message);
+		pthread_setspecific(last_error, result.message);
 	}
-	return v.code;
+	return result.code;
 }
 
 #define RETURN_FROM_GO(type, call, after_fork) \
@@ -106,6 +106,14 @@ int32_t exp4_species_index(const exp4_mechanism *mechanism, const char *name, in
 	IN_GO(goSpeciesIndex((uintptr_t)mechanism, (char *)name, index));
 }
 
+int32_t exp4_molecular_weights(const exp4_mechanism *mechanism, double *weights) { IN_GO(goMolecularWeights((uintptr_t)mechanism, weights)); }
+
+int32_t exp4_reaction_count(const exp4_mechanism *mechanism, int64_t *count) { IN_GO(goReactionCount((uintptr_t)mechanism, count)); }
+
+int32_t exp4_reaction_equation(const exp4_mechanism *mechanism, int64_t index, const char **equation) {
+	IN_GO(goReactionEquation((uintptr_t)mechanism, index, (char **)equation));
+}
+
 int32_t exp4_warning_count(const exp4_mechanism *mechanism, int64_t *count) { IN_GO(goWarningCount((uintptr_t)mechanism, count)); }
 
 int32_t exp4_warning_text(const exp4_mechanism *mechanism, int64_t index, const char **text) {
@@ -113,6 +121,8 @@ int32_t exp4_warning_text(const exp4_mechanism *mechanism, int64_t index, const 
 }
 
 int32_t exp4_add_site_packages(const char *folder) { IN_GO(goAddSitePackages((char *)folder)); }
+
+int32_t exp4_gpu_count(int64_t *count) { IN_GO(goGPUCount(count)); }
 
 int32_t exp4_solver_new(const exp4_mechanism *mechanism, const exp4_options *options, exp4_solver **solver) {
 	IN_GO(goSolverNew((uintptr_t)mechanism, (exp4_options *)options, (uintptr_t *)solver));
@@ -135,6 +145,57 @@ int32_t exp4_advance(exp4_solver *solver, const exp4_batch *batch, double dt) {
 int32_t exp4_ignite(exp4_solver *solver, const exp4_batch *batch, const char *definition, double until, double *delays,
                     double *first_stages) {
 	IN_GO(goIgnite((uintptr_t)solver, (exp4_batch *)batch, (char *)definition, until, delays, first_stages));
+}
+
+int32_t exp4_private_call(exp4_solver *solver, const exp4_batch *batch, const exp4_mechanism *mechanism, const char *task,
+                          const exp4_private_array *arguments, exp4_private_array **results) {
+	IN_GO(goPrivateCall((uintptr_t)solver, (exp4_batch *)batch, (uintptr_t)mechanism, (char *)task, (exp4_private_array *)arguments, results));
+}
+
+void exp4_private_free(exp4_private_array *results) {
+	for (exp4_private_array *array = results; array && array->name; array++) {
+		free(array->name);
+		free(array->data);
+	}
+	free(results);
+}
+
+int32_t exp4_sample(exp4_solver *solver, const exp4_batch *batch, const double *times, int64_t time_count, double *T, double *P,
+                    double *Y) {
+	IN_GO(goSample((uintptr_t)solver, (exp4_batch *)batch, (double *)times, time_count, T, P, Y));
+}
+
+int32_t exp4_even_times(double until, double every, exp4_rows *times) { IN_GO(goEvenTimes(until, every, times)); }
+
+int32_t exp4_run(exp4_solver *solver, const exp4_batch *batch, double until, exp4_rows *history) {
+	IN_GO(goRun((uintptr_t)solver, (exp4_batch *)batch, until, history));
+}
+
+int32_t exp4_quantity_count(const exp4_mechanism *mechanism, const char *quantities, int64_t *count) {
+	IN_GO(goQuantityCount((uintptr_t)mechanism, (char *)quantities, count));
+}
+
+int32_t exp4_quantity_name(const exp4_mechanism *mechanism, const char *quantities, int64_t index, const char **name) {
+	IN_GO(goQuantityName((uintptr_t)mechanism, (char *)quantities, index, (char **)name));
+}
+
+int32_t exp4_quantity_unit(const exp4_mechanism *mechanism, const char *quantities, int64_t index, const char **unit) {
+	IN_GO(goQuantityUnit((uintptr_t)mechanism, (char *)quantities, index, (char **)unit));
+}
+
+int32_t exp4_evaluate(exp4_solver *solver, const exp4_batch *batch, const char *quantities, int64_t width, double *values) {
+	IN_GO(goEvaluate((uintptr_t)solver, (exp4_batch *)batch, (char *)quantities, width, values));
+}
+
+int32_t exp4_jacobian(exp4_solver *solver, const exp4_batch *batch, double *jacobians) {
+	IN_GO(goJacobian((uintptr_t)solver, (exp4_batch *)batch, jacobians));
+}
+
+void exp4_rows_free(exp4_rows *rows) {
+	if (rows) {
+		free(rows->values);
+		*rows = (exp4_rows){0};
+	}
 }
 
 const char *exp4_last_error(void) {

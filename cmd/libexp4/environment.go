@@ -9,7 +9,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/internal/cpu/lanes"
 )
 
 // variables are those that choose the GPU's compiler and cache, and the CPU's instructions.
@@ -25,7 +25,7 @@ var chooseInstructions = sync.OnceFunc(lanes.Rechoose)
 // of the process. Go writes a change back to C, where it is none.
 func followEnvironment() (err error) {
 	for _, name := range variables {
-		switch value := C.getenv(constant(name)); {
+		switch value := C.getenv(intern(name)); {
 		case C.GoString(value) == os.Getenv(name):
 		case value == nil:
 			err = os.Unsetenv(name)

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"math"
 	"slices"
@@ -11,23 +10,17 @@ import (
 	"testing"
 
 	"github.com/exp4/exp4"
-	"github.com/exp4/exp4/mechanism"
+	"github.com/exp4/exp4/internal/chemtest"
 )
 
 const species = 10
 
 func hydrogen(t *testing.T, o exp4.Options) *solver {
 	t.Helper()
-	m, err := mechanism.Load("../../testdata/h2o2.yaml", mechanism.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
 	o.Device = "cpu"
-	s, err := newSolver(m, o)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = s.close() })
+	s, err := newSolver(chemtest.Load(t, "h2o2.yaml", ""), o)
+	chemtest.Must(t, err)
+	t.Cleanup(func() { _ = s.Close() })
 	s.partSize = 4
 	return s
 }
@@ -52,18 +45,23 @@ var layouts = map[string]layout{
 	"sections":      {0, 1, 2 * count, 2, 2, 2 * count},
 }
 
+func (b *batch) setStepSizes(sizes []float64) {
+	b.stepSizes, b.inputs = sizes, append(b.inputs, newField("step_sizes", &sizes[0], count, 1, 1, 1))
+}
+
 func (l layout) place(t *testing.T, states exp4.Batch) (*batch, []float64) {
 	t.Helper()
 	memory := slices.Repeat([]float64{-7}, 4*count*species)
 	b := &batch{
-		count: count,
-		t:     field{"T", &memory[l.t], count, 1, l.scalarStride, 1},
-		p:     field{"P", &memory[l.p], count, 1, l.scalarStride, 1},
-		y:     field{"Y", &memory[l.y], count, species, l.rowStride, l.columnStride},
+		count:  count,
+		delays: make([]float64, count),
+		inputs: []field{
+			newField("T", &memory[l.t], count, 1, l.scalarStride, 1),
+			newField("P", &memory[l.p], count, 1, l.scalarStride, 1),
+			newField("Y", &memory[l.y], count, species, l.rowStride, l.columnStride),
+		},
 	}
-	if err := b.check(); err != nil {
-		t.Fatal(err)
-	}
+	chemtest.Must(t, b.check())
 	for i := range count {
 		memory[l.t+i*l.scalarStride], memory[l.p+i*l.scalarStride] = states.T[i], states.P[i]
 		for k := range species {
@@ -76,33 +74,26 @@ func (l layout) place(t *testing.T, states exp4.Batch) (*batch, []float64) {
 func TestEveryLayoutGivesTheSolversBits(t *testing.T) {
 	s := hydrogen(t, exp4.Options{})
 	want := mixtures(count)
-	ignited, err := s.Ignite(context.Background(), want, exp4.Ignition{}, 1)
-	if err != nil {
-		t.Fatal(err)
-	}
+	ignited, err := s.Ignite(t.Context(), want, exp4.Ignition{}, 1)
+	chemtest.Must(t, err)
 	want.StepSizes = make([]float64, count)
 	for range 2 {
-		results, err := s.Advance(context.Background(), want, 3e-5)
-		if err != nil {
-			t.Fatal(err)
-		}
+		results, err := s.Advance(t.Context(), want, 3e-5)
+		chemtest.Must(t, err)
 		for i, outcome := range results.Outcomes {
 			want.StepSizes[i] = outcome.StepSize
 		}
 	}
 	for name, l := range layouts {
 		b, memory := l.place(t, mixtures(count))
-		delays := make([]float64, count)
-		err := s.ignite(b, "max-slope:T", 1, delays, nil)
-		b.stepSizes = make([]float64, count)
-		if err := errors.Join(err, s.advance(b, 3e-5), s.advance(b, 3e-5)); err != nil {
-			t.Fatal(err)
-		}
+		chemtest.Must(t, s.ignite(b, "max-slope:T", 1))
+		b.setStepSizes(make([]float64, count))
+		chemtest.Must(t, errors.Join(s.advance(b, 3e-5), s.advance(b, 3e-5)))
 		if _, wanted := l.place(t, want); !slices.Equal(memory, wanted) || !slices.Equal(b.stepSizes, want.StepSizes) {
 			t.Errorf("%s: the states, the step sizes or the gaps differ", name)
 		}
-		if !slices.EqualFunc(delays, ignited.Delays, func(got float64, want exp4.Delay) bool { return got == want.Main }) {
-			t.Errorf("%s: the delays are %v, not %v", name, delays, ignited.Delays)
+		if !slices.EqualFunc(b.delays, ignited.Delays, func(got float64, want exp4.Delay) bool { return got == want.Main }) {
+			t.Errorf("%s: the delays are %v, not %v", name, b.delays, ignited.Delays)
 		}
 	}
 }
@@ -111,10 +102,8 @@ func TestOnlyStridedBatchesAreCopiedAndOnlyInParts(t *testing.T) {
 	for name, l := range layouts {
 		s := hydrogen(t, exp4.Options{})
 		b, _ := l.place(t, mixtures(count))
-		if err := s.advance(b, 1e-9); err != nil {
-			t.Fatal(err)
-		}
-		if held := cap(s.part.Y); (held == 0) != (name == "dense") || held >= 2*s.partSize*species {
+		chemtest.Must(t, s.advance(b, 1e-9))
+		if held := cap(s.buffers["Y"]); (held == 0) != (name == "dense") || held >= 2*s.partSize*species {
 			t.Errorf("%s: the solver holds a copy of %d fractions", name, held)
 		}
 	}
@@ -127,36 +116,27 @@ func TestABadStateInTheLastPartChangesNothing(t *testing.T) {
 		b, memory := l.place(t, states)
 		before := slices.Clone(memory)
 		err := s.advance(b, 1e-4)
-		if codeOf(err) != codeBadInput || !strings.Contains(err.Error(), "system 11") || !slices.Equal(memory, before) {
+		if !errors.Is(err, exp4.ErrInput) || !strings.Contains(err.Error(), "system 11") || !slices.Equal(memory, before) {
 			t.Errorf("%s: got %v, and the states must stay as they were", name, err)
 		}
 	}
 }
 
-func TestAFieldHoldsExactlyItsEntries(t *testing.T) {
-	memory := make([]float64, 100)
-	const rows, columns, strides = 3, 3, 8
-	for n := range rows * columns * strides * strides {
-		f := field{"Y", &memory[10], 1 + n%rows, 1 + n/rows%columns, 1 + n/(rows*columns)%strides, 1 + n/(rows*columns*strides)}
-		if f.check() != nil {
-			continue
-		}
-		clear(memory)
-		f.scatter(slices.Repeat([]float64{1}, f.rows*f.columns), 0)
-		entries := 0
-		for j, value := range memory {
-			if entries += int(value); f.holds(f.address(0)+8*(j-10)) != (value == 1) {
-				t.Fatalf("%+v is wrong about offset %d", f, j-10)
-			}
-		}
-		if entries != f.rows*f.columns {
-			t.Fatalf("%+v passes, but overlaps itself", f)
+func TestASourceThatEmptiesTheLastPartChangesNothing(t *testing.T) {
+	s, sources := hydrogen(t, exp4.Options{}), make([]float64, count*species)
+	sources[len(sources)-1] = -1e4
+	for name, l := range layouts {
+		b, memory := l.place(t, mixtures(count))
+		b.inputs = append(b.inputs, newField("sources", &sources[0], count, species, species, 1))
+		before := slices.Clone(memory)
+		if err := s.advance(b, 1e-4); !errors.Is(err, exp4.ErrInput) || !strings.Contains(err.Error(), "system 11") || !slices.Equal(memory, before) {
+			t.Errorf("%s: got %v after changing %t", name, err, !slices.Equal(memory, before))
 		}
 	}
 }
 
 func TestAPanicBecomesAnError(t *testing.T) {
-	if v := judge(func() error { panic("on purpose") }); v.code != codeInternal || v.message == nil {
+	if v := resultOf(func() error { panic("on purpose") }); v.code != codeInternal || v.message == nil {
 		t.Errorf("got %+v", v)
 	}
 }
@@ -173,10 +153,10 @@ func TestExtremeStatesEndInAStatus(t *testing.T) {
 				states.Y[system*species+system%species] = extremes[i/(n*n)]
 			}
 			b, _ := layouts["dense"].place(t, states)
-			b.stepSizes = slices.Concat(extremes, make([]float64, count-n))
+			b.setStepSizes(slices.Concat(extremes, make([]float64, count-n)))
 			until := []float64{1e-20, 1e-4, 1e30}[i%3]
-			for _, err := range []error{s.advance(b, until), s.ignite(b, "half-peak:OH", until, make([]float64, count), nil)} {
-				if err != nil && codeOf(err) != codeSystemsFailed {
+			for _, err := range []error{s.advance(b, until), s.ignite(b, "half-peak:OH", until)} {
+				if err != nil && !errors.Is(err, errSystemsFailed) {
 					t.Fatalf("T = %g, P = %g, Y = %g: %v", extremes[i%n], extremes[i/n%n], extremes[i/(n*n)], err)
 				}
 			}

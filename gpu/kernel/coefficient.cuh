@@ -1,16 +1,23 @@
 // A row's rate coefficient, with its colliders.
 #pragma once
-#include "pressure.cuh"
-#include "workspace.cuh"
+#include "rate_chebyshev.cuh"
+#include "rate_falloff.cuh"
+#include "rate_plog.cuh"
+#include "terms.cuh"
 
-// The gas at the state that is being evaluated.
-struct Gas {
-  Temperature t;
-  double density, inverse_density;
-  double moles, inverse_moles, total;  // moles is Σ z, and total the concentration
-  double expansion, expansion_slope;   // V′/V and its derivative
-  int system;
-};
+// PLOG and Chebyshev rates take the pressure to be M R T.
+INLINE double log_pressure(const Gas& gas, double M) { return natural_log(M * GAS_CONSTANT * gas.t.T); }
+
+INLINE Coefficient from_logarithm(const LogCoefficient& l, const Gas& gas, double M) {
+  const double k = exponential(l.value);
+  return {k, k * (l.by_T + l.by_log_P * gas.t.inverse), k * l.by_log_P * reciprocal(M)};
+}
+
+INLINE Coefficient pressure_dependent(Rate rate, const Gas& gas, double M) {
+  if (HAS_PLOG && rate.form == PLOG_FORM) return from_logarithm(plog(plogs[rate.index], gas.t, log_pressure(gas, M)), gas, M);
+  if (HAS_CHEBYSHEV && rate.form == CHEBYSHEV_FORM) return from_logarithm(chebyshev(chebyshevs[rate.index], gas.t, log_pressure(gas, M)), gas, M);
+  return falloff(fetch(falloffs, rate.index), gas.t, M, gas.total);
+}
 
 // k with its derivatives by T, by ln ρ at a fixed composition, and by the total
 // concentration as a collider.
@@ -32,7 +39,7 @@ INLINE RowCoefficient linear_burke(Workspace& ws, const Gas& gas, const Extra& e
     M += (efficiency - 1) * C, M_by_T += efficiency * log_slope(collider.efficiency, gas.t) * C;
     if (DERIVATIVES) ws.partial(offset + j) = 0;
   }
-  const Coefficient reference = pressure_dependent(extra.rate, gas.t, M);
+  const Coefficient reference = pressure_dependent(extra.rate, gas, M);
   Coefficient k = reference;
   UNROLL_TABLE
   for (int j = span.first; j < span.end; j++) {
@@ -40,7 +47,7 @@ INLINE RowCoefficient linear_burke(Workspace& ws, const Gas& gas, const Extra& e
     if (collider.rate.form == ELEMENTARY) continue;
     double efficiency = evaluate(collider.efficiency, gas.t);
     if (efficiency == 0) continue;
-    Coefficient own = pressure_dependent(collider.rate, gas.t, M / efficiency);
+    Coefficient own = pressure_dependent(collider.rate, gas, M / efficiency);
     double excess = own.k - reference.k, share = efficiency * ws.concentration(collider.species) / M;
     k.k += share * excess;
     k.by_T += share * (own.by_T - reference.by_T + log_slope(collider.efficiency, gas.t) * (excess - own.by_M * M / efficiency));
@@ -61,26 +68,26 @@ template <class Body>
 INLINE void each_efficiency(int extra, int count, const Body& body) {
   constexpr int AT_ONCE = UNROLLED ? 1 : EFFICIENCY_BATCH;
   UNROLL_TABLE
-  for (int done = 0; done < (UNROLLED || MOST_EFFICIENCIES > AT_ONCE ? count : MOST_EFFICIENCIES); done += AT_ONCE) {
+  for (int done = 0; done < (UNROLLED || MAX_EFFICIENCIES > AT_ONCE ? count : MAX_EFFICIENCIES); done += AT_ONCE) {
 #pragma unroll
     for (int j = 0; j < AT_ONCE; j++) body(done + j, efficiencies[(done + j) * EXTRAS + extra]);
   }
 }
 
 // What a row may need, at most. The rows are sorted by it, dearest first.
-enum Needs { PAIR, ARRHENIUS, COLLIDER, ANYTHING };
+enum RowKind { PAIR, ARRHENIUS, COLLIDER, ANYTHING };
 
 // Stores the derivatives of k·net by the row's colliders from partial on, and moves
 // partial past them.
-template <bool DERIVATIVES, Needs NEEDS>
+template <bool DERIVATIVES, RowKind KIND>
 INLINE RowCoefficient coefficient(Workspace& ws, const Gas& gas, const Row& row, double net, int& partial) {
   const double rate = evaluate(row.rate, gas.t), slope = rate * log_slope(row.rate, gas.t);
-  if constexpr (NEEDS <= ARRHENIUS) {
+  if constexpr (KIND <= ARRHENIUS) {
     return {rate, slope, -0.0, -0.0};
   } else {
     const Extra extra = fetch(extras, row.extra);
     if (HAS_POWER_LAW && extra.rate.form == ELEMENTARY) return {rate, slope, 0, 0};
-    if constexpr (HAS_BURKE && NEEDS == ANYTHING) {
+    if constexpr (HAS_BURKE && KIND == ANYTHING) {
       partial += extra.burke.end - extra.burke.first;
       if (partial > row.first_partial) return linear_burke<DERIVATIVES>(ws, gas, extra, net, row.first_partial);
     }
@@ -88,8 +95,8 @@ INLINE RowCoefficient coefficient(Workspace& ws, const Gas& gas, const Row& row,
     double M = extra.default_efficiency * gas.total;
     each_efficiency(row.extra, count, [&](int, const Term term) INLINED { M += term.value * ws.concentration(term.index); });
     Coefficient k = {rate * M, slope * M, rate};
-    if constexpr (NEEDS == ANYTHING) {
-      if (extra.rate.form != THREE_BODY) k = pressure_dependent(extra.rate, gas.t, M);
+    if constexpr (KIND == ANYTHING) {
+      if (extra.rate.form != THREE_BODY) k = pressure_dependent(extra.rate, gas, M);
     }
     if constexpr (DERIVATIVES) {
       each_efficiency(row.extra, count, [&](int j, const Term term) INLINED {

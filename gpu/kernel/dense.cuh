@@ -49,7 +49,7 @@ struct DenseInverse {
     });
 #pragma unroll
     for (int a = 0; a < TILE_ROWS; a++) halves[0][a] += halves[1][a];
-    const double sum = fold<SUMS, 4>(halves[0]);
+    const double sum = reduce_lanes<SUMS, 4>(halves[0]);
     const int a = lane() % 4 / (4 / SUMS);
     if (!DENSE) team_sync();
     if (a < TILE_ROWS && Tile::row(a) < LENGTH && lane() % (4 / SUMS) == 0) out[Tile::row(a)] = scale * sum;

@@ -52,7 +52,7 @@ INLINE void find_multipliers(Exchange& exchange, const double* Y, double damping
 __device__ __noinline__ Exchange restore_elements(Exchange exchange, double* Y, const double* start) {
   double scale = reciprocal(total(exchange, start)), last = infinity();
 #pragma unroll 1
-  for (int round = 0; round < MOST_RESTORATIONS; round++) {
+  for (int round = 0; round < MAX_RESTORATIONS; round++) {
     double multipliers[ELEMENTS], drift = 0;
     UNROLL_TABLE
     for (int e = 0; e < ELEMENTS; e++) drift += fabs(multipliers[e] = element_drift(exchange, e, Y, start, scale));

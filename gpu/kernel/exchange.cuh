@@ -6,28 +6,28 @@
 // lane gets sum number (lane % LANES) / (LANES / COUNT): halving the values with
 // the lanes takes a third of the shuffles that separate sums would.
 template <int COUNT, int LANES>
-INLINE double fold(const double* values) {
+INLINE double reduce_lanes(const double* values) {
   if constexpr (LANES == 1) {
     return values[0];
   } else if constexpr (COUNT == 1) {
     double sum = values[0] + __shfl_xor_sync(WHOLE_WARP, values[0], LANES / 2);
-    return fold<1, LANES / 2>(&sum);
+    return reduce_lanes<1, LANES / 2>(&sum);
   } else {
     bool upper = lane() & (LANES / 2);
-    double kept[COUNT / 2];
+    double halves[COUNT / 2];
 #pragma unroll
     for (int i = 0; i < COUNT / 2; i++) {
       double low = values[i], high = values[i + COUNT / 2];
-      kept[i] = (upper ? high : low) + __shfl_xor_sync(WHOLE_WARP, upper ? low : high, LANES / 2);
+      halves[i] = (upper ? high : low) + __shfl_xor_sync(WHOLE_WARP, upper ? low : high, LANES / 2);
     }
-    return fold<COUNT / 2, LANES / 2>(kept);
+    return reduce_lanes<COUNT / 2, LANES / 2>(halves);
   }
 }
 
 // The same over a warp. Tensor cores add fours of lanes, and then their eight sums.
 template <int COUNT>
 INLINE double warp_sum(const double* values) {
-  if constexpr (!TENSOR_CORES) return fold<COUNT, WARP>(values);
+  if constexpr (!TENSOR_CORES) return reduce_lanes<COUNT, WARP>(values);
   Fragment total = {};
   double own = 0;
 #pragma unroll
@@ -50,9 +50,10 @@ struct Exchange {
 
   INLINE double* next() { return memory + (side = HALF - side); }
 
-  // Gives every lane the same sums; COUNT is 1, 2 or 4.
+  // Gives every lane the same sums.
   template <int COUNT>
   INLINE void sum(double (&values)[COUNT]) {
+    static_assert(COUNT == 1 || COUNT == 2 || COUNT == 4, "the lanes of a warp are shared equally");
     if constexpr (TEAM > 1) {
       double* buffer = next();
       double part = warp_sum<COUNT>(values);

@@ -103,7 +103,7 @@ INLINE int eliminate_four(Tile& tile, const double (&x)[TILE_ROWS], Panel& panel
 // Takes the eight pivots of a warp's first block.
 INLINE int eliminate_block(Tile& tile, int warp, Panel* panels) {
   int signs = 0;
-  spell_out<0, 2>([&](int half) INLINED {
+  static_for<0, 2>([&](int half) INLINED {
 #pragma unroll 1
     for (int taken = 0; taken < 4; taken += PIVOTS_AT_ONCE) {
       Panel& panel = panels[TENSOR_CORES ? half : taken % 2];
@@ -116,11 +116,11 @@ INLINE int eliminate_block(Tile& tile, int warp, Panel* panels) {
 }
 
 // Reports whether an odd number of pivots is positive. The tile makes a whole turn either way,
-// so that the pivots are always in the same registers. Only Rodas4 leaves room in the instruction
+// so that the pivots are always in the same registers. Only a Rosenbrock method leaves room in the instruction
 // cache to unroll the turn of the rows, which then costs nothing.
 INLINE bool gauss_jordan(Tile& tile, Panel* panels) {
   int signs = 0;
-#pragma unroll(RODAS4 ? TILE_ROWS : 1)
+#pragma unroll(KRYLOV ? 1 : TILE_ROWS)
   for (int done = 0; done < TILE_COLUMNS; done += WARPS) {
 #pragma unroll 1
     for (int warp = 0; warp < min(WARPS, TILE_COLUMNS - done); warp++) {

@@ -1,12 +1,8 @@
-// What passes between the host and the kernel. Go's packages job, volume, ignition
+// What passes between the host and the kernel. Go's packages engine, volume, ignition
 // and gpu define and describe these types under the same names.
 #pragma once
+#include "outcome.cuh"
 #include "tables.cuh"
-
-struct Outcome {
-  int status, steps, rejected, krylov[3];
-  double time, step_size;
-};
 
 struct Diagnostics {
   double element_drift, energy_drift, lowest_y;
@@ -31,8 +27,13 @@ struct Multiplier {
   double factor;
 };
 
-struct Finding {
+struct EventResult {
   double delay, first_stage, peak;
+};
+
+struct Quantity {
+  double coefficient, sign;
+  int kind, index, reverse_row, padding;
 };
 
 struct StepRecord {
@@ -40,38 +41,28 @@ struct StepRecord {
   int system, krylov[3], accepted, padding;
 };
 
-struct Arc {
-  double start, h, end, cubic[4][SIZE], last[SIZE];
+struct Interpolant {
+  double start, h, end, coefficients[DENSE_ORDER + 1][SIZE], last[SIZE];
 };
 
-struct Parked;
+struct Saved;
 
-// The arguments of a launch. An array that the job does not use is null.
-struct Launch {
-  double *T, *P, *Y;
+// Columns has a pointer for each of Go's engine.Columns, which is null if the job lacks it.
+#include "columns.h"
+
+// The arguments of a launch.
+struct Launch : Columns {
   const Segment* segments;
-  const int* first_segment;
-  const double* common_factors;
-  const Multiplier* multipliers;
-  const double *factors, *step_sizes;
-  const Target* targets;
-  const unsigned char* logged;
-  Outcome* outcomes;
-  Finding* findings;
-  Diagnostics* diagnostics;
-  Arc* arcs;
-  Parked* parked;
+  const double *common_factors, *sample_times;
+  const Quantity* quantities;
+  Interpolant* interpolants;
+  Saved* saved;
   double* solver_memory;
 
   Event event;
-  double until, rtol, trace_rtol, temperature_rtol, atol, least_atol, power_floor, fixed_step;
+  double until, rtol, trace_rtol, temperature_rtol, atol, min_atol, power_floor, fixed_step, undamped_share, max_excess, heat_loss, first_sample;
   long long slice;
-  int count, max_steps, overwrite, log_capacity, arc_capacity, resumes, more, padding, scaled, reactions;
-};
-
-struct Counters {
-  unsigned long long taken, unsettled, worst[3];
-  unsigned finished, logged, arcs, padding;
+  int count, max_steps, overwrite, log_capacity, interpolant_capacity, resumes, more, scaled, samples, quantity_count;
 };
 
 extern "C" {

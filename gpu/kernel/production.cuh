@@ -1,13 +1,16 @@
 // Evaluates all rows, and sums them into each species' net production.
 #pragma once
-#include "program.cuh"
-#include "progress.cuh"
+#include "gather.cuh"
+#if !UNROLLED
+#include "stream.cuh"
+#endif
+#include "mass_action.cuh"
 
-// The twin of Go's job.Scaling.
+// The twin of Go's Job.Factor.
 INLINE double multiplier(int system, int reaction) {
   double factor = launch.common_factors ? launch.common_factors[reaction] : 1;
   if (launch.multipliers && launch.multipliers[system].reaction == reaction) factor *= launch.multipliers[system].factor;
-  return launch.factors ? factor * launch.factors[(long long)system * launch.reactions + reaction] : factor;
+  return launch.factors ? factor * launch.factors[(long long)system * REACTIONS + reaction] : factor;
 }
 
 // Multiplies what a row has stored by its reaction's factor.
@@ -16,7 +19,7 @@ INLINE void scale_row(Workspace& ws, const Gas& gas, int i) {
   const RowSource source = row_sources[i];
   const double factor = multiplier(gas.system, source.reaction);
 #pragma unroll
-  for (int c = 0; c < CHANNELS; c++) ws.progress[c * ROWS + i] *= factor;
+  for (int c = 0; c < CHANNELS; c++) ws.progress(CHANNELS > 1)[c * ROWS + i] *= factor;
   if (CHANNELS == 1) return;
   UNROLL_TABLE
   for (int p = source.partials.first; p < source.partials.end; p++) ws.partial(p) *= factor;
@@ -33,9 +36,9 @@ INLINE void sum_rows(Workspace& ws, const Gas& gas, const Emit& emit) {
     constexpr int i = decltype(known)::value;
     evaluate_row<(CHANNELS > 1), i < PRESSURE_ROWS ? ANYTHING : i < EXTRAS ? COLLIDER : ARRHENIUS>(ws, gas, i, rows[i]);
     if constexpr (SCALABLE) scale_row<CHANNELS>(ws, gas, i);
-    spell_out<net_rounds[i].first, net_rounds[i].first + net_rounds[i].depth>([&](int j) INLINED {
+    static_for<net_rounds[i].first, net_rounds[i].first + net_rounds[i].depth>([&](int j) INLINED {
 #pragma unroll
-      for (int c = 0; c < CHANNELS; c++) sums[net_addends[j].source][c] += net_addends[j].weight * ws.progress[c * ROWS + i];
+      for (int c = 0; c < CHANNELS; c++) sums[net_addends[j].source][c] += net_addends[j].weight * ws.progress(CHANNELS > 1)[c * ROWS + i];
     });
   });
   each<SPECIES>([&](int k) INLINED { emit(k, sums[k]); });
@@ -43,13 +46,11 @@ INLINE void sum_rows(Workspace& ws, const Gas& gas, const Emit& emit) {
 
 #else
 
-constexpr int WIDTH = TEAM < WARP ? TEAM : WARP;
-
 // The lane's first row of its warp's span.
 INLINE Span own_rows(const int* firsts) { return {firsts[lane() / WARP] + lane() % WARP, firsts[lane() / WARP + 1]}; }
 
 // Each row is fetched while the one before is evaluated.
-template <bool DERIVATIVES, Needs NEEDS>
+template <bool DERIVATIVES, RowKind KIND>
 INLINE void evaluate_plain_rows(Workspace& ws, const Gas& gas, Span own) {
   if (own.first >= own.end) return;
   Row next = fetch(rows, own.first);
@@ -57,7 +58,7 @@ INLINE void evaluate_plain_rows(Workspace& ws, const Gas& gas, Span own) {
   for (int i = own.first; i < own.end; i += WIDTH) {
     const Row row = next;
     next = fetch(rows, min(i + WIDTH, ROWS - 1));
-    evaluate_row<DERIVATIVES, NEEDS>(ws, gas, i, row);
+    evaluate_row<DERIVATIVES, KIND>(ws, gas, i, row);
   }
 }
 
@@ -66,12 +67,12 @@ INLINE void evaluate_pairs(Workspace& ws, const Gas& gas, Span own) {
 #pragma unroll 1
   for (int first = own.first; first < own.end; first += PAIRS_AT_ONCE * WIDTH) {
     Pair taken[PAIRS_AT_ONCE];
-    double powers[PAIRS_AT_ONCE], drives[PAIRS_AT_ONCE];
-    spell_out<0, PAIRS_AT_ONCE>([&](int j) INLINED { taken[j] = fetch(pairs, first + j * WIDTH - FIRST_PAIR); });
-    spell_out<0, PAIRS_AT_ONCE>([&](int j) INLINED { powers[j] = exponent_of(taken[j].rate, gas.t); });
-    spell_out<0, PAIRS_AT_ONCE>([&](int j) INLINED { drives[j] = taken[j].rate.A * drive_of(ws, taken[j]); });
+    double powers[PAIRS_AT_ONCE], actions[PAIRS_AT_ONCE];
+    static_for<0, PAIRS_AT_ONCE>([&](int j) INLINED { taken[j] = fetch(pairs, first + j * WIDTH - FIRST_PAIR); });
+    static_for<0, PAIRS_AT_ONCE>([&](int j) INLINED { powers[j] = exponent_of(taken[j].rate, gas.t); });
+    static_for<0, PAIRS_AT_ONCE>([&](int j) INLINED { actions[j] = taken[j].rate.A * mass_action_of(ws, taken[j]); });
     two_to_the(powers);
-    spell_out<0, PAIRS_AT_ONCE>([&](int j) INLINED { ws.progress[first + j * WIDTH] = powers[j] * drives[j]; });
+    static_for<0, PAIRS_AT_ONCE>([&](int j) INLINED { ws.progress(false)[first + j * WIDTH] = powers[j] * actions[j]; });
   }
 }
 
@@ -97,13 +98,14 @@ INLINE void sum_rows(Workspace& ws, const Gas& gas, const Emit& emit) {
     each<ROWS>([&](int i) INLINED { scale_row<CHANNELS>(ws, gas, i); });
     team_sync();
   }
-  gather<NET_ROUNDS, NET_SPELLED, CHANNELS, ROWS>(net_rounds, net_addends, net_targets, ws.progress, emit);
+  if constexpr (NET_ROUNDS > 0) gather<NET_ROUNDS, CHANNELS, ROWS>(net_rounds, net_addends, net_targets, ws.progress(CHANNELS > 1), emit);
+  else stream_sums<CHANNELS, ROWS>(NET_SUMS, ws.progress(CHANNELS > 1), emit);
 }
 
 #endif
 
 // Calls emit(species, sums) with its net production and, with DERIVATIVES, its border.
 template <bool DERIVATIVES, class Emit>
-INLINE void produce(Workspace& ws, const Gas& gas, const Emit& emit) {
+INLINE void production_rates(Workspace& ws, const Gas& gas, const Emit& emit) {
   sum_rows<DERIVATIVES ? 1 + BORDER : 1>(ws, gas, emit);
 }

@@ -1,8 +1,13 @@
 // Solves with I − A/shift. The unknowns of the matrix's head are eliminated by sparse
-// factors L D U, and a team inverts the tail that is left. A lone thread has no tail, and
+// factors L D U, and a team inverts the tail that is left. A team of one has no tail, and
 // a mechanism of moderate size no head.
 #pragma once
 #include "jacobian.cuh"
+#if UNROLLED
+#include "head_unrolled.cuh"
+#else
+#include "head_streamed.cuh"
+#endif
 #if HAS_TAIL
 #include "dense.cuh"
 #endif
@@ -27,17 +32,14 @@ struct Resolvent {
 
   // Reports whether an odd number of its pivots is positive.
   INLINE static bool factor_head(Workspace& ws) {
-    in_order<0, FORWARD_STAGE>([&](auto stage) INLINED {
-      if (stage % 2) sweep<false>(stage, ws.invA, ws.invA, ws.invA);
-      else divide(stage, ws.invA);
-    });
+    eliminate_head(ws);
+    keep_factors(ws);
     int positive = 0;
     each<HEAD_SIZE>([&](int position) INLINED {
-      double& pivot = ws.invA[entry(order[position], order[position])];
+      const double pivot = ws.invA[entry(order[position], order[position])];
       positive += pivot > 0;
-      pivot = reciprocal(pivot);
+      inverse_pivot(ws, position) = reciprocal(pivot);
     });
-    if constexpr (UNROLLED) each<MATRIX_ENTRIES>([&](int i) INLINED { ws.factors()[i] = ws.invA[i]; });
     return (int)ws.exchange.sum(positive) % 2;
   }
 
@@ -46,25 +48,27 @@ struct Resolvent {
 #if DENSE
     tail.multiply(out, in);
 #else
-    forget_shared_memory();
+    compiler_barrier();
+    Substitution<true> forward(ws);
     double *x = ws.work, heat = -0.0;
-    each<SPECIES>([&](int k) INLINED {
-      if (moves(k)) heat += ws.heating[k] * in[k];
+    each<SPECIES, ROUNDS_AT_ONCE>([&](int k) INLINED {
+      if (is_active(k)) heat += ws.heating[k] * in[k];
     });
     heat = ws.exchange.sum(heat);
-    each<UNKNOWNS>([&](int i) INLINED {
-      x[positions[i]] = i < SIZE && moves(i) ? -shift * (i == TEMPERATURE ? in[i] + heat : in[i]) : 0;
+    each<UNKNOWNS, ROUNDS_AT_ONCE>([&](int i) INLINED {
+      x[positions[i]] = i < SIZE && is_active(i) ? -shift * (i == TEMPERATURE ? in[i] + heat : in[i]) : 0;
     });
     team_sync();
-    in_order<FORWARD_STAGE, BACKWARD_STAGE>([&](auto stage) INLINED { sweep<true>(stage, x, ws.factors(), x); });
-    each<HEAD_SIZE>([&](int position) INLINED {
-      if (moves(order[position])) x[position] *= ws.factors()[entry(order[position], order[position])];
+    forward.solve(ws, x);
+    Substitution<false> backward(ws);
+    each<HEAD_SIZE, ROUNDS_AT_ONCE>([&](int position) INLINED {
+      if (is_active(order[position])) x[position] *= inverse_pivot(ws, position);
     });
 #if HAS_TAIL
     tail.multiply(x + HEAD_SIZE, x + HEAD_SIZE);
 #endif
-    in_order<BACKWARD_STAGE, STAGES>([&](auto stage) INLINED { sweep<true>(stage, x, ws.factors(), x); });
-    each_moving([&](int i) INLINED { out[i] = x[positions[i]]; });
+    backward.solve(ws, x);
+    each_active([&](int i) INLINED { out[i] = x[positions[i]]; });
     team_sync();
 #endif
   }

@@ -12,7 +12,7 @@ struct Space {
 };
 
 // Element i of a vector of Vm, which has only those that move.
-INLINE double& basis(const Workspace& ws, int vector, int i) { return ws.Vm[vector * MOVING + (UNROLLED ? moving_places[i] : i)]; }
+INLINE double& basis(const Workspace& ws, int vector, int i) { return ws.Vm[vector * ACTIVE + (UNROLLED ? active_places[i] : i)]; }
 
 // Hm is packed by columns, each down to its subdiagonal.
 INLINE double* hessenberg_column(const Workspace& ws, int j) { return ws.Hm + j * (j + 3) / 2; }

@@ -19,7 +19,7 @@ INLINE void project(Workspace& ws, int m) {
       const int i = n * GROUP + lane() % GROUP;
       if (i < SIZE) sum += ws.metric[i] * w[i] * v[i];
     }
-    sum = fold<1, GROUP>(&sum);
+    sum = reduce_lanes<1, GROUP>(&sum);
     if (j < m && lane() % GROUP == 0) hessenberg_column(ws, m - 1)[j] = sum;
   }
   team_sync();
@@ -93,7 +93,7 @@ INLINE void evaluate_phi(Workspace& ws, const Space& space, int thirds) {
       double batch[GROUP];
 #pragma unroll
       for (int j = 0; j < GROUP; j++) batch[j] = first + j < KRYLOV_LIMIT ? y[first + j] : 0;
-      const double sum = fold<GROUP, GROUP>(batch);
+      const double sum = reduce_lanes<GROUP, GROUP>(batch);
       if (third < thirds && first + pole < KRYLOV_LIMIT) ws.phiHm[third * COORDINATES + first + pole] = sum;
     }
     __syncwarp();

@@ -55,8 +55,9 @@ struct alignas(16) Falloff {
 };
 
 struct alignas(16) PlogLevel {
-  double log_pressure;
+  double log_pressure, log_A, b, Ta;
   Span rates;
+  double padding;
 };
 
 struct Chebyshev {
@@ -73,6 +74,10 @@ struct BurkeCollider {
 
 struct Pole {
   Complex shift, weight, error[SAMPLES];
+};
+
+struct Probe {
+  double shift, growth_limit;
 };
 
 // What a lane adds to its sum: weight·in[source].
@@ -94,19 +99,23 @@ struct ShortAddend {
 };
 
 template <class Element>
-struct alignas(4 * sizeof(Element)) Four {
+struct alignas(16) Four {
   Element elements[4];
 };
 
-// The same for a sweep: matrix[entry]·in[source].
-template <class Index>
-struct alignas(2 * sizeof(Index)) Product {
-  Index entry, source;
+// What a lane of a stream does with its sum after a slice.
+struct alignas(8) SliceControl {
+  unsigned target, flags;
 };
 
-// Each of width lanes takes depth addends, and then joins the sums of up to group neighbours.
-struct alignas(16) Round {
-  int first, depth, group, width;
+// A step of an unrolled elimination: its target loses matrix[entry]·in[source].
+struct Operation {
+  int target, entry, source;
+};
+
+// Each lane takes depth addends, and then joins the sums of up to group neighbours.
+struct Round {
+  int first, depth, group;
 };
 
 // Reads a table that is stored as columns of 16 bytes, so that a warp's loads of
@@ -131,11 +140,11 @@ INLINE Entry fetch(const Entry (&table)[COUNT], int i) {
 
 // No reaction changes an inert species, so it is zero in every vector that a step works
 // on. An unrolled kernel leaves it out of them.
-INLINE bool moves(int i) { return !UNROLLED || moving_places[i] >= 0; }
+INLINE bool is_active(int i) { return !UNROLLED || active_places[i] >= 0; }
 
 template <class Body>
-INLINE void each_moving(const Body& body) {
-  each<SIZE>([&](int i) INLINED {
-    if (moves(i)) body(i);
+INLINE void each_active(const Body& body) {
+  each<SIZE, ROUNDS_AT_ONCE>([&](int i) INLINED {
+    if (is_active(i)) body(i);
   });
 }

@@ -15,6 +15,7 @@
 #endif
 
 constexpr int WARP = 32, WARPS = (TEAM + WARP - 1) / WARP;
+constexpr int WIDTH = TEAM < WARP ? TEAM : WARP;  // the lanes that a team has in a warp
 constexpr unsigned WHOLE_WARP = 0xffffffffu;
 
 INLINE int lane() {
@@ -23,6 +24,9 @@ INLINE int lane() {
 #endif
   return TEAM == 1 ? 0 : (int)threadIdx.x;
 }
+
+// The shuffle tells the compiler that a whole warp has the same value, so that branches on it need no care.
+INLINE int warp_index() { return WARPS == 1 ? 0 : __shfl_sync(WHOLE_WARP, lane() / WARP, 0); }
 
 INLINE bool leader() { return lane() == 0; }
 INLINE int team_index() { return TEAM == 1 ? blockIdx.x * BLOCK + threadIdx.x : blockIdx.x; }
@@ -36,8 +40,16 @@ INLINE void team_sync() {
   else if constexpr (TEAM > 1) __syncwarp();
 }
 
+// The same, for warps that come to it by different paths.
+INLINE void team_sync_apart() {
+#ifdef __CUDA_ARCH__
+  if constexpr (TEAM > WARP) return __barrier_sync(0);
+#endif
+  team_sync();
+}
+
 // Keeps the compiler from holding shared memory in registers, which it would then spill.
-INLINE void forget_shared_memory() {
+INLINE void compiler_barrier() {
   if constexpr (UNROLLED) asm volatile("" ::: "memory");
 }
 
@@ -52,7 +64,7 @@ INLINE bool any_alive(bool alive) {
 
 // An index that is part of its type.
 template <int VALUE>
-struct Known {
+struct Constant {
   static constexpr int value = VALUE;
   INLINE constexpr operator int() const { return VALUE; }
 };
@@ -69,36 +81,34 @@ INLINE constexpr auto indices() {
 
 template <class Body, int... INDICES>
 INLINE void call_each(const Body& body, Indices<INDICES...>) {
-  (body(Known<INDICES>()), ...);
+  (body(Constant<INDICES>()), ...);
 }
 
 // A loop whose body sees constants from the start.
 template <int FROM, int TO, class Body>
-INLINE void spell_out(const Body& body) {
+INLINE void static_for(const Body& body) {
   call_each(body, decltype(indices<FROM, TO>())());
 }
 
-// Calls body for every index from FROM up to TO, in order, in all lanes.
-template <int FROM, int TO, class Body>
-INLINE void in_order(const Body& body) {
-  if constexpr (UNROLLED) {
-    spell_out<FROM, TO>(body);
-  } else {
-#pragma unroll 1
-    for (int i = FROM; i < TO; i++) body(i);
-  }
+// Calls body with a value of each type, in order.
+template <class... Types, class Body>
+INLINE void each_type(const Body& body) {
+  (body(Types()), ...);
 }
 
+// A short body should take this many rounds AT_ONCE, so that their loads overlap.
+constexpr int ROUNDS_AT_ONCE = 5;
+
 // Calls body for each index below COUNT, in the lane that it belongs to.
-template <int COUNT, class Body>
+template <int COUNT, int AT_ONCE = 1, class Body>
 INLINE void each(const Body& body) {
-  if constexpr (TEAM == 1) {
-    in_order<0, COUNT>(body);
+  if constexpr (UNROLLED) {
+    static_for<0, COUNT>(body);
   } else if constexpr (COUNT <= TEAM) {
     if (lane() < COUNT) body(lane());
   } else {
     // All lanes make every round. If some left early, CUDA 13.0 might not rejoin them before a barrier.
-#pragma unroll 1
+#pragma unroll(AT_ONCE)
     for (int first = 0; first < COUNT; first += TEAM) {
       if (first + lane() < COUNT) body(first + lane());
     }

@@ -9,12 +9,14 @@ struct Temperature {
 
 INLINE Temperature temperature_of(double T) { return {T, reciprocal(T), natural_log(T)}; }
 
-INLINE Fit fit_at(int species, double T) {
+INLINE int fit_index(int species, double T) {
   int chosen = species;
 #pragma unroll
   for (int i = 0; i < FITS_PER_SPECIES - 1; i++) chosen += T > fit_limits[i * SPECIES + species] ? SPECIES : 0;
-  return fetch(fits, chosen);
+  return chosen;
 }
+
+INLINE Fit fit_at(int species, double T) { return fetch(fits, fit_index(species, T)); }
 
 // cp/R
 INLINE double heat_capacity(const Fit& fit, const Temperature& t) {

@@ -1,4 +1,4 @@
-// Weighs changes of state by their tolerances; Go's package job gives the rule.
+// Weighs changes of state by their tolerances; Go's package engine gives the rule.
 #pragma once
 #include "reactor.cuh"
 
@@ -22,7 +22,7 @@ INLINE double error_weight(const Workspace& ws, int i, double y, double atol, in
 // Sets error_metric, which gives the mean square of an error over its tolerance, and
 // metric, for inner products, with the tolerance to the first power only. It returns
 // the weighted norm of f0.
-INLINE double weigh(Workspace& ws, double atol, int signal) {
+INLINE double set_weights(Workspace& ws, double atol, int signal) {
   double square = 0;
   each<SPECIES + 1>([&](int i) INLINED {
     double weight = error_weight(ws, i, ws.y0[i], atol, signal);
@@ -32,25 +32,19 @@ INLINE double weigh(Workspace& ws, double atol, int signal) {
   return sqrt(ws.exchange.sum(square));
 }
 
-// Sets squares to the weighted mean squares of the species' change from y0 to y1, and of each error
-// times a factor. The solution has no negative species, so those of y1 add to every error.
-template <int COUNT>
-INLINE void weigh_step(Workspace& ws, double factor, const double* const (&errors)[COUNT], double atol, int signal,
-                       double (&squares)[2 * COUNT]) {
-  double negative = 0;
-#pragma unroll
-  for (int s = 0; s < 2 * COUNT; s++) squares[s] = 0;
-  each_moving([&](int i) INLINED {
+// Sets squares to the weighted mean squares of the species' change from y0 to y1, and of an error
+// times a factor. The solution has no negative species, so those of y1 add to the error.
+INLINE void step_norms(Workspace& ws, const Reactor& reactor, double factor, const double* error, double atol, int signal, double (&squares)[2]) {
+  double negative = squares[0] = squares[1] = 0;
+  each_active([&](int i) INLINED {
     const double y = ws.y1[i], weight = error_weight(ws, i, y, atol, signal);
     const double metric = i > TEMPERATURE ? ws.error_metric[i] : ERROR_SHARE * weight * weight;
     if (i < SPECIES) {
-      const double change = y - ws.y0[i], below = __hiloint2double(min(__double2hiint(y), 0), 0);
+      const double change = y - ws.y0[i], below = reactor.may_be_negative(i) ? 0 : __hiloint2double(min(__double2hiint(y), 0), 0);
       squares[0] += metric * change * change, negative += metric * below * below;
     }
-#pragma unroll
-    for (int e = 0; e < COUNT; e++) squares[1 + e] += metric * errors[e][i] * errors[e][i];
+    squares[1] += metric * error[i] * error[i];
   });
-#pragma unroll
-  for (int e = 0; e < COUNT; e++) squares[1 + e] = factor * factor * squares[1 + e] + negative;
+  squares[1] = factor * factor * squares[1] + negative;
   ws.exchange.sum(squares);
 }

@@ -2,13 +2,13 @@
 // (I − A/shift)⁻¹ at a state that the test has uploaded.
 #include "stepper.cuh"
 
-struct Probe {
+struct Evaluation {
   double shift;  // 0 asks for f alone, as a stage evaluates it
   double y[SIZE], f[SIZE], columns[SIZE][SIZE];
 };
 
 extern "C" {
-__device__ Probe probe;
+__device__ Evaluation probe;
 }
 
 extern "C" __global__ void __launch_bounds__(BLOCK, RESIDENT_BLOCKS) integrate() {
@@ -17,7 +17,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK, RESIDENT_BLOCKS) integrate()
     const Reactor reactor = load_system(ws, 0, ws.y0);
     each<SIZE>([&](int i) INLINED { ws.y0[i] = probe.y[i]; });
     team_sync();
-    if (probe.shift == 0) derive<false>(ws, set_state(ws, reactor, ws.y0), ws.y0, ws.f0);
+    if (probe.shift == 0) right_hand_side<false>(ws, reactor, ws.y0, ws.f0);
     else linearise(ws, reactor);
     each<SIZE>([&](int i) INLINED { probe.f[i] = ws.f0[i]; });
     if (leader()) counters.finished = 1;

@@ -3,15 +3,16 @@
 package chemtest
 
 import (
+	"bytes"
 	"encoding/csv"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
-	"strings"
 	"testing"
 
-	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/engine"
 	"github.com/exp4/exp4/mechanism"
 )
 
@@ -48,11 +49,11 @@ func Load(t testing.TB, name, phase string) *mechanism.Mechanism {
 const CellStep = 1e-4
 
 // Cells reads a table in testdata/cells/, named without its extension.
-func Cells(t testing.TB, name string) (cells job.States) {
+func Cells(t testing.TB, name string) (cells engine.Batch) {
 	t.Helper()
 	text, err := os.ReadFile(testdata(t, "cells/"+name+".csv"))
 	Must(t, err)
-	records, err := csv.NewReader(strings.NewReader(string(text))).ReadAll()
+	records, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
 	Must(t, err)
 	for _, record := range records[1:] {
 		row := make([]float64, len(record))
@@ -63,15 +64,6 @@ func Cells(t testing.TB, name string) (cells job.States) {
 		cells.T, cells.P, cells.Y = append(cells.T, row[0]), append(cells.P, row[1]), append(cells.Y, row[2:]...)
 	}
 	return cells
-}
-
-// Pick copies some rows, counted from 0.
-func Pick(s job.States, rows ...int) (picked job.States) {
-	for _, i := range rows {
-		row := s.Slice(i, i+1)
-		picked.T, picked.P, picked.Y = append(picked.T, row.T...), append(picked.P, row.P...), append(picked.Y, row.Y...)
-	}
-	return picked
 }
 
 // Cycle lists count rows that go round the first period ones.
@@ -85,19 +77,14 @@ func Cycle(count, period int) []int {
 
 // WeightedError is the root mean square of a row's errors in T and Y, each over
 // 1e-10 + 1e-6 times the wanted value. It is the largest over the rows.
-func WeightedError(got, want job.States) (worst float64) {
+func WeightedError(got, want engine.Batch) (worst float64) {
 	for i := range want.Len() {
-		g, w := got.Slice(i, i+1), want.Slice(i, i+1)
-		sum := squaredError(g.T[0], w.T[0])
-		for k := range w.Y {
-			sum += squaredError(g.Y[k], w.Y[k])
+		g, w, sum := got.Slice(i, i+1), want.Slice(i, i+1), 0.0
+		values, wanted := slices.Concat(g.T, g.Y), slices.Concat(w.T, w.Y)
+		for k, x := range wanted {
+			sum += math.Pow((values[k]-x)/(1e-10+1e-6*math.Abs(x)), 2)
 		}
-		worst = max(worst, math.Sqrt(sum/float64(len(w.Y)+1)))
+		worst = max(worst, math.Sqrt(sum/float64(len(wanted))))
 	}
 	return worst
-}
-
-func squaredError(got, want float64) float64 {
-	scaled := (got - want) / (1e-10 + 1e-6*math.Abs(want))
-	return scaled * scaled
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/engine"
 	"github.com/exp4/exp4/mechanism"
 )
 
@@ -129,8 +129,8 @@ func Web(species int) *mechanism.Mechanism {
 
 // DenseStates has one state in each range of the fits of AllForms and Web, with every
 // species present and some kmol/m³ in all.
-func DenseStates(species int) job.States {
-	s := job.States{T: []float64{800, 1200, 1700}, P: []float64{2e7, 8e7, 2e8}}
+func DenseStates(species int) engine.Batch {
+	s := engine.Batch{T: []float64{800, 1200, 1700}, P: []float64{2e7, 8e7, 2e8}}
 	for i := range s.Len() * species {
 		s.Y = append(s.Y, (1+0.5*math.Cos(float64(i*i)))/float64(species))
 	}

@@ -3,98 +3,92 @@ package cpu
 
 import (
 	"context"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/cpu"
 
-	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/kinetics"
-	"github.com/exp4/exp4/internal/lanes"
-	"github.com/exp4/exp4/internal/phi"
+	"github.com/exp4/exp4/internal/cpu/lanes"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/kinetics"
+	"github.com/exp4/exp4/internal/engine/phi"
 	"github.com/exp4/exp4/log"
 )
 
 const progressInterval = 100 * time.Millisecond
 
-// Backend is a job.Backend.
+// Backend is an engine.Backend.
 type Backend struct {
 	tables   *kinetics.Tables
 	program  func() *program
 	jacobian *structure
-	settings job.Settings
+	settings engine.Settings
 	threads  int
 	// Each worker makes its own block, which so shares no cache line with another.
-	blocks []func() *block
+	blocks        []func() *block
+	adjointBlocks []*adjointBlock
+
+	evaluators      probes[evaluator]
+	differentiators probes[differentiator]
+	wholeJacobian   func() *structure
 }
 
 // New prepares a back end that uses up to the given number of threads.
-func New(tables *kinetics.Tables, settings job.Settings, threads int) *Backend {
+func New(tables *kinetics.Tables, settings engine.Settings, threads int) *Backend {
 	compile := sync.OnceValue(func() *program { return newProgram(tables) })
-	return &Backend{tables: tables, program: compile, settings: settings, threads: threads}
+	whole := sync.OnceValue(func() *structure { return newWholeStructure(compile(), settings.Reactor) })
+	return &Backend{tables: tables, program: compile, wholeJacobian: whole, settings: settings, threads: threads}
 }
 
 // BatchSize leaves the lanes idle for a small share of each call.
-func (b *Backend) BatchSize() int { return min(2048*b.threads, job.MostValues/b.tables.Species) }
+func (b *Backend) BatchSize() int { return min(2048*b.threads, engine.MaxBatchValues/b.tables.Species) }
+
+// HistoriesAtOnce is a number of systems that keeps the lanes busy, unless their histories are likely to be too long.
+func (b *Backend) HistoriesAtOnce() int {
+	const values, usualRTol = 1 << 14, 1e-6 // of one state of each; at a thousand steps they take 450 MB
+	moreSteps := max(math.Pow(usualRTol/b.settings.RTol, 0.25), 1)
+	return max(min(8*lanes.Width*b.threads, int(values/moreSteps)/b.tables.Species), 1)
+}
+
+func (b *Backend) workersFor(systems int) int {
+	return min(b.threads, (systems+lanes.Width-1)/lanes.Width)
+}
 
 // Close has nothing to release.
 func (b *Backend) Close() error { return nil }
 
 // Integrate does the job.
-func (b *Backend) Integrate(ctx context.Context, j *job.Job) error {
+func (b *Backend) Integrate(ctx context.Context, j *engine.Job) error {
 	if lanes.ErrSet != nil {
 		return lanes.ErrSet
 	}
 	if b.jacobian == nil {
-		if b.settings.Method == job.Exp4 {
+		if b.settings.Method == engine.Exp4 {
 			go phi.Approximant() // takes as long as the structure of a small mechanism
 		}
-		b.jacobian = newStructure(b.program(), b.settings.Driven)
+		b.jacobian = newStructure(b.program(), b.settings.Reactor)
 	}
-	workers := min(b.threads, (j.Len()+lanes.Width-1)/lanes.Width)
+	workers := b.workersFor(j.Len())
 	for len(b.blocks) < workers {
 		b.blocks = append(b.blocks, sync.OnceValue(func() *block { return newBlock(b.program(), b.jacobian, &b.settings) }))
 	}
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	q := &queue{Job: j, ctx: ctx, stop: stop}
-	var group sync.WaitGroup
-	for _, worker := range b.blocks[:workers] {
-		group.Go(func() { q.guard(func() { worker().work(q) }) })
-	}
-	q.await(&group)
-	if q.stopped() {
-		return context.Cause(ctx)
-	}
-	j.Worst = job.Flawless
-	for i, d := range j.Diagnostics {
-		if !j.Outcomes[i].Status.Failed() {
-			j.Worst = j.Worst.Worse(d)
-		}
-	}
-	return nil
+	q := &queue{Job: j, reported: time.Now()}
+	defer q.reportProgress(0)
+	return engine.RunWorkers(ctx, workers, func(ctx context.Context, i int) error { return b.blocks[i]().work(ctx, q, i == 0) })
 }
 
 // queue shares a job among the workers.
 type queue struct {
-	*job.Job
-	ctx  context.Context
-	stop context.CancelCauseFunc
+	*engine.Job
 
 	_              cpu.CacheLinePad // every step reads what is above, and every system writes what is below
 	next, finished atomic.Int64
+	stored         atomic.Int64 // values in the histories
 	logging        sync.Mutex
+	reported       time.Time
 	_              cpu.CacheLinePad
-}
-
-func (q *queue) stopped() bool { return q.ctx.Err() != nil }
-
-// guard stops the job if a worker panics.
-func (q *queue) guard(work func()) {
-	if err := job.Guarded(func() error { work(); return nil }); err != nil {
-		q.stop(err)
-	}
 }
 
 func (q *queue) take() (system int, ok bool) {
@@ -108,25 +102,10 @@ func (q *queue) deliver(steps []log.Step) {
 	q.OnSteps(steps)
 }
 
-// await reports progress until the workers are done.
-func (q *queue) await(workers *sync.WaitGroup) {
-	if q.Progress == nil {
-		workers.Wait()
-		return
-	}
-	done := make(chan struct{})
-	go func() {
-		workers.Wait()
-		close(done)
-	}()
-	ticker := time.NewTicker(progressInterval)
-	defer ticker.Stop()
-	for running := true; running; {
-		select {
-		case <-done:
-			running = false
-		case <-ticker.C:
-		}
+// reportProgress does nothing within an interval of the last report.
+func (q *queue) reportProgress(interval time.Duration) {
+	if q.Progress != nil && time.Since(q.reported) >= interval {
+		q.reported = time.Now()
 		q.Progress(int(q.finished.Swap(0)))
 	}
 }

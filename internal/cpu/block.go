@@ -1,73 +1,82 @@
 package cpu
 
 import (
+	"context"
 	"math"
 
-	"github.com/exp4/exp4/internal/ignition"
-	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/kinetics"
-	"github.com/exp4/exp4/internal/lanes"
-	"github.com/exp4/exp4/log"
+	"github.com/exp4/exp4/internal/cpu/lanes"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/kinetics"
+	"github.com/exp4/exp4/mechanism"
 )
 
 // lane is the part of a system that is not in the vectors.
 type lane struct {
 	busy    bool
-	repeats bool // it is idle, and has the factors and tolerances of system
+	repeats bool // it is idle, and has the reactor and tolerances of system
 	system  int
 	until   float64
-	segment int32 // in the job's Volumes
-	control job.Control
-	balance job.EnergyBalance
-	watch   ignition.Watch
-	tracker ignition.Tracker
-	lowestY float64
+	signal  int // the species whose traces matter to an observer, or negative
+	control engine.Controller
+
+	// The last attempt began at start. done is set if it ends the system.
+	start          float64
+	accepted, done bool
 }
 
 // block is one worker: it integrates a system in each lane, and refills a lane
 // as soon as its system is done.
 type block struct {
 	*stepper
-	tables   *kinetics.Tables
-	settings *job.Settings
-	method   method
-	lanes    [lanes.Width]lane
-	queue    *queue
-
-	cubic           [4][]vec // the dense output; the first is y0
-	signals         signals
-	arc             job.Arc
-	steps           []log.Step
-	first, state, y []float64 // scratch for one system
+	tables        *kinetics.Tables
+	conservative  bool
+	isobaric, fed bool
+	method        method
+	lanes         [lanes.Width]lane
+	job           *queue
+	interpolated  bool // dense is that of the last attempt
+	observers     []observer
+	state, y      []float64 // scratch for one system
 }
 
-func newBlock(p *program, j *structure, settings *job.Settings) *block {
-	b := &block{stepper: newStepper(p, j, settings), tables: p.Tables, settings: settings, signals: newSignals(p.Tables)}
-	b.method = methods[settings.Method](b.stepper)
-	b.cubic[0], b.y = b.y0, make([]float64, p.Species)
-	allocate(j.Size, &b.cubic[1], &b.cubic[2], &b.cubic[3])
-	for _, row := range []*[]float64{&b.first, &b.state, &b.arc.Last, &b.arc.Cubic[0], &b.arc.Cubic[1], &b.arc.Cubic[2], &b.arc.Cubic[3]} {
-		*row = make([]float64, j.Size)
+func newBlock(p *program, j *structure, settings *engine.Settings) *block {
+	s := newStepper(p, j, settings)
+	return &block{
+		stepper: s, tables: p.Tables, conservative: settings.Reactor.Conservative(), isobaric: settings.Reactor.Has(engine.ConstantPressure),
+		fed: settings.Reactor.Fed(), method: newMethod(s, settings.Method), state: make([]float64, j.Size), y: make([]float64, p.Species),
 	}
-	return b
 }
 
-// work integrates systems from the queue until it is empty or stopped.
-func (b *block) work(q *queue) {
-	b.queue, b.lanes = q, [lanes.Width]lane{}
-	b.reactor.expectScaling(q.Scaling)
-	for !q.stopped() && b.refill() {
-		b.plan(b.linearise())
+// work integrates systems from the queue until it is empty, the context ends or an observer fails.
+// One worker reports the progress of all.
+func (b *block) work(ctx context.Context, q *queue, reports bool) error {
+	b.job, b.lanes, b.observers = q, [lanes.Width]lane{}, nil
+	for _, newObserver := range observers {
+		if o := newObserver(b); o != nil {
+			b.observers = append(b.observers, o)
+		}
+	}
+	b.reactor.expectScaling(q.Job)
+	for ctx.Err() == nil && b.refill() {
+		b.followPaths()
+		b.chooseSteps(b.linearise())
 		b.method.attempt()
-		if q.Event.Kind != ignition.None || q.OnArc != nil {
-			b.method.interpolate(&b.cubic)
+		b.interpolated = false
+		if b.conservative {
+			b.checkEnergy()
 		}
-		if q.Event.Kind != ignition.None {
-			b.reduceSignals()
+		b.acceptOrReject()
+		for _, o := range b.observers {
+			if err := o.observe(); err != nil {
+				return err
+			}
 		}
-		b.conclude()
+		b.advance()
+		if reports {
+			q.reportProgress(progressInterval)
+		}
 	}
-	b.flushLog()
+	return nil
 }
 
 // refill reports whether any lane is busy. Once only the first few are, the kernels
@@ -75,9 +84,13 @@ func (b *block) work(q *queue) {
 func (b *block) refill() bool {
 	last := none
 	for l := range b.lanes {
-		if !b.lanes[l].busy {
-			if system, ok := b.queue.take(); ok {
-				b.start(l, system)
+		for !b.lanes[l].busy {
+			system, ok := b.job.take()
+			if !ok {
+				break
+			}
+			if b.start(l, system); b.lanes[l].until == 0 {
+				b.finish(l)
 			}
 		}
 		if b.lanes[l].busy {
@@ -101,133 +114,145 @@ func (b *block) refill() bool {
 func (b *block) repeat(l, model int) {
 	idle, busy := &b.lanes[l], &b.lanes[model]
 	if idle.system != busy.system || !idle.repeats {
-		b.reactor.setFactors(l, b.queue.Scaling, busy.system)
-		b.resolve(l, busy.watch.Species())
+		b.reactor.load(l, b.job.Job, busy.system, b.y0)
+		b.setFloors(l, busy.signal)
+		b.allowOverdrafts(l, b.job.Job, busy.system)
 	}
 	idle.system, idle.repeats, idle.control, idle.until = busy.system, true, busy.control, busy.until
-	b.reactor.held[l], b.reactor.segment[l] = b.reactor.held[model], b.reactor.segment[model]
 	lanes.Extract(b.state, b.y0, model)
 	lanes.Insert(b.y0, l, b.state)
 	b.lastATol[l] = b.lastATol[model]
 }
 
-// initialState sets first to a system's input, and returns Σ z.
-func (b *block) initialState(system int) float64 {
-	b.first[b.tables.Species] = b.queue.T[system]
-	return b.tables.Moles(b.first, b.input(system))
-}
-
-func (b *block) input(system int) []float64 {
-	return b.queue.Y[system*b.tables.Species:][:b.tables.Species]
-}
-
 func (b *block) start(l, system int) {
-	q := b.queue
-	b.lanes[l] = lane{busy: true, system: system, until: q.Until, lowestY: 1}
 	s := &b.lanes[l]
-	moles := b.initialState(system)
-	lanes.Insert(b.y0, l, b.first)
-	b.reactor.hold(l, q.T[system], q.P[system], moles)
-	b.reactor.setFactors(l, q.Scaling, system)
-	if q.StepSizes != nil && q.StepSizes[system] >= job.SmallestStep {
-		s.control.StepSize = q.StepSizes[system]
+	*s = lane{busy: true, system: system, until: b.job.End(system), signal: none}
+	b.reactor.load(l, b.job.Job, system, b.y0)
+	if sizes := b.job.StepSizes; sizes != nil && sizes[system] >= engine.SmallestStep {
+		s.control.StepSize = sizes[system]
 	}
-	if b.settings.Driven {
-		s.segment = q.Volumes.First[system]
-		b.reactor.segment[l] = q.Volumes.Segments[s.segment]
+	for _, o := range b.observers {
+		o.start(l)
 	}
-	if q.Event.Kind != ignition.None {
-		target := q.Target(system)
-		s.watch, s.until = b.settings.Watch(target.Event), target.Until
-		s.tracker = ignition.NewTracker(&s.watch, b.signals.start(l, b.first), target.Level)
-	}
-	b.resolve(l, s.watch.Species())
+	b.setFloors(l, s.signal)
+	b.allowOverdrafts(l, b.job.Job, system)
 	b.lastATol[l] = b.settings.ATol
 }
 
-func (b *block) plan(speed vec) {
-	for l := range b.Width() {
-		s := &b.lanes[l]
-		if s.busy && !(speed[l] <= math.MaxFloat64) {
-			s.control.Status = job.NotFinite
-			b.finish(l)
+func (b *block) followPaths() {
+	if b.reactor.hasPath {
+		for l := range b.Width() {
+			b.reactor.followPath(l, b.lanes[l].control.Time, b.y0)
 		}
-		if gas := b.reactor.gas; b.settings.Conservative() {
-			s.balance.Measure(b.settings, s.control.Steps == 0, gas.energy[l], gas.heatCapacity[l], gas.temperature[l])
-		}
-		s.control.Plan(b.settings, min(s.until, b.reactor.segment[l].End), speed[l])
-		b.h[l] = s.control.H
 	}
 }
 
-// conclude acts on the estimates. An accepted y1 becomes the next y0.
-func (b *block) conclude() {
-	var accepted vec
-	var done [lanes.Width]bool
+// chooseSteps sets each lane's h. speed is the weighted norm of f0.
+func (b *block) chooseSteps(speed vec) {
+	for l := range b.Width() {
+		s := &b.lanes[l]
+		if s.busy && !(speed[l] <= math.MaxFloat64) {
+			s.control.Status = engine.NotFinite
+			b.finish(l)
+		}
+		s.control.ChooseStep(b.settings, min(s.until, b.reactor.segment[l].End), s.until, speed[l], b.job.FirstSample)
+		b.h[l], b.damped[l] = s.control.H, s.control.Damped && b.job.OnInterpolant == nil
+	}
+}
+
+func (b *block) acceptOrReject() {
 	for l := range b.lanes {
-		if s := &b.lanes[l]; s.busy {
-			if start := s.control.Time; b.judge(l) {
-				accepted[l], done[l] = 1, b.observe(l, start) || s.control.Time >= s.until
-			}
+		if s, result := &b.lanes[l], &b.results[l]; s.busy {
+			result.Require(b.y1[b.tables.Species][l] > 0)
+			s.start = s.control.Time
+			s.accepted = s.control.AcceptOrReject(b.settings, result)
+			s.done = s.control.Time >= s.until
+		}
+	}
+}
+
+// advance makes each accepted y1 the next y0, and finishes the systems that have ended.
+func (b *block) advance() {
+	var accepted vec
+	for l := range b.lanes {
+		if b.lanes[l].accepted {
+			accepted[l] = 1
 		}
 	}
 	b.accept(&accepted)
 	for l := range b.lanes {
-		if accepted[l] != 0 {
-			b.y0[b.tables.Species][l] -= b.lanes[l].balance.Excess
-			b.followVolume(l)
+		s := &b.lanes[l]
+		if s.accepted {
+			b.y0[b.tables.Species][l] -= b.excess[l]
 		}
-		if s := &b.lanes[l]; s.busy && (done[l] || s.control.Stuck(b.settings)) {
+		if s.busy && (s.done || s.control.GiveUp(b.settings)) {
 			b.finish(l)
 		}
 	}
 }
 
-func (b *block) judge(l int) (accepted bool) {
-	s, e := &b.lanes[l], &b.estimates[l]
-	e.Require(b.y1[b.tables.Species][l] > 0)
-	start := s.control.Time
-	accepted = s.control.Judge(b.settings, e)
-	b.record(s, start, e, accepted)
-	return accepted
-}
-
-// followVolume moves on to the next segment of the volume if one has ended.
-func (b *block) followVolume(l int) {
-	if s, segment := &b.lanes[l], &b.reactor.segment[l]; b.settings.Driven {
-		for s.control.Time >= segment.End && s.control.Time < s.until {
-			s.segment++
-			*segment = b.queue.Volumes.Segments[s.segment]
-		}
-		b.y0[b.tables.Species+1][l] = s.control.Time - segment.Start
-	}
-}
-
 func (b *block) finish(l int) {
-	q, s, n := b.queue, &b.lanes[l], b.tables.Species
-	s.busy = false
-	failed := s.control.Status.Failed()
-	if q.Event.Kind != ignition.None {
-		q.Findings[s.system] = s.tracker.Finding(&s.watch)
-		if !failed && math.IsNaN(q.Findings[s.system].Delay) {
-			s.control.Status = job.NoIgnition
-			if s.tracker.Reacted() {
-				s.control.Status = job.NoEvent
-			}
-		}
+	s := &b.lanes[l]
+	s.busy, s.accepted = false, false
+	for _, o := range b.observers {
+		o.finish(l)
 	}
-	q.Outcomes[s.system] = s.control.Outcome
+	b.job.Outcomes[s.system] = s.control.Outcome
+	b.job.finished.Add(1)
+}
+
+// input is the mass fractions that a system was given.
+func (b *block) input(system int) []float64 {
+	return b.job.Y[system*b.tables.Species:][:b.tables.Species]
+}
+
+// lastState gives a lane's T, its mass fractions, and its Σ z.
+func (b *block) lastState(l int) (temperature float64, y []float64, moles float64) {
 	lanes.Extract(b.state, b.y0, l)
-	moles := b.tables.MassFractions(b.y, b.state, b.input(s.system))
-	if q.Diagnostics != nil {
-		q.Diagnostics[s.system] = b.diagnose(s)
+	return b.state[b.tables.Species], b.y, b.fractions(b.y, b.lanes[l].system)
+}
+
+// fractions sets y to those of the block's state, and returns its Σ z. Unless the system
+// is fed, they have the elements of its input.
+func (b *block) fractions(y []float64, system int) (moles float64) {
+	if b.fed {
+		return b.tables.MassFractions(y, b.state, nil)
 	}
-	if q.Overwrite && !failed {
-		copy(b.input(s.system), b.y)
-		q.T[s.system] = b.state[n]
-		if b.settings.ConstantVolume {
-			q.P[s.system] = b.reactor.pressure(l, b.state, moles)
-		}
+	return b.tables.MassFractions(y, b.state, b.input(system))
+}
+
+// pressure is that of a lane's state at a time within its last step.
+func (b *block) pressure(l int, time, temperature, moles float64) float64 {
+	if b.isobaric {
+		return b.job.P[b.lanes[l].system]
 	}
-	q.finished.Add(1)
+	segment := &b.reactor.segment[l]
+	v, _, _ := segment.At(time - segment.Start)
+	return b.reactor.held[l] / v * moles * mechanism.GasConstant * temperature
+}
+
+// interpolate sets the dense output, once for all observers.
+func (b *block) interpolate() {
+	if !b.interpolated {
+		b.method.interpolate()
+		b.interpolated = true
+	}
+}
+
+// extract sets an interpolant to the dense output of a lane's last step.
+func (b *block) extract(p *engine.Interpolant, l int) {
+	s := &b.lanes[l]
+	p.Start, p.H, p.End = s.start, s.control.H, s.control.Time
+	for power, c := range b.dense {
+		lanes.Extract(p.Coefficients[power], c, l)
+	}
+	lanes.Extract(p.Last, b.y1, l)
+}
+
+func (b *block) newInterpolant() engine.Interpolant {
+	p := engine.Interpolant{Last: make([]float64, len(b.y0))}
+	for range b.dense {
+		p.Coefficients = append(p.Coefficients, make([]float64, len(b.y0)))
+	}
+	return p
 }

@@ -3,9 +3,7 @@ package cpu
 import (
 	"math"
 
-	"github.com/exp4/exp4/internal/kinetics"
-	"github.com/exp4/exp4/internal/lanes"
-	"github.com/exp4/exp4/mechanism"
+	"github.com/exp4/exp4/internal/cpu/lanes"
 )
 
 type vec = lanes.Vec
@@ -22,13 +20,14 @@ type chemistry struct {
 	species       []species // and a neutral one, for empty slots
 	concentration []vec     // and the total
 
-	// Each exponent and then each dependent row's k, and their derivatives by T.
+	// Each exponent and then each slot's k, and their derivatives by T.
 	coefficients, slopes []vec
 	blended, blendSlopes []vec
-	// Each distinct M, and the logarithm of those that falloff rows have.
+	// Each distinct M, and the logarithm of the loggedColliders.
 	collider, logCollider []vec
-	// By dependent row: the derivative of k and then q by M, that of k by ln ρ, and q/k.
-	byCollider, densitySlopes, drives []vec
+	// By slot: the derivative of k and then q by M, that of k by ln ρ, and q/k.
+	byCollider, densitySlopes, netProducts []vec
+	polynomials                            []polynomial // scratch for a Chebyshev rate
 
 	// By row: q, and its derivatives by T and, at a fixed composition, by ln ρ.
 	// The last is less 2q, which leaves nothing of it for most rows.
@@ -39,39 +38,46 @@ type chemistry struct {
 
 // gas is the state as a whole. It holds no pointer, so that Go aligns it to a cache line.
 type gas struct {
-	temperature, inverseT, logT    vec
-	density, inverseDensity, moles vec // the last is Σ z
-	logPressure                    vec
-	heatCapacity, energy           vec // Σ z c and T Σ z e
-	expansion, expansionSlope      vec // V′/V and its derivative
-	basis                          basis
+	temperature, inverseT, logT        vec
+	density, inverseDensity, moles     vec // the last is Σ z
+	logPressure                        vec // of the rate that is being evaluated
+	heatCapacity, energy, reactionHeat vec // Σ z c, T Σ z e and Σ e z′
+	// loss is the heat and work that the gas gives off, over R T and per mass.
+	loss vec
+	// lossSlopes are those of T·loss. Terms add to both.
+	logDensitySlopes, lossSlopes slopes
+	basis                        basis
 	// flowWork is what e and c have beyond u/RT and cv/R.
 	flowWork vec
 	// held is P/R at constant pressure, and the density at t = 0 otherwise.
 	held vec
 }
 
+// slopes are derivatives by the unknowns after the species.
+type slopes struct{ byT, byClock, byMoles vec }
+
 type species struct {
 	concentration vec
-	// affinity is (exp(g/RT)·RT/P0)^¼. Its products give every 1/Kc, and the
+	// gibbs is (exp(g/RT)·RT/P0)^¼. Its products give every 1/Kc, and the
 	// root keeps those of large, cold molecules in range.
-	affinity, inverseAffinity vec
-	energy                    vec // u/RT
-	capacity, capacitySlope   vec // cv/R
+	gibbs, inverseGibbs     vec
+	energy                  vec // u/RT
+	capacity, capacitySlope vec // cv/R
 }
 
 func newChemistry(p *program, floor float64) chemistry {
-	dependents, partials := len(p.dependents), len(p.PartialSpecies)
+	slots, partials := p.slotCount, len(p.PartialSpecies)
 	c := chemistry{Unit: new(lanes.Unit), program: *p, gas: new(gas), floor: floor, species: make([]species, p.Species+1)}
 	allocate(p.Species+1, &c.concentration)
-	allocate(len(p.exponents)+dependents, &c.coefficients, &c.slopes)
+	allocate(len(p.exponents)+slots, &c.coefficients, &c.slopes)
 	allocate(p.blendCount, &c.blended, &c.blendSlopes)
 	allocate(p.colliderCount, &c.collider, &c.logCollider)
-	allocate(dependents, &c.densitySlopes, &c.drives)
+	allocate(slots, &c.densitySlopes, &c.netProducts)
 	allocate(len(p.Rows), &c.progress, &c.byT, &c.byDensity)
-	allocate(partials+dependents, &c.partials)
+	allocate(partials+slots, &c.partials)
+	c.polynomials = make([]polynomial, p.polynomialCount)
 	c.byCollider = c.partials[partials:]
-	c.species[p.Species] = species{concentration: one, affinity: one, inverseAffinity: one}
+	c.species[p.Species] = species{concentration: one, gibbs: one, inverseGibbs: one}
 	return c
 }
 
@@ -91,11 +97,6 @@ func (c *chemistry) setStateGo(y []vec) {
 		g.temperature[l], g.inverseT[l], g.logT[l] = t, 1/t, math.Log(t)
 		g.inverseDensity[l], c.concentration[n][l] = 1/g.density[l], total
 	}
-	if len(c.plogs) > 0 {
-		for l := range lanes.Width {
-			g.logPressure[l] = math.Log(c.concentration[n][l] * mechanism.GasConstant * g.temperature[l])
-		}
-	}
 	for k := range n {
 		s, z, concentration := &c.species[k], &y[k], &c.concentration[k]
 		for l := range lanes.Width {
@@ -111,12 +112,12 @@ func (c *chemistry) evaluate(y []vec, derivatives bool) {
 	c.setThermo(derivatives)
 	c.setCoefficients(derivatives)
 	if derivatives {
-		c.react(c.massAction[:c.swaps], true)
-		c.differentiateSwaps()
-		c.react(c.massAction[c.exchanges:], true)
+		c.react(c.massAction[:c.bimolecular], true)
+		c.differentiateBimolecular()
+		c.react(c.massAction[c.twoWay:], true)
 	} else {
-		c.reactQuickly()
-		c.react(c.massAction[c.exchanges:], false)
+		c.reactPairs()
+		c.react(c.massAction[c.twoWay:], false)
 	}
 	for _, row := range c.powerLaws {
 		c.powerLaw(&c.reactions[row], derivatives)
@@ -128,9 +129,4 @@ func (c *chemistry) evaluate(y []vec, derivatives bool) {
 	if c.factors != nil {
 		c.scale(derivatives)
 	}
-}
-
-// temperatureOf is for the scalar rate forms.
-func (s *gas) temperatureOf(l int) kinetics.Temperature {
-	return kinetics.Temperature{T: s.temperature[l], Inverse: s.inverseT[l], Log: s.logT[l]}
 }

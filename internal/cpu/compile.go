@@ -6,8 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/exp4/exp4/internal/kinetics"
-	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/internal/cpu/lanes"
+	"github.com/exp4/exp4/internal/engine/kinetics"
+	"github.com/exp4/exp4/mechanism"
 )
 
 // compiler fills a program.
@@ -27,12 +28,16 @@ func newProgram(t *kinetics.Tables) *program {
 	for i := range t.Rows {
 		c.addRow(i)
 	}
+	c.slotCount, c.logGasConstant = len(c.dependents), math.Log(mechanism.GasConstant)
+	for d, row := range c.dependents {
+		c.addDependent(d, &t.Rows[row], c.extraOf(d))
+	}
 	for d, row := range c.dependents {
 		c.reactions[row].rate = scaled{1, len(c.exponents) + d}
 	}
 	c.sortReactions()
-	slices.Sort(c.falloffColliders)
-	c.falloffColliders = slices.Compact(c.falloffColliders)
+	slices.Sort(c.loggedColliders)
+	c.loggedColliders = slices.Compact(c.loggedColliders)
 	c.blendCount, c.colliderCount = len(c.blends), len(c.colliders)
 	c.program.blends, c.program.colliders = lanes.NewSums(c.blends), lanes.NewSums(c.colliders)
 	c.production = newSums(t.Net, keep)
@@ -40,7 +45,7 @@ func newProgram(t *kinetics.Tables) *program {
 }
 
 func (c *compiler) sortReactions() {
-	var oneWay, exchanges, swaps, others []reaction
+	var oneWay, twoWay, bimolecular, others []reaction
 	for i, r := range c.reactions {
 		switch {
 		case c.powerLawOf(&c.Rows[i]) != nil:
@@ -48,21 +53,21 @@ func (c *compiler) sortReactions() {
 		case max(r.reactants.count, r.products.count) == kinetics.Slots:
 			others = append(others, r)
 		case r.reversible && c.isBimolecular(r.row):
-			swaps = append(swaps, r)
+			bimolecular = append(bimolecular, r)
 		case r.reversible:
-			exchanges = append(exchanges, r)
+			twoWay = append(twoWay, r)
 		default:
 			oneWay = append(oneWay, r)
 		}
 	}
-	for _, group := range [][]reaction{oneWay, exchanges, others} {
+	for _, group := range [][]reaction{oneWay, twoWay, others} {
 		// Reactions of one shape in a row make the branches predictable.
 		slices.SortStableFunc(group, func(a, b reaction) int {
 			return cmp.Or(cmp.Compare(a.products.count, b.products.count), cmp.Compare(a.reactants.count, b.reactants.count))
 		})
 	}
-	c.massAction = slices.Concat(oneWay, exchanges, swaps, others)
-	c.oneWay, c.swaps, c.exchanges = len(oneWay), len(oneWay)+len(exchanges), len(c.massAction)-len(others)
+	c.massAction = slices.Concat(oneWay, twoWay, bimolecular, others)
+	c.oneWay, c.bimolecular, c.twoWay = len(oneWay), len(oneWay)+len(twoWay), len(c.massAction)-len(others)
 }
 
 func keep(term kinetics.Term) lanes.Term {
@@ -98,7 +103,6 @@ func (c *compiler) addRow(i int) {
 	} else {
 		r.dependent = int32(len(c.dependents))
 		c.dependents = append(c.dependents, i)
-		c.addDependent(int(r.dependent), row, &c.Extras[row.Extra])
 	}
 	c.reactions = append(c.reactions, r)
 }
@@ -114,17 +118,28 @@ func (c *compiler) newSide(slots [kinetics.Slots]uint16, end int32) (s side) {
 	return s
 }
 
-func (c *compiler) addDependent(d int, row *kinetics.Row, extra *kinetics.Extra) {
-	c.colliderOf = append(c.colliderOf, c.collider(extra))
-	switch form, plain := extra.Rate.Form, extra.Burke.Len() == 0; {
-	case form == kinetics.ThreeBody:
-		c.threeBodies = append(c.threeBodies, threeBody{c.arrhenius(row.Rate), d, c.colliderOf[d]})
-	case plain && form == kinetics.FalloffForm && hasTroeForm(&c.Falloffs[extra.Rate.Index]):
-		c.addFalloff(d, &c.Falloffs[extra.Rate.Index])
-	case plain && form == kinetics.PlogForm && extra.Efficiencies.Len() == 0 && extra.DefaultEfficiency == 1:
-		c.addPlog(d, kinetics.Select(c.PlogLevels, c.Plogs[extra.Rate.Index]))
+// addDependent gives a row's k a slot.
+func (c *compiler) addDependent(index int, row *kinetics.Row, extra *kinetics.Extra) {
+	switch {
+	case extra.Rate.Form == kinetics.ThreeBody:
+		c.threeBodies = append(c.threeBodies, threeBody{slot{index, c.collider(extra)}, c.arrhenius(row.Rate)})
+	case extra.Burke.Len() > 0:
+		c.addBurke(index, row, extra)
 	default:
-		c.rare = append(c.rare, d)
+		c.addRate(slot{index, c.collider(extra)}, extra.Rate)
+	}
+}
+
+// addRate has a kernel evaluate a pressure-dependent rate into a slot.
+func (c *compiler) addRate(s slot, rate kinetics.Rate) {
+	c.loggedColliders = append(c.loggedColliders, s.collider)
+	switch rate.Form {
+	case kinetics.FalloffForm:
+		c.addFalloff(s, &c.Falloffs[rate.Index])
+	case kinetics.PlogForm:
+		c.addPlog(s, kinetics.Select(c.PlogLevels, c.Plogs[rate.Index]))
+	case kinetics.ChebyshevForm:
+		c.addChebyshev(s, &c.Chebyshevs[rate.Index])
 	}
 }
 
@@ -136,53 +151,6 @@ func (c *compiler) collider(extra *kinetics.Extra) int {
 		c.knownColliders[key], c.colliders = len(c.colliders), append(c.colliders, sum)
 	}
 	return c.knownColliders[key]
-}
-
-// hasTroeForm also asks that the ratio of the limits has a logarithm.
-func hasTroeForm(f *kinetics.Falloff) bool {
-	ratio := f.Low.A / f.High.A
-	return f.Activated == 0 && f.Broadening != kinetics.SRI && ratio > 0 && ratio <= math.MaxFloat64
-}
-
-func (c *compiler) addFalloff(d int, f *kinetics.Falloff) {
-	var centre []lanes.Term
-	switch p := &f.Parameters; f.Broadening {
-	case kinetics.Troe:
-		centre = []lanes.Term{c.term(p[0], exponent{decay: p[1]}), c.term(p[2], exponent{decay: p[3]})}
-		if p[4] != 0 {
-			centre = append(centre, c.term(1, exponent{activation: p[4]}))
-		}
-	case kinetics.Tsang:
-		centre = []lanes.Term{c.term(p[0], exponent{}), c.term(p[1], exponent{b: 1})}
-	default:
-		centre = []lanes.Term{c.term(1, exponent{})}
-	}
-	c.falloffs = append(c.falloffs, falloff{
-		low: c.arrhenius(f.Low), high: c.arrhenius(f.High), centre: len(c.blends), dependent: d, collider: c.colliderOf[d],
-		lowExponent: exponentOf(f.Low), logRatio: math.Log(f.Low.A / f.High.A),
-		ratio: exponent{b: f.Low.B - f.High.B, activation: f.Low.Ta - f.High.Ta},
-	})
-	c.blends, c.falloffColliders = append(c.blends, centre), append(c.falloffColliders, c.colliderOf[d])
-}
-
-func (c *compiler) addPlog(d int, levels []kinetics.PlogLevel) {
-	c.plogs = append(c.plogs, plog{len(c.levels), len(c.levels) + len(levels), d, c.colliderOf[d]})
-	for i, from := range levels {
-		to := level{logPressure: from.LogPressure, blend: none}
-		if i > 0 {
-			to.perLogPressure = 1 / (from.LogPressure - levels[i-1].LogPressure)
-		}
-		if rates := kinetics.Select(c.PlogRates, from.Rates); len(rates) == 1 && rates[0].A > 0 {
-			to.logA, to.exponent = math.Log(rates[0].A), exponentOf(rates[0])
-		} else {
-			var sum []lanes.Term
-			for _, rate := range rates {
-				sum = append(sum, c.term(rate.A, exponentOf(rate)))
-			}
-			to.blend, c.blends = len(c.blends), append(c.blends, sum)
-		}
-		c.levels = append(c.levels, to)
-	}
 }
 
 func exponentOf(rate kinetics.Arrhenius) exponent { return exponent{b: rate.B, activation: rate.Ta} }

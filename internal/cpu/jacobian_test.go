@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/exp4/exp4/internal/chemtest"
-	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/kinetics"
-	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/internal/cpu/lanes"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 	"github.com/exp4/exp4/mechanism"
 )
 
@@ -21,31 +21,30 @@ type subject struct {
 	y []float64
 }
 
-func newSubject(m *mechanism.Mechanism, settings job.Settings, system job.States) subject {
+func newSubject(m *mechanism.Mechanism, settings engine.Settings, system engine.Batch) subject {
 	tables := kinetics.New(m)
-	y, moles := chemtest.State(tables, system, settings.Driven)
+	y := chemtest.State(tables, system, settings.Reactor.HasClock())
 	p := newProgram(tables)
-	s := subject{newStepper(p, newStructure(p, settings.Driven), &settings), nil}
+	s := subject{newStepper(p, newStructure(p, settings.Reactor), &settings), nil}
 	for l := range lanes.Width {
-		s.reactor.hold(l, system.T[0], system.P[0], moles)
-		s.reactor.segment[l] = chemtest.Squeeze
+		s.reactor.load(l, chemtest.Forced(system), 0, s.y0)
 		lanes.Insert(s.y0, l, y)
 	}
-	for _, k := range s.linear.moving {
+	for _, k := range s.linear.active {
 		s.y = append(s.y, y[k])
 	}
 	return s
 }
 
 func (s subject) set(y []float64) {
-	for i, k := range s.linear.moving {
+	for i, k := range s.linear.active {
 		s.y0[k] = lanes.Splat(y[i])
 	}
 }
 
 func (s subject) f(y []float64) []float64 {
 	s.set(y)
-	s.reactor.derive(&s.linear.structure, s.f0, s.y0, false)
+	s.reactor.rightHandSide(&s.linear.structure, s.f0, s.y0, false)
 	f := make([]float64, len(y))
 	lanes.Extract(f, s.f0, 0)
 	return f
@@ -63,19 +62,19 @@ func (s subject) jacobian() *mat.Dense {
 		return 0
 	}
 	a.Apply(func(i, j int, _ float64) float64 {
-		row, column := int(linear.moving[i]), int(linear.moving[j])
-		if j < linear.heat {
+		row, column := int(linear.active[i]), int(linear.active[j])
+		if j < linear.reacting {
 			return entry(row, column) + entry(row, linear.Size)
 		}
 		return entry(row, column)
 	}, a)
 	for k, heating := range linear.heating {
-		floats.AddScaled(a.RawRowView(linear.heat), -heating[0], a.RawRowView(k))
+		floats.AddScaled(a.RawRowView(linear.reacting), -heating[0], a.RawRowView(k))
 	}
 	return a
 }
 
-func checkEveryReactor(t *testing.T, m *mechanism.Mechanism, states job.States) {
+func checkEveryReactor(t *testing.T, m *mechanism.Mechanism, states engine.Batch) {
 	chemtest.Must(t, m.Validate())
 	for _, reactor := range chemtest.Reactors() {
 		t.Run(reactor.Name, func(t *testing.T) {
@@ -83,7 +82,7 @@ func checkEveryReactor(t *testing.T, m *mechanism.Mechanism, states job.States) 
 				s := newSubject(m, reactor.Settings, states.Slice(i, i+1))
 				// Where f does not depend on a variable at all, its differences are rounding.
 				floor := 0.0
-				for j, rate := range s.f(s.y)[:s.linear.heat] {
+				for j, rate := range s.f(s.y)[:s.linear.reacting+1] {
 					floor = max(floor, 1e-10*math.Abs(rate)/s.y[j])
 				}
 				chemtest.CheckJacobian(t, s.jacobian(), s.f, s.y, floor)
@@ -92,7 +91,7 @@ func checkEveryReactor(t *testing.T, m *mechanism.Mechanism, states job.States) 
 	}
 }
 
-func checkEachReactionAlone(t *testing.T, m *mechanism.Mechanism, states job.States) {
+func checkEachReactionAlone(t *testing.T, m *mechanism.Mechanism, states engine.Batch) {
 	for i := range m.Reactions {
 		alone := *m
 		alone.Reactions = m.Reactions[i : i+1]

@@ -1,12 +1,12 @@
 package cpu
 
 import (
-	"github.com/exp4/exp4/internal/job"
+	"github.com/exp4/exp4/internal/engine"
 )
 
 // expectScaling makes evaluate apply the lanes' factors, if a job has any.
-func (c *chemistry) expectScaling(s job.Scaling) {
-	if !s.Active() {
+func (c *chemistry) expectScaling(j *engine.Job) {
+	if !j.Scaled() {
 		c.factors = nil
 	} else if c.factors == nil {
 		allocate(len(c.Rows), &c.factors)
@@ -14,9 +14,9 @@ func (c *chemistry) expectScaling(s job.Scaling) {
 }
 
 // setFactors gives a lane those of a system.
-func (c *chemistry) setFactors(l int, s job.Scaling, system int) {
+func (c *chemistry) setFactors(l int, j *engine.Job, system int) {
 	for row := range c.factors {
-		c.factors[row][l] = s.Factor(system, c.Sources[row].Reaction, c.ReactionCount)
+		c.factors[row][l] = j.Factor(system, c.Sources[row].Reaction, c.ReactionCount)
 	}
 }
 

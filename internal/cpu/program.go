@@ -1,8 +1,8 @@
 package cpu
 
 import (
-	"github.com/exp4/exp4/internal/kinetics"
-	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/internal/cpu/lanes"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 )
 
 // program is a mechanism sorted into lists that a kernel each runs through. The
@@ -17,26 +17,31 @@ type program struct {
 	// Blends are sums of them whose logarithm is needed.
 	exponents []exponent
 	blends    *lanes.Sums
-	// A dependent row's k depends on a concentration M. Rows with the same efficiencies share one.
-	dependents, colliderOf []int
-	colliders              *lanes.Sums
-	falloffColliders       []int
-	threeBodies            []threeBody
-	falloffs               []falloff
-	plogs                  []plog
-	levels                 []level
-	rare                   []int // the dependents that are left to scalar code
+	// A dependent row's k depends on a concentration M, its collider. Rows with the same
+	// efficiencies share one. The dependents have the first slots, and the parts of their rates the rest.
+	dependents      []int
+	colliders       *lanes.Sums
+	loggedColliders []int
+	logGasConstant  float64
+
+	threeBodies    []threeBody
+	falloffs       []falloff
+	plogs          []plog
+	levels         []level
+	chebyshevs     []chebyshev
+	burkes         []burke
+	burkeColliders []burkeCollider
 
 	reactions []reaction // by row
 	// massAction has first, up to oneWay, the irreversible reactions of at most two
 	// molecules, and then, up to exchanges, the reversible ones of at most two on a side.
-	// The last of those, from swaps on, are elementary and have two on each.
-	massAction               []reaction
-	oneWay, swaps, exchanges int
-	powerLaws                []int // rows
-	production               *lanes.Sums
+	// The last of those, from bimolecular on, are elementary and have two on each.
+	massAction                  []reaction
+	oneWay, bimolecular, twoWay int
+	powerLaws                   []int // rows
+	production                  *lanes.Sums
 
-	blendCount, colliderCount int
+	blendCount, colliderCount, slotCount, polynomialCount int
 }
 
 // exponent stands for exp(b ln T − activation/T − decay·T).
@@ -48,28 +53,12 @@ type scaled struct {
 	index int
 }
 
+// slot is where a k that depends on M is kept, and where that M is.
+type slot struct{ index, collider int }
+
 type threeBody struct {
-	rate                scaled
-	dependent, collider int
-}
-
-// falloff has Troe's form, of which Lindemann's and Tsang's are cases.
-type falloff struct {
-	low, high                   scaled
-	logRatio                    float64 // with ratio, low/high
-	ratio                       exponent
-	lowExponent                 exponent
-	centre, dependent, collider int
-}
-
-type plog struct{ first, end, dependent, collider int }
-
-// level is ln k at one pressure: a blend if it has one, and otherwise logA plus the exponent.
-type level struct {
-	logPressure, perLogPressure float64 // the latter is over the step from the level below
-	logA                        float64
-	exponent
-	blend int
+	slot
+	rate scaled
 }
 
 const none = -1

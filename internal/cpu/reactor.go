@@ -1,84 +1,90 @@
 package cpu
 
 import (
-	"github.com/exp4/exp4/internal/job"
-	"github.com/exp4/exp4/internal/lanes"
-	"github.com/exp4/exp4/internal/volume"
-	"github.com/exp4/exp4/mechanism"
+	"github.com/exp4/exp4/internal/cpu/lanes"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/volume"
 )
 
-// reactor is the right-hand side
-//
-//	z′ = ω/ρ,   T′ = −T (Σ e z′ + Σ z·V′/V) / Σ z c,   clock′ = 1,
-//
-// with e = h/RT and c = cp/R at constant pressure, and u/RT and cv/R otherwise.
+// reactor is the right-hand side: the chemistry, z′ = ω/ρ, and the terms of an engine.Reactor.
 type reactor struct {
 	chemistry
-	settings *job.Settings
-	segment  [lanes.Width]volume.Segment
+	kind              engine.Reactor
+	terms             []term
+	hasClock, hasPath bool
+	// segment is the part of its path that each lane is on, and later the rest. No step crosses its End.
+	segment [lanes.Width]volume.Segment
+	later   [lanes.Width][]volume.Segment
+	// chemical is the z′ of the chemistry alone, at the last call with derivatives.
+	chemical []vec
+	// At the last call: dt/dx in a plug flow and otherwise 1, and a wall's T·loss and its derivative by T − Tw.
+	slowness, wallHeat, wallConductance vec
+	state                               []float64 // scratch for one system
 }
 
-func newReactor(p *program, s *job.Settings, floor float64) reactor {
-	r := reactor{chemistry: newChemistry(p, floor), settings: s}
-	if !s.ConstantVolume {
-		r.flowWork = lanes.Splat(1)
+func newReactor(p *program, terms engine.Reactor, floor float64) *reactor {
+	r := &reactor{chemistry: newChemistry(p, floor), kind: terms, hasClock: terms.HasClock(), hasPath: terms.HasPath(), slowness: one}
+	r.state = make([]float64, p.StateSize(r.hasClock))
+	for _, t := range terms {
+		r.terms = append(r.terms, newTerms[t](emptyTerm{r}))
 	}
 	return r
 }
 
-// hold sets what a lane keeps constant, from its initial state.
-func (r *reactor) hold(l int, temperature, pressure, moles float64) {
-	r.held[l] = pressure / mechanism.GasConstant
-	if r.settings.ConstantVolume {
-		r.held[l] /= temperature * moles
+// load gives a lane a system, and sets its y to the state at t = 0.
+func (r *reactor) load(l int, j *engine.Job, system int, y []vec) {
+	r.state[r.Species] = j.T[system]
+	r.moles[l] = r.Moles(r.state, j.Y[system*r.Species:][:r.Species])
+	lanes.Insert(y, l, r.state)
+	if r.segment[l] = volume.Constant(0, 1); r.hasPath {
+		path := j.Segments[j.FirstSegments[system]:]
+		r.segment[l], r.later[l] = path[0], path[1:]
 	}
-	r.segment[l] = volume.Constant(0, 1)
+	for _, t := range r.terms {
+		t.start(l, j, system)
+	}
+	r.setFactors(l, j, system)
 }
 
-func (r *reactor) setDensity(y []vec) {
-	r.moles = r.Sum(y[:r.Species])
-	switch {
-	case r.settings.Driven:
-		for l, held := range &r.held {
-			v, slope, curvature := r.segment[l].At(y[r.Species+1][l])
-			r.density[l], r.expansion[l] = held/v, slope/v
-			r.expansionSlope[l] = curvature/v - r.expansion[l]*r.expansion[l]
-		}
-	case r.settings.ConstantVolume:
-		r.density = r.held
-	default:
-		r.keepPressure(&y[r.Species])
+// followPath prepares a lane's y for a step from a time.
+func (r *reactor) followPath(l int, time float64, y []vec) {
+	for time >= r.segment[l].End {
+		r.segment[l], r.later[l] = r.later[l][0], r.later[l][1:]
 	}
-}
-
-// keepPressureGo sets the density.
-//
-//lanes:kernel keepPressure
-func (c *chemistry) keepPressureGo(temperature *vec) {
-	s := c.gas
-	for l := range lanes.Width {
-		s.density[l] = s.held[l] / (temperature[l] * s.moles[l])
+	for _, t := range r.terms {
+		t.follow(l, time, y)
 	}
 }
 
-// derive sets the change f = y′. With derivatives, it prepares for linearisation.assemble.
-func (r *reactor) derive(j *structure, f, y []vec, derivatives bool) {
-	r.setDensity(y)
+// setRates sets the gas and the rates of progress at y.
+func (r *reactor) setRates(y []vec, derivatives bool) {
+	r.moles, r.loss = r.Sum(y[:r.Species]), vec{}
+	if derivatives {
+		r.lossSlopes = slopes{}
+	}
+	for _, t := range r.terms {
+		t.setGas(y, derivatives)
+	}
 	r.evaluate(y, derivatives)
+}
+
+// rightHandSide sets the change f = y′. With derivatives, it prepares for linearisation.assemble.
+func (r *reactor) rightHandSide(j *structure, f, y []vec, derivatives bool) {
+	r.setRates(y, derivatives)
 	r.Apply(j.production, f, r.progress)
-	r.balance(f, j.moving[:j.heat])
-	if r.settings.Driven {
-		f[j.heat+1] = lanes.Splat(1)
+	r.sumHeat(f, j.active[:j.reacting])
+	if derivatives {
+		r.chemical = append(r.chemical[:0], f[:j.reacting]...)
 	}
-	if r.settings.Isothermal {
-		f[j.heat] = vec{}
+	for _, t := range r.terms {
+		t.addRates(f, j)
 	}
 }
 
-// balanceGo turns the ω of the moving species in f into z′, and sets T′ after them.
+// sumHeatGo turns the ω of the reacting species in f into z′, and sets the gas's Σ e z′ and Σ z c.
 //
-//lanes:kernel balance
-func (c *chemistry) balanceGo(f []vec, moving []int32) {
+//lanes:kernel sumHeat
+func (c *chemistry) sumHeatGo(f []vec, reacting []int32) {
 	var capacity, energy vec
 	g, all := c.gas, c.species
 	for k := range all {
@@ -87,7 +93,7 @@ func (c *chemistry) balanceGo(f []vec, moving []int32) {
 			capacity[l] += s.concentration[l] * s.capacity[l]
 		}
 	}
-	for i, k := range moving {
+	for i, k := range reacting {
 		s, rate := &all[k], &f[i]
 		for l := range lanes.Width {
 			change := rate[l] * g.inverseDensity[l]
@@ -95,18 +101,7 @@ func (c *chemistry) balanceGo(f []vec, moving []int32) {
 			energy[l] += change * (s.energy[l] + g.flowWork[l])
 		}
 	}
-	warming := &f[len(moving)]
 	for l := range lanes.Width {
-		g.heatCapacity[l] = capacity[l]*g.inverseDensity[l] + g.moles[l]*g.flowWork[l]
-		warming[l] = -g.temperature[l] * (energy[l] + g.moles[l]*g.expansion[l]) / g.heatCapacity[l]
+		g.heatCapacity[l], g.reactionHeat[l] = capacity[l]*g.inverseDensity[l]+g.moles[l]*g.flowWork[l], energy[l]
 	}
-}
-
-// pressure is that of a lane's state when the volume is held or driven.
-func (r *reactor) pressure(l int, state []float64, moles float64) float64 {
-	v := 1.0
-	if r.settings.Driven {
-		v, _, _ = r.segment[l].At(state[r.Species+1])
-	}
-	return r.held[l] / v * moles * mechanism.GasConstant * state[r.Species]
 }

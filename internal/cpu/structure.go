@@ -4,47 +4,59 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/exp4/exp4/internal/kinetics"
-	"github.com/exp4/exp4/internal/lanes"
-	"github.com/exp4/exp4/internal/sparse"
+	"github.com/exp4/exp4/internal/cpu/lanes"
+	"github.com/exp4/exp4/internal/cpu/sparse"
+	"github.com/exp4/exp4/internal/engine"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 )
 
 // structure is a kinetics.Jacobian as the kernels need it. The threads share it.
 //
 // A state is in the order of the Tables. A change of state, such as f, has only the
-// components that can move, in the order of elimination: the species that some reaction
-// makes or uses up, then T, and then any clock.
+// active components, in the order of elimination: the species that some reaction
+// or a feed changes, then T, and then any clock.
 type structure struct {
 	*kinetics.Jacobian
-	moving  []int32 // by component of a change, that of the state
-	heat    int     // the component of T in a change, and so the number of species before it
-	lu      *sparse.LU
-	pivots  []lanes.Place  // by unknown
-	borders []border       // by moving species
-	corner  [3]lanes.Place // the row of T, in the columns after the species
-	// By moving species: ω from the rates of progress, the same without the bimolecular rows,
+	active   []int32 // by component of a change, that of the state
+	reacting int     // the component of T in a change, and so the number of species before it
+	lu       *sparse.LU
+	pivots   []lanes.Place // by unknown
+	places   []lanes.Place // of all entries
+	borders  []border      // by reacting species
+	// The rows of T and of any clock, in the columns after the species.
+	corner, clockCorner borderColumns
+	// By reacting species: ω from the rates of progress, the same without the bimolecular rows,
 	// and the derivative of ω by the total concentration. entries gives the block of species.
 	production, byDensity, byTotal, entries *lanes.Sums
 }
 
 // border is a species' entries outside the block of species.
 type border struct {
-	columns         [3]lanes.Place // of T, any clock, and Σ z
-	heatRow, sumRow lanes.Place
+	columns                borderColumns
+	temperatureRow, sumRow lanes.Place
 }
 
-func newStructure(p *program, driven bool) *structure {
-	j := p.NewJacobian(driven)
-	unknowns := slices.DeleteFunc(slices.Clone(j.Order), func(k int32) bool { return int(k) < p.Species && len(p.Net.Of(int(k))) == 0 })
-	unknowns = j.Regroup(unknowns)
-	s := &structure{Jacobian: j, moving: unknowns[:len(unknowns)-1], heat: slices.Index(unknowns, int32(p.Species))}
+// borderColumns is a row's entries in the columns after the species. byClock is unused without a clock.
+type borderColumns struct{ byT, byClock, byMoles lanes.Place }
+
+func newStructure(p *program, r engine.Reactor) *structure {
+	j := p.NewJacobian(r.HasClock())
+	isInert := func(k int32) bool { return !r.Fed() && int(k) < p.Species && len(p.Net.Of(int(k))) == 0 }
+	return structureOf(p, j, slices.DeleteFunc(slices.Clone(j.Order), isInert))
+}
+
+// structureOf has only some of a Jacobian's unknowns.
+func structureOf(p *program, j *kinetics.Jacobian, unknowns []int32) *structure {
+	unknowns = sparse.Regroup(j.Pattern, unknowns)
+	s := &structure{Jacobian: j, active: unknowns[:len(unknowns)-1], reacting: slices.Index(unknowns, int32(p.Species))}
 	s.lu = sparse.NewLU(j.Pattern, unknowns)
+	s.places = slices.DeleteFunc(slices.Clone(s.lu.Entries), func(p lanes.Place) bool { return p == sparse.Omitted })
 	s.findBorders(unknowns)
 	sources, totals := partialSources(p)
 	bySpecies := func(convert func(kinetics.Term) lanes.Term) *lanes.Sums {
-		lists := make([][]lanes.Term, s.heat)
+		lists := make([][]lanes.Term, s.reacting)
 		for i := range lists {
-			lists[i] = convertTerms(p.Net.Of(int(s.moving[i])), convert)
+			lists[i] = convertTerms(p.Net.Of(int(s.active[i])), convert)
 		}
 		return lanes.NewSums(lists)
 	}
@@ -62,18 +74,15 @@ func (s *structure) findBorders(unknowns []int32) {
 	at := func(row, column int) lanes.Place {
 		return s.lu.Entries[s.Slot(int(unknowns[row]), int(unknowns[column]))]
 	}
-	lastColumns := func(row int) (places [3]lanes.Place) {
-		for j := range len(unknowns) - s.heat {
-			places[j] = at(row, s.heat+j)
-		}
-		return places
+	lastColumns := func(row int) borderColumns {
+		return borderColumns{at(row, s.reacting), at(row, s.reacting+1), at(row, len(unknowns)-1)}
 	}
 	for i := range unknowns {
-		if s.pivots = append(s.pivots, at(i, i)); i < s.heat {
-			s.borders = append(s.borders, border{lastColumns(i), at(s.heat, i), at(len(unknowns)-1, i)})
+		if s.pivots = append(s.pivots, at(i, i)); i < s.reacting {
+			s.borders = append(s.borders, border{lastColumns(i), at(s.reacting, i), at(len(unknowns)-1, i)})
 		}
 	}
-	s.corner = lastColumns(s.heat)
+	s.corner, s.clockCorner = lastColumns(s.reacting), lastColumns(s.reacting+1)
 }
 
 // partialSources says where each partial of the Tables is, and each row's by the total

@@ -3,15 +3,15 @@ package cpu
 import (
 	"math"
 
-	"github.com/exp4/exp4/internal/kinetics"
-	"github.com/exp4/exp4/internal/lanes"
+	"github.com/exp4/exp4/internal/cpu/lanes"
+	"github.com/exp4/exp4/internal/engine/kinetics"
 	"github.com/exp4/exp4/mechanism"
 )
 
 // root turns a natural logarithm into log₂ of the fourth root.
 const root = math.Log2E / 4
 
-// fit is a kinetics.Fit of cv/R, whose last coefficient is the constant in log₂ affinity.
+// fit is a kinetics.Fit of cv/R, whose last coefficient is the constant in log₂ gibbs.
 type fit kinetics.Fit
 
 func newFit(f kinetics.Fit) fit {
@@ -22,7 +22,7 @@ func newFit(f kinetics.Fit) fit {
 
 // basis has the functions of T that the coefficients of a fit multiply, by their number.
 type basis struct {
-	capacity, capacitySlope, energy, logAffinity [8]vec
+	capacity, capacitySlope, energy, logGibbs [8]vec
 }
 
 func (c *chemistry) setThermo(derivatives bool) {
@@ -30,13 +30,13 @@ func (c *chemistry) setThermo(derivatives bool) {
 	if c.inversePowers {
 		c.addInversePowers(derivatives)
 	}
-	c.setAffinities()
+	c.setGibbsFactors()
 }
 
 // fitsOf gives the polynomials of the species whose first one has that number.
 func (c *chemistry) fitsOf(first int) []fit { return c.fits[first : first+c.fitsPerSpecies] }
 
-// thermoGo evaluates the terms that all NASA polynomials have. It leaves log₂ affinity in affinity.
+// thermoGo evaluates the terms that all NASA polynomials have. It leaves log₂ gibbs in gibbs.
 //
 //lanes:kernel thermo
 func (c *chemistry) thermoGo(derivatives bool) {
@@ -48,8 +48,8 @@ func (c *chemistry) thermoGo(derivatives bool) {
 		b.capacity[3][l], b.capacity[4][l], b.capacity[5][l], b.capacity[6][l] = t, t2, t3, t4
 		b.capacitySlope[4][l], b.capacitySlope[5][l], b.capacitySlope[6][l] = 2*t, 3*t2, 4*t3
 		b.energy[3][l], b.energy[4][l], b.energy[5][l], b.energy[6][l] = t*(1./2), t2*(1./3), t3*(1./4), t4*(1./5)
-		b.logAffinity[3][l], b.logAffinity[4][l], b.logAffinity[5][l], b.logAffinity[6][l] = t*(-root/2), t2*(-root/6), t3*(-root/12), t4*(-root/20)
-		b.logAffinity[2][l], b.logAffinity[7][l], b.energy[7][l] = (1-c.logT[l])*root, c.inverseT[l]*root, c.inverseT[l]
+		b.logGibbs[3][l], b.logGibbs[4][l], b.logGibbs[5][l], b.logGibbs[6][l] = t*(-root/2), t2*(-root/6), t3*(-root/12), t4*(-root/20)
+		b.logGibbs[2][l], b.logGibbs[7][l], b.energy[7][l] = (1-c.logT[l])*root, c.inverseT[l]*root, c.inverseT[l]
 	}
 	for k := range all {
 		s, fits := &all[k], c.fitsOf(first)
@@ -65,8 +65,8 @@ func (c *chemistry) thermoGo(derivatives bool) {
 			}
 			s.capacity[l] = a2 + a3*b.capacity[3][l] + a4*b.capacity[4][l] + a5*b.capacity[5][l] + a6*b.capacity[6][l]
 			s.energy[l] = a2 + a3*b.energy[3][l] + a4*b.energy[4][l] + a5*b.energy[5][l] + a6*b.energy[6][l] + a7*b.energy[7][l]
-			s.affinity[l] = a8 + a2*b.logAffinity[2][l] + a3*b.logAffinity[3][l] + a4*b.logAffinity[4][l] +
-				(a5*b.logAffinity[5][l] + a6*b.logAffinity[6][l] + a7*b.logAffinity[7][l])
+			s.gibbs[l] = a8 + a2*b.logGibbs[2][l] + a3*b.logGibbs[3][l] + a4*b.logGibbs[4][l] +
+				(a5*b.logGibbs[5][l] + a6*b.logGibbs[6][l] + a7*b.logGibbs[7][l])
 			if derivatives {
 				s.capacitySlope[l] = a3 + a4*b.capacitySlope[4][l] + a5*b.capacitySlope[5][l] + a6*b.capacitySlope[6][l]
 			}
@@ -91,7 +91,7 @@ func (c *chemistry) addInversePowersGo(derivatives bool) {
 			}
 			s.capacity[l] += r * (a1 + r*a0)
 			s.energy[l] += r * (a1*c.logT[l] - r*a0)
-			s.affinity[l] += r * (a1*(1+c.logT[l]) - r*a0*(1./2)) * root
+			s.gibbs[l] += r * (a1*(1+c.logT[l]) - r*a0*(1./2)) * root
 			if derivatives {
 				s.capacitySlope[l] -= r * r * (a1 + 2*r*a0)
 			}
@@ -99,21 +99,21 @@ func (c *chemistry) addInversePowersGo(derivatives bool) {
 	}
 }
 
-// setAffinitiesGo replaces each log₂ affinity.
+// setGibbsFactorsGo replaces each log₂ gibbs.
 //
-//lanes:kernel setAffinities
-func (c *chemistry) setAffinitiesGo() {
+//lanes:kernel setGibbsFactors
+func (c *chemistry) setGibbsFactorsGo() {
 	all := c.species[:len(c.species)-1]
 	for k := range all {
 		s := &all[k]
 		for l := range lanes.Width {
-			s.affinity[l] = math.Exp2(s.affinity[l])
+			s.gibbs[l] = math.Exp2(s.gibbs[l])
 		}
 	}
 	for k := range all {
 		s := &all[k]
 		for l := range lanes.Width {
-			s.inverseAffinity[l] = 1 / s.affinity[l]
+			s.inverseGibbs[l] = 1 / s.gibbs[l]
 		}
 	}
 }

@@ -119,6 +119,10 @@ func bindMemory(d *driver) {
 	d.memcpyDtoHAsync = func(dst []byte, src Pointer, bytes int, stream handle) result {
 		return codeOf(cu.MemcpyDtoHAsync(unsafe.Pointer(&dst[0]), cu.DevicePtr(src), int64(bytes), as[cu.Stream](stream)))
 	}
+	// Package cu has only the call for one attribute.
+	d.pointerGetAttributes = func(count uint32, attributes []int32, places []unsafe.Pointer, address Pointer) result {
+		return result(C.cuPointerGetAttributes(C.uint(count), as[*C.CUpointer_attribute](&attributes[0]), &places[0], C.CUdeviceptr(address)))
+	}
 }
 
 func bindModules(d *driver) {

@@ -58,6 +58,7 @@ func openDriver() (*driver, error) {
 		"cuMemFree_v2":                 &d.memFree,
 		"cuMemcpyHtoDAsync_v2":         &d.memcpyHtoDAsync,
 		"cuMemcpyDtoHAsync_v2":         &d.memcpyDtoHAsync,
+		"cuPointerGetAttributes":       &d.pointerGetAttributes,
 		"cuModuleLoadData":             &d.moduleLoadData,
 		"cuModuleUnload":               &d.moduleUnload,
 		"cuModuleGetGlobal_v2":         &d.moduleGetGlobal,

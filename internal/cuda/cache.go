@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"crypto/rand"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // CacheDir returns the folder for compiled kernels: $EXP4_CACHE, or else exp4
@@ -68,17 +68,11 @@ func writeEntry(path string, image []byte) error {
 		return err
 	}
 	// os.CreateTemp would keep the file from a group that shares the cache, whatever the umask.
-	file, err := os.OpenFile(path+"."+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
+	temporary := path + "." + rand.Text() + ".tmp"
+	defer func() { _ = os.Remove(temporary) }()
+	sum := sha256.Sum256(image)
+	if err := os.WriteFile(temporary, slices.Concat(image, sum[:]), 0o666); err != nil {
 		return err
 	}
-	sum := sha256.Sum256(image)
-	_, err = file.Write(append(bytes.Clone(image), sum[:]...))
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return nil
+	return os.Rename(temporary, path)
 }

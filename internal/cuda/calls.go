@@ -23,6 +23,13 @@ const (
 	deviceSharedPerMultiprocessor = 81
 	deviceSharedPerBlockOptIn     = 97
 
+	pointerContext    = 1
+	pointerMemoryType = 2
+	pointerOrdinal    = 9
+	pointerRangeStart = 11
+	pointerRangeSize  = 12
+	memoryOfDevice    = 2
+
 	functionMaxDynamicShared = 8
 	streamNonBlocking        = 1
 )
@@ -30,32 +37,33 @@ const (
 // driver holds the raw calls of the CUDA driver, in their C form. Each build
 // fills it in openDriver; all that is done with it is common to the builds.
 type driver struct {
-	getErrorName       func(code result, name **byte) result
-	init               func(flags uint32) result
-	driverGetVersion   func(version *int32) result
-	deviceGetCount     func(count *int32) result
-	deviceGet          func(device *int32, ordinal int32) result
-	deviceGetName      func(name []byte, size, device int32) result
-	deviceGetAttribute func(value *int32, attribute, device int32) result
-	primaryCtxRetain   func(context *handle, device int32) result
-	primaryCtxRelease  func(device int32) result
-	ctxPushCurrent     func(context handle) result
-	ctxPopCurrent      func(context *handle) result
-	streamCreate       func(stream *handle, flags uint32) result
-	streamSynchronize  func(stream handle) result
-	streamDestroy      func(stream handle) result
-	memGetInfo         func(free, total *int) result
-	memAlloc           func(address *Pointer, bytes int) result
-	memFree            func(address Pointer) result
-	memcpyHtoDAsync    func(dst Pointer, src []byte, bytes int, stream handle) result
-	memcpyDtoHAsync    func(dst []byte, src Pointer, bytes int, stream handle) result
-	moduleLoadData     func(module *handle, image []byte) result
-	moduleUnload       func(module handle) result
-	moduleGetGlobal    func(address *Pointer, bytes *int, module handle, name string) result
-	moduleGetFunction  func(function *handle, module handle, name string) result
-	funcSetAttribute   func(function handle, attribute, value int32) result
-	occupancy          func(blocks *int32, function handle, threads int32, sharedBytes int) result
-	launchKernel       func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes uint32, stream handle, params, extra uintptr) result
+	getErrorName         func(code result, name **byte) result
+	init                 func(flags uint32) result
+	driverGetVersion     func(version *int32) result
+	deviceGetCount       func(count *int32) result
+	deviceGet            func(device *int32, ordinal int32) result
+	deviceGetName        func(name []byte, size, device int32) result
+	deviceGetAttribute   func(value *int32, attribute, device int32) result
+	primaryCtxRetain     func(context *handle, device int32) result
+	primaryCtxRelease    func(device int32) result
+	ctxPushCurrent       func(context handle) result
+	ctxPopCurrent        func(context *handle) result
+	streamCreate         func(stream *handle, flags uint32) result
+	streamSynchronize    func(stream handle) result
+	streamDestroy        func(stream handle) result
+	memGetInfo           func(free, total *int) result
+	memAlloc             func(address *Pointer, bytes int) result
+	memFree              func(address Pointer) result
+	memcpyHtoDAsync      func(dst Pointer, src []byte, bytes int, stream handle) result
+	memcpyDtoHAsync      func(dst []byte, src Pointer, bytes int, stream handle) result
+	pointerGetAttributes func(count uint32, attributes []int32, places []unsafe.Pointer, address Pointer) result
+	moduleLoadData       func(module *handle, image []byte) result
+	moduleUnload         func(module handle) result
+	moduleGetGlobal      func(address *Pointer, bytes *int, module handle, name string) result
+	moduleGetFunction    func(function *handle, module handle, name string) result
+	funcSetAttribute     func(function handle, attribute, value int32) result
+	occupancy            func(blocks *int32, function handle, threads int32, sharedBytes int) result
+	launchKernel         func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes uint32, stream handle, params, extra uintptr) result
 }
 
 // nvrtc holds the raw calls of one NVRTC library, which each build offers in

@@ -40,25 +40,25 @@ func Architectures() ([]int, error) {
 	return c.architectures, nil
 }
 
-// findCompiler returns the first NVRTC to which objection has none, or else
+// findCompiler returns the first NVRTC that passes a check, or else
 // what was wrong with the first one.
-func findCompiler(objection func(*compiler) error) (*compiler, error) {
-	var unsuited, unloaded error
+func findCompiler(check func(*compiler) error) (*compiler, error) {
+	var unsuitable, unloadable error
 	for library, err := range nvrtcLibraries {
 		c := &compiler{nvrtc: library}
 		if err == nil {
 			err = c.identify()
 		}
 		if err != nil {
-			unloaded = cmp.Or(unloaded, err)
+			unloadable = cmp.Or(unloadable, err)
 			continue
 		}
-		if err = objection(c); err == nil {
+		if err = check(c); err == nil {
 			return c, nil
 		}
-		unsuited = cmp.Or(unsuited, err)
+		unsuitable = cmp.Or(unsuitable, err)
 	}
-	return nil, cmp.Or(unsuited, unloaded)
+	return nil, cmp.Or(unsuitable, unloadable)
 }
 
 func (c *compiler) identify() error {

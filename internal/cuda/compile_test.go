@@ -19,6 +19,8 @@ func program(factor string) cuda.Source {
 	}}
 }
 
+func compiled() []byte { return must(cuda.Compile(program("2"), 9, 0)) }
+
 // emptyCache needs NVRTC, and gives the test a kernel cache of its own.
 func emptyCache(t *testing.T) string {
 	t.Helper()
@@ -82,21 +84,21 @@ func TestCacheTellsProgramsApart(t *testing.T) {
 
 func TestCacheIsReadAndRepaired(t *testing.T) {
 	dir := emptyCache(t)
-	image := must(cuda.Compile(program("2"), 9, 0))
+	image := compiled()
 	files := must(os.ReadDir(dir))
 	if len(files) != 1 || !bytes.HasPrefix(image, []byte("\x7fELF")) {
 		t.Fatalf("the cache holds %v, and the image starts with %.4q", files, image)
 	}
 	path := filepath.Join(dir, files[0].Name())
-	sound, written := must(os.ReadFile(path)), must(os.Stat(path))
-	if !bytes.Equal(must(cuda.Compile(program("2"), 9, 0)), image) || !os.SameFile(written, must(os.Stat(path))) {
+	intact, written := must(os.ReadFile(path)), must(os.Stat(path))
+	if !bytes.Equal(compiled(), image) || !os.SameFile(written, must(os.Stat(path))) {
 		t.Error("the second call did not use the entry")
 	}
-	flipped := bytes.Clone(sound)
+	flipped := bytes.Clone(intact)
 	flipped[len(flipped)/2] ^= 1
-	for _, damaged := range [][]byte{nil, sound[:len(sound)/2], flipped} {
+	for _, damaged := range [][]byte{nil, intact[:len(intact)/2], flipped} {
 		succeeds(t, os.WriteFile(path, damaged, 0o666))
-		if !bytes.Equal(must(cuda.Compile(program("2"), 9, 0)), image) || !bytes.Equal(must(os.ReadFile(path)), sound) {
+		if !bytes.Equal(compiled(), image) || !bytes.Equal(must(os.ReadFile(path)), intact) {
 			t.Errorf("a damaged entry of %d bytes was not replaced", len(damaged))
 		}
 	}
@@ -104,7 +106,7 @@ func TestCacheIsReadAndRepaired(t *testing.T) {
 
 func TestUnwritableCacheIsNoError(t *testing.T) {
 	succeeds(t, os.WriteFile(emptyCache(t), []byte("a file in the folder's place"), 0o666))
-	if image, err := cuda.Compile(program("2"), 9, 0); len(image) == 0 || err != nil {
-		t.Errorf("got %d bytes, error %v", len(image), err)
+	if len(compiled()) == 0 {
+		t.Error("the image is empty")
 	}
 }

@@ -29,12 +29,12 @@ type device struct {
 }
 
 // do runs f alone, with the device's context current.
-func (d *device) do(f func() error) error { return d.holding(&d.mutex, f) }
+func (d *device) do(f func() error) error { return d.withLock(&d.mutex, f) }
 
 // share is do for what may overlap: copies and launches.
-func (d *device) share(f func() error) error { return d.holding(d.mutex.RLocker(), f) }
+func (d *device) share(f func() error) error { return d.withLock(d.mutex.RLocker(), f) }
 
-func (d *device) holding(lock sync.Locker, f func() error) error {
+func (d *device) withLock(lock sync.Locker, f func() error) error {
 	lock.Lock()
 	defer lock.Unlock()
 	if d.context == 0 {

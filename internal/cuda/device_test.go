@@ -116,6 +116,29 @@ func TestLaunches(t *testing.T) {
 	})
 }
 
+// The driver has one piece of work in flight at a time, so this also shows that OnStream waits.
+func TestAProgramsStreamCopiesAnyMemory(t *testing.T) {
+	withFakeDriver(t, func() {
+		d := must(cuda.Open(0))
+		stream, address := must(cuda.NewStream(d)), must(d.Alloc(2))
+		got := &struct {
+			bytes   [2]byte
+			pointer *int // which cgo would refuse to show the driver
+		}{pointer: new(int)}
+		succeeds(t, d.OnStream(stream, func(q cuda.Queue) error {
+			sent := []byte{1, 2}
+			defer clear(sent)
+			return q.Upload(address, sent)
+		}))
+		succeeds(t, d.OnStream(stream, func(q cuda.Queue) error { return q.Download(got.bytes[:], address) }))
+		if got.bytes != [2]byte{1, 2} {
+			t.Errorf("received %v", got.bytes)
+		}
+		succeeds(t, d.Close())
+		fails(t, d.OnStream(stream, cuda.Queue.Wait), "closed")
+	})
+}
+
 func TestTheCallersContextStaysCurrent(t *testing.T) {
 	withFakeDriver(t, func() {
 		runtime.LockOSThread()
@@ -145,16 +168,15 @@ func TestTheCallersContextStaysCurrent(t *testing.T) {
 
 func TestCachedKernelThatDoesNotLoadIsCompiledAfresh(t *testing.T) {
 	withFakeDriver(t, func() {
-		must(cuda.Compile(program("2"), 9, 0))
+		compiled()
 		dir := must(cuda.CacheDir())
 		path := filepath.Join(dir, must(os.ReadDir(dir))[0].Name())
-		sound, foreign := must(os.ReadFile(path)), make([]byte, 100)
+		intact, foreign := must(os.ReadFile(path)), make([]byte, 100)
 		sum := sha256.Sum256(foreign)
 		succeeds(t, os.WriteFile(path, slices.Concat(foreign, sum[:]), 0o666))
 		d := must(cuda.Open(0))
-		_, err := d.Load(program("2"))
-		succeeds(t, err)
-		if !bytes.Equal(must(os.ReadFile(path)), sound) {
+		must(d.Load(program("2")))
+		if !bytes.Equal(must(os.ReadFile(path)), intact) {
 			t.Error("the entry was not replaced")
 		}
 		succeeds(t, d.Close())
@@ -165,7 +187,7 @@ func TestCacheFollowsTheUmask(t *testing.T) {
 	for _, mask := range []int{0o002, 0o077} {
 		dir := emptyCache(t)
 		before := syscall.Umask(mask)
-		must(cuda.Compile(program("2"), 9, 0))
+		compiled()
 		syscall.Umask(before)
 		folder, file := must(os.Stat(dir)).Mode().Perm(), must(must(os.ReadDir(dir))[0].Info()).Mode().Perm()
 		if int(folder) != 0o777&^mask || int(file) != 0o666&^mask {
@@ -174,28 +196,19 @@ func TestCacheFollowsTheUmask(t *testing.T) {
 	}
 }
 
-type refusal struct {
-	setting string
-	ordinal int
-	cause   string
-}
-
-func testRefusals(t *testing.T, refusals ...refusal) {
-	for _, r := range refusals {
-		t.Run(r.setting, func(t *testing.T) {
-			withFakeDriver(t, func() {
-				_, err := cuda.Open(r.ordinal)
-				fails(t, err, r.cause)
-			}, r.setting)
-		})
-	}
+// openFails expects an error from Open, with a setting in the environment.
+func openFails(t *testing.T, setting string, ordinal int, cause string) {
+	t.Run(setting, func(t *testing.T) {
+		withFakeDriver(t, func() {
+			_, err := cuda.Open(ordinal)
+			fails(t, err, cause)
+		}, setting)
+	})
 }
 
 func TestOpenSaysWhyNot(t *testing.T) {
-	testRefusals(t,
-		refusal{"FAKE_INIT=0", 1, "there is no GPU 1"},
-		refusal{"FAKE_VERSION=11080", 0, "too new for the NVIDIA driver, which runs CUDA 11.8 at most: update the driver, or install NVRTC 11"},
-		refusal{"FAKE_MAJOR=2", 0, "too new for compute capability 2.0"},
-		refusal{"FAKE_MAJOR=99", 0, "too old for compute capability 99.0"},
-	)
+	openFails(t, "FAKE_INIT=0", 1, "there is no GPU 1")
+	openFails(t, "FAKE_VERSION=11080", 0, "too new for the NVIDIA driver, which runs CUDA 11.8 at most: update the driver, or install NVRTC 11")
+	openFails(t, "FAKE_MAJOR=2", 0, "too new for compute capability 2.0")
+	openFails(t, "FAKE_MAJOR=99", 0, "too old for compute capability 99.0")
 }

@@ -1,6 +1,6 @@
 // Package cuda is the small part of the CUDA driver and of NVRTC that the GPU
 // back end needs. Every call is checked, and may come from any goroutine. None changes
-// its thread's current context, or uses the legacy default stream.
+// its thread's current context, or uses the legacy default stream unless it is given that.
 package cuda
 
 // Pointer is an address in device memory.
@@ -9,6 +9,7 @@ type Pointer uint64
 // Properties describes a device and its limits.
 type Properties struct {
 	Name            string
+	Ordinal         int // its number among the GPUs
 	Major, Minor    int // compute capability
 	Multiprocessors int
 	TotalMemory     int
@@ -32,10 +33,43 @@ type Device interface {
 	Free(Pointer) error
 	Upload(dst Pointer, src []byte) error
 	Download(dst []byte, src Pointer) error
+	// OnStream lets work use a stream that the program made in the device's primary context, or a default
+	// stream, and waits for what it has queued. The device must not be closed meanwhile.
+	OnStream(stream uintptr, work func(Queue) error) error
+	// Locate says whose memory each address is in. It may be another GPU's.
+	Locate(...Pointer) ([]Allocation, error)
 	// Load compiles the source for this device, or takes it from the disk cache.
 	Load(Source) (Module, error)
 	// Close releases the device with all its memory and modules.
 	Close() error
+}
+
+// Queue puts work on a stream, after what is there already. It serves one goroutine, and its copies
+// are small but not empty.
+type Queue interface {
+	// Upload does not wait. It has a copy of src when it returns.
+	Upload(dst Pointer, src []byte) error
+	// Run does not wait.
+	Run(k Kernel, blocks int) error
+	// Download waits for itself, and so for all before it.
+	Download(dst []byte, src Pointer) error
+	Wait() error
+}
+
+// OwnStreams is a Queue that does each piece of work at once, on the device's own streams.
+type OwnStreams struct{ Device }
+
+func (OwnStreams) Run(k Kernel, blocks int) error { return k.Run(blocks) }
+func (OwnStreams) Wait() error                    { return nil }
+
+// Allocation is the memory around an address.
+type Allocation struct {
+	// OnGPU is false for the host's memory, and for none. The other fields then mean nothing.
+	OnGPU   bool
+	Ordinal int
+	// Foreign memory belongs to a context other than that of the device which was asked.
+	Foreign bool
+	End     Pointer
 }
 
 // Module is a loaded program.

@@ -3,7 +3,6 @@
 package cuda
 
 import (
-	"path/filepath"
 	"runtime"
 
 	"github.com/ebitengine/purego"
@@ -21,9 +20,7 @@ var wheelLayouts = []string{"nvidia/cu13/lib", "nvidia/cuda_nvrtc/lib"}
 // loaderFolders leaves the search to the loader.
 func loaderFolders() []string { return []string{""} }
 
-func libraryFolders(root string) []string {
-	return []string{filepath.Join(root, "lib64"), filepath.Join(root, "lib")}
-}
+var libraryLayouts = []string{"lib64", "lib"}
 
 // load stays on one OS thread, which is where the loader keeps the reason for a failure.
 func load(path string) (uintptr, error) {

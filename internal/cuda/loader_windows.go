@@ -29,13 +29,8 @@ func loaderFolders() []string {
 	return folders
 }
 
-// libraryFolders covers CUDA 13 and 12, as the toolkit and as conda install them.
-func libraryFolders(root string) (folders []string) {
-	for _, folder := range []string{`bin\x64`, "bin", `Library\bin\x64`, `Library\bin`} {
-		folders = append(folders, filepath.Join(root, folder))
-	}
-	return folders
-}
+// libraryLayouts cover CUDA 13 and 12, as the toolkit and as conda install them.
+var libraryLayouts = []string{`bin\x64`, "bin", `Library\bin\x64`, `Library\bin`}
 
 // load never takes a library from the working folder.
 func load(path string) (uintptr, error) {

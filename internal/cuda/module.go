@@ -97,15 +97,19 @@ func (k *kernel) BlocksPerMultiprocessor() (int, error) {
 }
 
 func (k *kernel) Run(blocks int) error {
-	if blocks < 1 || blocks > math.MaxInt32 {
-		return fmt.Errorf("kernel %s cannot run as %d blocks", k.name, blocks)
-	}
 	d := k.device
 	return d.share(func() error {
-		code := d.launchKernel(k.function, uint32(blocks), 1, 1, uint32(k.threads), 1, 1, uint32(k.sharedBytes), k.stream, 0, 0)
-		if err := d.check("cuLaunchKernel of "+k.name, code); err != nil {
+		if err := k.launch(k.stream, blocks); err != nil {
 			return err
 		}
 		return d.check("cuStreamSynchronize after "+k.name, d.streamSynchronize(k.stream))
 	})
+}
+
+func (k *kernel) launch(stream handle, blocks int) error {
+	if blocks < 1 || blocks > math.MaxInt32 {
+		return fmt.Errorf("kernel %s cannot run as %d blocks", k.name, blocks)
+	}
+	code := k.device.launchKernel(k.function, uint32(blocks), 1, 1, uint32(k.threads), 1, 1, uint32(k.sharedBytes), stream, 0, 0)
+	return k.device.check("cuLaunchKernel of "+k.name, code)
 }

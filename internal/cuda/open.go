@@ -85,7 +85,7 @@ func (d *device) identify(ordinal int) error {
 		return err
 	}
 	p := &d.properties
-	p.Name = goString(&name[0])
+	p.Name, p.Ordinal = goString(&name[0]), ordinal
 	for attribute, field := range map[int32]*int{
 		deviceMajor:                   &p.Major,
 		deviceMinor:                   &p.Minor,

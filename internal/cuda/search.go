@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // nvrtcPaths lists where NVRTC may be, best first. A bare name is for the
@@ -18,48 +19,41 @@ func nvrtcPaths() []string {
 		if info, err := os.Stat(chosen); err != nil || !info.IsDir() {
 			return []string{chosen}
 		}
-		return nvrtcIn(append([]string{chosen}, libraryFolders(chosen)...))
+		folders := within([]string{chosen}, append([]string{"."}, libraryLayouts...))
+		return within(folders, nvrtcNames)
 	}
 	// These come first, since an NVRTC that Python has loaded also answers to its bare name,
 	// and then its builtins would not be found.
 	addedSites.Lock()
 	defer addedSites.Unlock()
-	folders := append(wheelFolders(addedSites.folders), loaderFolders()...)
+	folders := append(within(addedSites.folders, wheelLayouts), loaderFolders()...)
 	for _, root := range []string{
-		os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX"), "/usr/local/cuda",
+		os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX"), installationPrefix(), "/usr/local/cuda",
 	} {
 		if root != "" {
-			folders = append(folders, libraryFolders(root)...)
-			folders = append(folders, wheelFolders(sitesOf(root))...)
+			sites, _ := fs.Glob(os.DirFS(root), sitePattern) // only a bad pattern is an error
+			layouts := slices.Concat(libraryLayouts, within(sites, wheelLayouts))
+			folders = append(folders, within([]string{root}, layouts)...)
 		}
 	}
-	return nvrtcIn(folders)
+	return within(folders, nvrtcNames)
 }
 
-func nvrtcIn(folders []string) (paths []string) {
+// installationPrefix is the folder above the program's bin, such as a Python environment that is not activated.
+func installationPrefix() string {
+	program, err := os.Executable()
+	if folder := filepath.Dir(program); err == nil && filepath.Base(folder) == "bin" {
+		return filepath.Dir(folder)
+	}
+	return ""
+}
+
+// within gives the path of each name in each folder.
+func within(folders, names []string) (paths []string) {
 	for _, folder := range folders {
-		for _, name := range nvrtcNames {
+		for _, name := range names {
 			paths = append(paths, filepath.Join(folder, name))
 		}
 	}
 	return paths
-}
-
-// sitesOf gives the folders of packages in a Python environment.
-func sitesOf(root string) (sites []string) {
-	matches, _ := fs.Glob(os.DirFS(root), sitePattern) // only a bad pattern is an error
-	for _, match := range matches {
-		sites = append(sites, filepath.Join(root, match))
-	}
-	return sites
-}
-
-// wheelFolders gives where pip puts NVRTC among folders of packages.
-func wheelFolders(sites []string) (folders []string) {
-	for _, site := range sites {
-		for _, layout := range wheelLayouts {
-			folders = append(folders, filepath.Join(site, layout))
-		}
-	}
-	return folders
 }

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +23,7 @@
 #define FAILS(call, code, words) EXPECT((call) == (code) && strstr(exp4_last_error(), words))
 #define REFUSED(call, words) FAILS(call, EXP4_BAD_INPUT, words)
 
-enum { COUNT = 20, SPECIES = 10, H2 = 0, O2 = 3, N2 = 9, THREADS = 4 };
+enum { COUNT = 20, SPECIES = 10, REACTIONS = 29, H2 = 0, O2 = 3, N2 = 9, THREADS = 4 };
 static const double dt = 1e-4;
 static exp4_mechanism *mechanism;
 
@@ -66,9 +67,19 @@ static void test_names(void) {
 	REFUSED(exp4_species_index(mechanism, "CH4", &number), "CH4");
 	REFUSED(exp4_species_index(mechanism, NULL, &number), "");
 	REFUSED(exp4_species_count(mechanism, NULL), "NULL");
+	double weights[SPECIES];
+	EXPECT(exp4_molecular_weights(mechanism, weights) == EXP4_SUCCESS && weights[H2] == 2.016 && weights[O2] == 31.998);
+	EXPECT(exp4_reaction_count(mechanism, &number) == EXP4_SUCCESS && number == REACTIONS);
+	EXPECT(exp4_reaction_equation(mechanism, 2, &name) == EXP4_SUCCESS && !strcmp(name, "H2 + O <=> H + OH"));
+	REFUSED(exp4_reaction_equation(mechanism, REACTIONS, &name), "29 reactions");
+	exp4_mechanism *built_in;
+	SUCCEEDS(exp4_mechanism_open("gri30", NULL, NULL, &built_in));
+	EXPECT(exp4_species_count(built_in, &number) == EXP4_SUCCESS && number == 53);
+	SUCCEEDS(exp4_mechanism_free(built_in));
 	const char *statuses[] = {[EXP4_OK] = "ok", [EXP4_NO_IGNITION] = "no-ignition", [EXP4_TOO_MANY_STEPS] = "too-many-steps",
 	                          [EXP4_STEP_TOO_SMALL] = "step-too-small", [EXP4_NOT_FINITE] = "not-finite",
-	                          [EXP4_NO_EVENT] = "no-event", "unknown"};
+	                          [EXP4_NO_EVENT] = "no-event", [EXP4_NOT_CONVERGED] = "not-converged", [EXP4_DEPLETED] = "depleted",
+	                          [EXP4_OSCILLATING] = "oscillating", "unknown"};
 	for (size_t status = 0; status < sizeof statuses / sizeof *statuses; status++)
 		EXPECT(!strcmp(exp4_status_name((int32_t)status), statuses[status]));
 	EXPECT(exp4_abi_version() == EXP4_ABI_VERSION && *exp4_version());
@@ -147,6 +158,10 @@ static void test_bad_batches(exp4_solver *solver) {
 	REFUSED_BATCH(b.Y_stride = SPECIES - 1, "overlap");
 	REFUSED_BATCH(b.P = b.T, "T and P overlap");
 	REFUSED_BATCH(b.step_sizes = steps, "step size");
+	REFUSED_BATCH(b.durations = steps, "system 1: the time -1");
+	REFUSED_BATCH(b.factors = b.common_factors = steps, "give one");
+	REFUSED_BATCH(b.lowest_Y = steps, "diagnostics");
+	REFUSED_BATCH(b.time_limit = -1, "time limit");
 	REFUSED_BATCH(c.T[6] = NAN, "system 7");
 	SUCCEEDS(exp4_advance(solver, &((exp4_batch){.size = sizeof(exp4_batch), .species = SPECIES}), dt));
 }
@@ -170,16 +185,165 @@ static void test_failed_cells(void) {
 
 static void test_ignition(exp4_solver *solver) {
 	cells c, before;
-	double delays[COUNT];
+	double delays[COUNT], unused[COUNT] = {-1};
 	int32_t status[COUNT];
 	exp4_batch b = fresh(&c);
 	b.status = status, before = c;
+	b.step_sizes = unused;
 	SUCCEEDS(exp4_ignite(solver, &b, "rise:400", 1e-3, delays, NULL));
+	EXPECT(unused[0] == -1 && unused[1] == 0);
+	b.step_sizes = NULL;
 	EXPECT(status[0] == EXP4_NO_IGNITION && isnan(delays[0]) && status[9] == EXP4_OK && !memcmp(&c, &before, sizeof c));
 	REFUSED(exp4_ignite(solver, &b, "peak:CH", 1e-3, delays, NULL), "CH");
 	REFUSED(exp4_ignite(solver, &b, NULL, 1e-3, NULL, NULL), "delays is NULL");
 	SUCCEEDS(exp4_advance(solver, &b, delays[9]));
 	EXPECT(fabs(c.T[9] - before.T[9] - 400) < 0.5);
+}
+
+/* What follows the structs of the first release is not theirs, and must not be read. */
+static void test_first_release(void) {
+	cells c, wanted = advanced((exp4_options){0});
+	exp4_batch b = fresh(&c);
+	exp4_options options = {.size = 56, .device = "cpu"};
+	exp4_solver *solver;
+	b.size = 120;
+	EXPECT(offsetof(exp4_options, volume_history) == 56 && offsetof(exp4_batch, durations) == 120);
+	memset((char *)&options + options.size, 0xff, sizeof options - options.size);
+	memset((char *)&b + b.size, 0xff, sizeof b - b.size);
+	SUCCEEDS(exp4_solver_new(mechanism, &options, &solver));
+	SUCCEEDS(exp4_advance(solver, &b, dt));
+	EXPECT(!memcmp(&c, &wanted, sizeof c));
+	SUCCEEDS(exp4_solver_free(solver));
+}
+
+static void test_durations(exp4_solver *solver) {
+	cells c, wanted = advanced((exp4_options){0});
+	double durations[COUNT] = {[19] = dt};
+	exp4_batch b = fresh(&c);
+	b.durations = durations;
+	SUCCEEDS(exp4_advance(solver, &b, 0));
+	EXPECT(c.T[18] == 1460 && c.T[19] == wanted.T[19]);
+}
+
+static void test_sources(exp4_solver *solver) {
+	double sources[SPECIES][COUNT] = {[N2] = {1 / dt}}, energy[COUNT] = {0};
+	int32_t status[COUNT];
+	cells c, plain = advanced((exp4_options){0});
+	exp4_batch b = fresh(&c);
+	b.sources = sources[0], b.sources_stride = 1, b.sources_species_stride = COUNT, b.status = status;
+	SUCCEEDS(exp4_advance(solver, &b, dt));
+	EXPECT(fabs(c.Y[0][H2] - 0.014) < 1e-8 && fabs(c.T[19] / plain.T[19] - 1) < 1e-5);
+	sources[N2][0] = -0.9 / dt;
+	FAILS(exp4_advance(solver, &b, dt), EXP4_SYSTEMS_FAILED, "depleted");
+	EXPECT(status[0] == EXP4_DEPLETED && status[1] == EXP4_OK);
+	REFUSED(exp4_advance(solver, &b, 2 * dt), "empties");
+	b = fresh(&c), b.energy_sources = energy, energy[0] = 1e5 / dt;
+	SUCCEEDS(exp4_advance(solver, &b, dt));
+	EXPECT(c.T[0] > 370 && c.T[0] < 375); /* cp is 1.39 kJ/kg/K */
+}
+
+static void test_heat_loss(void) {
+	cells own = advanced((exp4_options){.heat_loss = 1e9}), given = advanced((exp4_options){.heat_loss = 1e9, .wall_temperature = 400});
+	EXPECT(fabs(own.T[0] - 300) < 1e-2 && fabs(given.T[0] - 400) < 1e-2 && fabs(given.T[19] - 400) < 1e-2);
+}
+
+static void test_factors(exp4_solver *solver) {
+	double factors[COUNT][REACTIONS];
+	for (int i = 0; i < COUNT; i++)
+		for (int r = 0; r < REACTIONS; r++)
+			factors[i][r] = r == 10 && i != 7 ? 2 : 1;
+	cells c, plain = advanced((exp4_options){0}), scaled = advanced((exp4_options){.common_factors = factors[0]});
+	exp4_batch b = fresh(&c);
+	b.common_factors = factors[0];
+	SUCCEEDS(exp4_advance(solver, &b, dt));
+	EXPECT(!memcmp(&c, &scaled, sizeof c) && scaled.T[7] > plain.T[7]);
+	b = fresh(&c), b.factors = factors[0];
+	SUCCEEDS(exp4_advance(solver, &b, dt));
+	EXPECT(c.T[7] == plain.T[7] && c.T[8] == scaled.T[8]);
+}
+
+/* Rodas takes the same steps whether or not it is sampled, and so ends on the bits of an advance. */
+static void test_trajectories(void) {
+	const exp4_options rodas = {.method = EXP4_METHOD_RODAS4};
+	exp4_solver *solver = solver_with(rodas);
+	cells c, wanted = advanced(rodas);
+	double T[COUNT][3], P[COUNT][3], Y[COUNT][3][SPECIES];
+	exp4_rows rows;
+	exp4_batch b = fresh(&c);
+	EXPECT(exp4_even_times(dt, 0.6 * dt, &rows) == EXP4_SUCCESS && rows.count == 3 && rows.values[2] == dt);
+	SUCCEEDS(exp4_sample(solver, &b, rows.values, rows.count, T[0], P[0], Y[0][0]));
+	for (int i = 0; i < COUNT; i++)
+		EXPECT(T[i][0] == c.T[i] && T[i][2] == wanted.T[i] && !memcmp(Y[i][2], wanted.Y[i], sizeof wanted.Y[i]));
+	REFUSED(exp4_sample(solver, &b, rows.values, -1, T[0], P[0], Y[0][0]), "-1 times");
+	REFUSED(exp4_sample(solver, &b, rows.values, 3, T[0], NULL, Y[0][0]), "NULL");
+	exp4_rows_free(&rows);
+	EXPECT(!rows.values && !rows.count);
+
+	REFUSED(exp4_run(solver, &b, dt, &rows), "only one system");
+	int32_t steps;
+	b.count = 1, b.steps = &steps, c.T[0] = c.T[19];
+	REFUSED(exp4_run(solver, &b, dt, NULL), "NULL");
+	EXPECT(exp4_run(solver, &b, dt, &rows) == EXP4_SUCCESS && rows.count == steps + 1 && rows.width == 3 + SPECIES);
+	const double *last = rows.values + steps * rows.width;
+	EXPECT(last[0] == dt && fabs(last[1] - wanted.T[19]) < 0.1);
+	exp4_rows_free(&rows);
+	SUCCEEDS(exp4_solver_free(solver));
+}
+
+static void test_driven_volumes(void) {
+	const double history[] = {0, 2, dt, 1};
+	cells squeezed = advanced((exp4_options){.volume_history = history, .volume_points = 2, .isothermal = 1});
+	EXPECT(fabs(squeezed.P[0] - 2 * 101325) < 0.1);
+	EXPECT(fabs(advanced((exp4_options){.pressure_rise = 0.5 / dt}).P[0] - 1.5 * 101325) < 1);
+	exp4_solver *solver;
+	REFUSED(exp4_solver_new(mechanism, &((exp4_options){.size = sizeof(exp4_options), .volume_points = 2}), &solver), "history");
+}
+
+static void test_quantities(exp4_solver *solver) {
+	enum { WIDTH = 2 + SPECIES };
+	const char *names = "D,W,wdot_*", *text;
+	cells c;
+	int64_t count;
+	double values[COUNT][WIDTH], warmer[COUNT][WIDTH], jacobians[COUNT][1 + SPECIES][1 + SPECIES];
+	exp4_batch b = fresh(&c);
+	EXPECT(exp4_quantity_count(mechanism, names, &count) == EXP4_SUCCESS && count == WIDTH);
+	EXPECT(exp4_quantity_name(mechanism, names, 2 + O2, &text) == EXP4_SUCCESS && !strcmp(text, "wdot_O2"));
+	EXPECT(exp4_quantity_unit(mechanism, names, 1, &text) == EXP4_SUCCESS && !strcmp(text, "kg/kmol"));
+	REFUSED(exp4_quantity_name(mechanism, names, WIDTH, &text), "12 quantities");
+	REFUSED(exp4_evaluate(solver, &b, names, WIDTH - 1, values[0]), "room for 11");
+	REFUSED(exp4_evaluate(solver, &b, "rho", 1, values[0]), "nearest: D");
+	REFUSED(exp4_evaluate(solver, &b, NULL, 1, values[0]), "no quantity");
+	REFUSED(exp4_jacobian(solver, &b, NULL), "NULL");
+
+	c.T[0] = NAN;
+	SUCCEEDS(exp4_evaluate(solver, &b, names, WIDTH, values[0]));
+	EXPECT(isnan(values[0][0]) && fabs(values[9][0] * 8314.46261815324 * c.T[9] / values[9][1] - c.P[9]) < 1e-6);
+	SUCCEEDS(exp4_jacobian(solver, &b, jacobians[0][0]));
+	c.T[9] += 1e-4;
+	SUCCEEDS(exp4_evaluate(solver, &b, names, WIDTH, warmer[0]));
+	double slope = 31.998 * (warmer[9][2 + O2] / warmer[9][0] - values[9][2 + O2] / values[9][0]) / 1e-4;
+	EXPECT(fabs(jacobians[9][1 + O2][0] / slope - 1) < 1e-4);
+}
+
+static void test_reports(void) {
+	cells c;
+	double drift[COUNT] = {[19] = -1};
+	int32_t steps[COUNT], rejected[COUNT], logged[COUNT] = {[4] = 1}, stop = 1;
+	int64_t finished = 0;
+	exp4_rows log;
+	exp4_solver *solver = solver_with((exp4_options){.diagnostics = 1});
+	exp4_batch b = fresh(&c);
+	b.steps = steps, b.rejected = rejected, b.element_drift = drift, b.log = &log, b.logged = logged, b.finished = &finished;
+	SUCCEEDS(exp4_advance(solver, &b, dt));
+	EXPECT(finished == COUNT && drift[19] >= 0 && drift[19] < 1e-12);
+	EXPECT(log.count == steps[4] + rejected[4] && log.width == 8 && log.values[0] == 5);
+	exp4_rows_free(&log);
+	b = fresh(&c), b.time_limit = 1e-300, b.log = &log;
+	FAILS(exp4_advance(solver, &b, dt), EXP4_STOPPED, "");
+	EXPECT(!log.values);
+	b.time_limit = 0, b.stop = &stop;
+	FAILS(exp4_advance(solver, &b, dt), EXP4_STOPPED, "");
+	SUCCEEDS(exp4_solver_free(solver));
 }
 
 static void *work_alone(void *wanted) {
@@ -277,6 +441,15 @@ int main(int argc, char **argv) {
 	test_handles();
 	test_options();
 	test_failed_cells();
+	test_first_release();
+	test_durations(solver);
+	test_sources(solver);
+	test_heat_loss();
+	test_factors(solver);
+	test_trajectories();
+	test_driven_volumes();
+	test_quantities(solver);
+	test_reports();
 	test_threads();
 	test_sigwait();
 	SUCCEEDS(exp4_mechanism_free(mechanism));

@@ -3,10 +3,9 @@
 package cudatest
 
 import (
-	"embed"
+	_ "embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,8 +15,14 @@ import (
 	"github.com/exp4/exp4/internal/cuda"
 )
 
-//go:embed emulator
-var emulator embed.FS
+var (
+	//go:embed emulator/builtins.h
+	builtins string
+	//go:embed emulator/runtime.h
+	runtimeHeader string
+	//go:embed emulator/runtime.cpp
+	runtimeSource string
+)
 
 var compilerVersion = sync.OnceValues(func() ([]byte, error) {
 	return exec.Command("g++", "--version").Output()
@@ -45,30 +50,21 @@ func buildOptions(main string) []string {
 var externVariable = regexp.MustCompile(`extern +"C" +(__device__|__constant__)`)
 
 // withEmulator returns a source whose main file is src behind the built-ins.
-func withEmulator(src cuda.Source) (cuda.Source, error) {
-	whole := cuda.Source{Main: "emulator/main.cpp", Files: map[string]string{}}
+func withEmulator(src cuda.Source) cuda.Source {
+	whole := cuda.Source{Main: "emulator/main.cpp", Files: map[string]string{
+		"emulator/builtins.h": builtins, "emulator/runtime.h": runtimeHeader, "emulator/runtime.cpp": runtimeSource,
+	}}
 	for name, text := range src.Files {
 		whole.Files[name] = externVariable.ReplaceAllString(text, "$1")
 	}
 	whole.Files[whole.Main] = fmt.Sprintf("#include \"builtins.h\"\n#include \"../%s\"\n", src.Main)
-	err := fs.WalkDir(emulator, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		text, err := emulator.ReadFile(path)
-		whole.Files[path] = string(text)
-		return err
-	})
-	return whole, err
+	return whole
 }
 
 // build returns src as a shared library. Libraries are kept in the kernel cache,
 // or else in the fallback folder.
 func build(src cuda.Source, fallback string) ([]byte, error) {
-	src, err := withEmulator(src)
-	if err != nil {
-		return nil, err
-	}
+	src = withEmulator(src)
 	version, err := compilerVersion()
 	if err != nil {
 		return nil, err

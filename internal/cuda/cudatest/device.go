@@ -28,7 +28,7 @@ type device struct {
 	closed        bool
 	free          int
 	allocations   map[cuda.Pointer]guarded
-	symbols       map[cuda.Pointer][]byte
+	regions       map[cuda.Pointer][]byte // what a copy may reach: the allocations and the symbols
 	libraries     []uintptr
 	launches      int
 	sharedTouched int
@@ -48,18 +48,16 @@ func Open(t testing.TB, memory int) cuda.Device {
 		dir:         t.TempDir(),
 		free:        memory,
 		allocations: map[cuda.Pointer]guarded{},
-		symbols:     map[cuda.Pointer][]byte{},
+		regions:     map[cuda.Pointer][]byte{},
 	})
 }
-
-var errClosed = errors.New("the emulated GPU is closed")
 
 // do runs f alone, unless the device is closed.
 func (d *device) do(f func() error) error {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.closed {
-		return errClosed
+		return errors.New("the emulated GPU is closed")
 	}
 	return f()
 }
@@ -86,7 +84,7 @@ func (d *device) Alloc(bytes int) (address cuda.Pointer, err error) {
 		memory := guarded{all, bytes}
 		memory.poison()
 		address = addressOf(memory.data())
-		d.allocations[address] = memory
+		d.allocations[address], d.regions[address] = memory, memory.data()
 		d.free -= bytes
 		return nil
 	})
@@ -103,6 +101,7 @@ func (d *device) Free(address cuda.Pointer) error {
 			return fmt.Errorf("%#x is not a live allocation", address)
 		}
 		delete(d.allocations, address)
+		delete(d.regions, address)
 		d.free += memory.size
 		return memory.release()
 	})
@@ -113,23 +112,14 @@ func (d *device) access(address cuda.Pointer, bytes int, f func([]byte)) error {
 	if bytes == 0 {
 		return nil
 	}
-	within := func(memory []byte) bool {
-		start := addressOf(memory)
-		return address >= start && bytes <= len(memory) && address-start <= cuda.Pointer(len(memory)-bytes)
-	}
 	return d.do(func() error {
-		found := false
-		for _, memory := range d.allocations {
-			found = found || within(memory.data())
+		for start, memory := range d.regions {
+			if address >= start && bytes <= len(memory) && address-start <= cuda.Pointer(len(memory)-bytes) {
+				f(memory[address-start:][:bytes])
+				return nil
+			}
 		}
-		for _, memory := range d.symbols {
-			found = found || within(memory)
-		}
-		if !found {
-			return fmt.Errorf("out of bounds: %d bytes at %#x are not within an allocation or a symbol", bytes, address)
-		}
-		f(memoryAt(uintptr(address), bytes))
-		return nil
+		return fmt.Errorf("out of bounds: %d bytes at %#x are not within an allocation or a symbol", bytes, address)
 	})
 }
 
@@ -139,6 +129,24 @@ func (d *device) Upload(dst cuda.Pointer, src []byte) error {
 
 func (d *device) Download(dst []byte, src cuda.Pointer) error {
 	return d.access(src, len(dst), func(memory []byte) { copy(dst, memory) })
+}
+
+func (d *device) OnStream(_ uintptr, work func(cuda.Queue) error) error {
+	return work(cuda.OwnStreams{Device: d})
+}
+
+func (d *device) Locate(addresses ...cuda.Pointer) ([]cuda.Allocation, error) {
+	found := make([]cuda.Allocation, len(addresses))
+	return found, d.do(func() error {
+		for i, address := range addresses {
+			for start, memory := range d.allocations {
+				if end := start + cuda.Pointer(memory.size); address >= start && address < end {
+					found[i] = cuda.Allocation{OnGPU: true, End: end}
+				}
+			}
+		}
+		return nil
+	})
 }
 
 func (d *device) Close() (err error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/exp4/exp4/internal/chemtest"
 	"github.com/exp4/exp4/internal/cuda"
 )
 
@@ -35,17 +36,13 @@ type launch struct {
 func load(t *testing.T, d cuda.Device) rig {
 	t.Helper()
 	module, err := d.Load(source)
-	if err != nil {
-		t.Fatal(err)
-	}
+	chemtest.Must(t, err)
 	return rig{t, d, module}
 }
 
 func (r rig) must(err error) {
 	r.Helper()
-	if err != nil {
-		r.Fatal(err)
-	}
+	chemtest.Must(r, err)
 }
 
 func (r rig) refuses(err error, cause string) {

@@ -48,10 +48,7 @@ func (d *device) Load(src cuda.Source) (cuda.Module, error) {
 	if m.symbols, err = file.DynamicSymbols(); err != nil {
 		return nil, err
 	}
-	if err := d.do(func() error { return m.open(image) }); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return m, d.do(func() error { return m.open(image) })
 }
 
 // open loads a copy of the library, since one file has one set of variables.
@@ -92,7 +89,7 @@ func (m *module) Symbol(name string) (cuda.Pointer, int, error) {
 	var memory []byte
 	err := m.device.do(func() (err error) {
 		if memory, err = m.find(name, elf.STT_OBJECT); err == nil {
-			m.device.symbols[addressOf(memory)] = memory
+			m.device.regions[addressOf(memory)] = memory
 		}
 		return err
 	})
@@ -105,10 +102,7 @@ func (m *module) Kernel(name string, threads, sharedBytes int) (cuda.Kernel, err
 		code, err = m.find(name, elf.STT_FUNC)
 		return errors.Join(err, m.device.properties.CheckBlock(threads, sharedBytes))
 	})
-	if err != nil {
-		return nil, err
-	}
-	return &kernel{m, name, uintptr(addressOf(code)), threads, guarded{m.shared, sharedBytes}}, nil
+	return &kernel{m, name, uintptr(addressOf(code)), threads, guarded{m.shared, sharedBytes}}, err
 }
 
 func (k *kernel) BlocksPerMultiprocessor() (int, error) { return 1, nil }

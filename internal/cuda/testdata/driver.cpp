@@ -12,7 +12,7 @@
 #if __has_include(<cuda.h>)
 #include <cuda.h>
 #else
-typedef int CUresult, CUdevice, CUdevice_attribute, CUfunction_attribute;
+typedef int CUresult, CUdevice, CUdevice_attribute, CUfunction_attribute, CUpointer_attribute;
 typedef unsigned long long CUdeviceptr;
 typedef struct Opaque *CUcontext, *CUmodule, *CUfunction, *CUstream, CUuuid;
 #endif
@@ -108,6 +108,7 @@ CUresult cuMemcpyHtoDAsync_v2(CUdeviceptr to, const void *from, size_t bytes, CU
 CUresult cuMemcpyDtoHAsync_v2(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
   return enqueue(stream, to, (void *)from, bytes, false);
 }
+CUresult cuPointerGetAttributes(unsigned, CUpointer_attribute *, void **, CUdeviceptr) { return in_context(true); }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   const int machine_offset = 18, machine_cuda = 190;  // past the ELF header's first zero bytes
