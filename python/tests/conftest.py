@@ -1,5 +1,6 @@
 """These tests are of the installed wheel. EXP4 names the command to compare it with."""
 
+import csv
 import os
 import subprocess
 import sys
@@ -13,7 +14,7 @@ import exp4
 
 @pytest.fixture(scope="session")
 def testdata():
-    return Path(__file__).resolve().parents[4] / "testdata"
+    return Path(__file__).resolve().parents[2] / "testdata"
 
 
 @pytest.fixture
@@ -23,6 +24,33 @@ def python(h2o2):
     def run(program, *arguments, **variables):
         command = [sys.executable, "-c", f"if True:{program}", h2o2, *arguments]
         return subprocess.run(command, env=os.environ | variables, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def exp4_command():
+    def run(*arguments, code=0):
+        done = subprocess.run([os.environ["EXP4"], *map(str, arguments)], check=False, capture_output=True, text=True)
+        assert done.returncode == code, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def exp4_table(exp4_command):
+    """Runs the command on the CPU, and gives its table by columns: of numbers, with NaN for an empty cell, or else of text."""
+
+    def column(cells):
+        try:
+            return np.array([float(cell or "nan") for cell in cells])
+        except ValueError:
+            return np.array(cells)
+
+    def run(*arguments, code=0):
+        rows = csv.reader(exp4_command(*arguments, "--device", "cpu", code=code).stdout.splitlines())
+        return {name: column(cells) for name, *cells in zip(*rows, strict=True)}
 
     return run
 

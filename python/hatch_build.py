@@ -1,5 +1,6 @@
-"""Builds the C library for the wheel, and takes the wheel's version and platform from it."""
+"""Builds the C library and the command for the wheel, and takes the wheel's version and platform from the library."""
 
+import os
 import platform
 import re
 import subprocess
@@ -11,11 +12,18 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from hatchling.metadata.plugin.interface import MetadataHookInterface
 
-SOURCE = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[1]
 
 
 def install(prefix: str) -> None:
-    subprocess.run(["bash", str(SOURCE / "install.sh"), prefix], check=True)
+    subprocess.run(["bash", "cmd/libexp4/install.sh", prefix], cwd=ROOT, check=True)
+
+
+def build_command(path: Path) -> None:
+    """As in a release: without cgo, it needs no newer a C library than the wheel's tag promises."""
+    flags = subprocess.check_output(["go", "env", "GOFLAGS"], text=True).strip()
+    variables = os.environ | {"CGO_ENABLED": "0", "GOFLAGS": f"-trimpath {flags} -buildvcs=auto"}
+    subprocess.run(["go", "build", "-ldflags", "-s -w", "-o", path, "./cmd/exp4"], cwd=ROOT, env=variables, check=True)
 
 
 def python_version(go_version: str) -> str:
@@ -40,15 +48,19 @@ class Version(MetadataHookInterface):
         metadata["version"] = python_version(version)
 
 
-class Library(BuildHookInterface[Any]):
+class Binaries(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
             raise RuntimeError("exp4 cannot be installed with --editable, since its library is only built into wheels")
         self.prefix = tempfile.TemporaryDirectory()
         install(self.prefix.name)
         (library,) = (path for path in Path(self.prefix.name, "lib").glob("libexp4*") if not path.is_symlink())
-        build_data["force_include"][str(library)] = "exp4/libexp4.so"
-        build_data["force_include"][f"{self.prefix.name}/share/doc/exp4/NOTICES"] = "exp4/NOTICES"
+        command, notices, version_file = (Path(self.prefix.name, name) for name in ("exp4", "NOTICES", "_version.py"))
+        build_command(command)
+        notices.write_bytes(subprocess.check_output(["bash", "scripts/notices", "./cmd/libexp4", "./cmd/exp4"], cwd=ROOT))
+        version_file.write_text(f'__version__ = "{self.metadata.version}"\n')
+        build_data["shared_scripts"][str(command)] = "exp4"
+        build_data["force_include"] |= {str(library): "exp4/libexp4.so", str(notices): "exp4/NOTICES", str(version_file): "exp4/_version.py"}
         build_data.update(pure_python=False, tag=f"py3-none-{platform_tag(library)}")
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

@@ -2,8 +2,6 @@
 
 import multiprocessing
 import signal
-import subprocess
-import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -55,14 +53,14 @@ def test_a_forked_child_gets_an_error_and_a_spawned_one_works(h2o2, solver, cell
         assert (pool.submit(burn, h2o2, cells).result() == solver.advance(cells, 1e-4).T).all()
 
 
-def test_importing_leaves_fork_usable_and_cantera_alone(h2o2):
-    program = """if True:
+def test_importing_leaves_fork_usable_and_cantera_alone(python):
+    program = """
         import os, sys, exp4
-        assert "cantera" not in sys.modules
+        assert not {"cantera", "pandas"} & set(sys.modules)
         if os.fork() == 0:
             os._exit(len(exp4.Solver(sys.argv[1], device="cpu").species))
-        sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))"""
-    assert subprocess.run([sys.executable, "-c", program, h2o2], check=False).returncode == 10
+        print(os.waitstatus_to_exitcode(os.wait()[1]))"""
+    assert python(program) == "10"
 
 
 def test_the_first_solver_reads_the_instruction_set_from_os_environ(python):

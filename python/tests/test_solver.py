@@ -1,8 +1,5 @@
 import importlib.resources
-import io
-import os
 import pickle
-import subprocess
 
 import numpy as np
 import pytest
@@ -13,37 +10,9 @@ import exp4
 DT = 1e-5
 
 
-def command(solver, states, *words):
-    table = io.StringIO()
-    np.savetxt(table, np.column_stack(states), "%.17g", ",", header=",".join(["T", "P", *(f"Y_{s}" for s in solver.species)]), comments="")
-    words = [os.environ["EXP4"], *words, "--states", "-", "--device", "cpu"]
-    done = subprocess.run(words, input=table.getvalue(), stdout=subprocess.PIPE, text=True, check=True)
-    return np.genfromtxt(io.StringIO(done.stdout), delimiter=",", names=True)
-
-
 def assert_same(got, want):
     for one, other in zip(got, want, strict=True):
         assert_array_equal(one, other)
-
-
-@pytest.mark.parametrize(("options", "flags"), [
-    ({}, []),
-    ({"reactor": "volume", "method": "rodas4", "rtol": 1e-4}, ["--reactor=volume", "--method=rodas4", "--rtol=1e-4"]),
-    ({"isothermal": True, "atol": 1e-8, "threads": 1}, ["--isothermal", "--atol=1e-8"]),
-])
-def test_advance_matches_the_command(h2o2, cells, options, flags):
-    with exp4.Solver(h2o2, device="cpu", **options) as solver:
-        got = solver.advance(cells, DT)
-    want = command(solver, cells, "advance", h2o2, "--dt", str(DT), *flags)
-    assert_same((got.T, got.P, *got.Y.T, got.steps, got.rejected), (want[name] for name in want.dtype.names if name != "status"))
-
-
-def test_ignite_matches_the_command(h2o2, solver, unburnt):
-    T = np.array([300.0, 1100, 1400])
-    got = solver.ignite((T, 1e5, unburnt), "peak:OH", until=0.01)
-    want = command(solver, (T, [1e5] * 3, [unburnt] * 3), "sweep", h2o2, "--ignition=peak:OH", "--time=0.01")
-    assert_same((got.delay, got.first_stage), (want["ignition_delay"], want["first_stage_delay"]))
-    assert list(got.status) == [exp4.Status.NO_IGNITION, exp4.Status.OK, exp4.Status.OK]
 
 
 def read_only(values):
@@ -156,3 +125,14 @@ def test_the_mechanisms_warnings_are_raised(testdata):
     with pytest.warns(exp4.MechanismWarning, match=r"odd\.inp:3: .*H2") as raised:
         solver = exp4.Solver(testdata.parent / "cmd/libexp4/testdata/odd.inp", device="cpu")
     assert [(str(w.message), w.filename) for w in raised] == [(solver.warnings[0], __file__)]
+
+
+def test_solvers_share_a_built_in_mechanism(solver, cells):
+    mechanism = exp4.Mechanism("h2o2")
+    assert mechanism.equations[2] == "H2 + O <=> H + OH" and mechanism.molecular_weights[mechanism.species_index("o2")] == 31.998
+    with exp4.Solver(mechanism, device="cpu") as one, exp4.Solver(mechanism, device="cpu") as other:
+        one.close()
+        assert other.mechanism is mechanism
+        assert_same(other.advance(cells, DT).TPY, solver.advance(cells, DT).TPY)
+    with pytest.raises(exp4.InputError, match="read already"):
+        exp4.Solver(mechanism, phase="ohmech")

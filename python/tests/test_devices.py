@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-STAND_INS = Path(__file__).resolve().parents[4] / "internal/cuda/testdata"
+STAND_INS = Path(__file__).resolve().parents[2] / "internal/cuda/testdata"
 LAYOUTS = {12: "nvidia/cuda_nvrtc/lib", 13: "nvidia/cu13/lib"}
 
 

@@ -36,6 +36,22 @@ def test_species_are_matched_by_name(h2o2, solver):
     same, shuffled = mixtures(ct.Solution(h2o2), 3), mixtures(gas_of(h2o2, np.take(solver.species, order)), 3)
     assert_allclose(solver.advance(shuffled, 1e-4).Y, solver.advance(same, 1e-4).Y[:, order], rtol=1e-5)
     assert_allclose(solver.ignite(shuffled).delay, solver.ignite(same).delay, rtol=1e-5)
+    assert_allclose(solver.run(shuffled, [1e-4]).X, solver.run(same, [1e-4]).X[..., order], rtol=1e-5)
+    variables = [0, *(order + 1)]
+    assert_allclose(solver.jacobian(shuffled), solver.jacobian(same)[:, variables][..., variables], rtol=1e-9)
+    got, want = (solver.production_rates(solver.advance(states, 1e-5)) for states in (shuffled, same))
+    assert_allclose(got, want[:, order], rtol=1e-5)
+
+
+def test_quantities_match_canteras(h2o2, solver, cells):
+    gas = ct.Solution(h2o2)
+    gas.set_multiplier(2, 10)
+    states, scaled = ct.SolutionArray(gas, 4), {"multipliers": {10: 2}}
+    states.TPY = cells
+    assert_allclose(solver.rates_of_progress(states, **scaled), states.net_rates_of_progress, rtol=1e-8)
+    assert_allclose(solver.production_rates(states, **scaled), states.net_production_rates, rtol=1e-8)
+    assert_allclose(solver.heat_release(states, **scaled), states.heat_release_rate, rtol=1e-8)
+    assert_allclose(solver.properties(states).values.T, [states.density, states.h, states.u, states.cp, states.mean_molecular_weight])
 
 
 def test_a_solution_and_a_slice_go_in_too(h2o2, solver):
