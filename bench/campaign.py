@@ -1,15 +1,11 @@
 """Looks for wrong rows that are marked ok, among random states, intervals and tolerances.
 
-    python bench/campaign.py [--rows 200000] -- ./exp4 [FLAGS FOR EXP4]
-
 Every row is held to its elements and its energy, and a sample to Cantera 3.2.
 """
 
-import argparse
 import pickle
 import subprocess
 import sys
-import tempfile
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,11 +14,11 @@ import cantera as ct
 import numpy as np
 from numpy.typing import NDArray
 
-from common import print_header, table_row
+from common import Bench, main, new_parser, print_header, print_row
+from workloads import TESTDATA
 
 Array = NDArray[np.float64]
-TESTDATA = Path(__file__).parent.parent / "testdata"
-MECHANISMS = ["h2o2.yaml,,H2", "gri30.yaml,,CH4", "ndodecane-reitz.yaml,nDodecane_IG,c12h26", "global-methane.yaml,,CH4"]
+GASES = ["h2o2.yaml,,H2", "gri30.yaml,,CH4", "ndodecane-reitz.yaml,nDodecane_IG,c12h26", "global-methane.yaml,,CH4"]
 SHORTEST, LONGEST = 1e-9, 1e3
 BATCH, SAMPLED = 500, 50  # rows in one call, and those of them that Cantera has followed
 
@@ -76,6 +72,7 @@ class Gas:
 
 @dataclass
 class Call:
+    method: str
     reactor: str
     dt: float
     rtol: float
@@ -85,16 +82,17 @@ class Call:
         return [f"--{name}={value}" for name, value in vars(self).items()]
 
 
-def advance(command: list[str], gas: Gas, call: Call, states: Array) -> tuple[Array, list[str], int]:
+def advance(bench: Bench, gas: Gas, call: Call, states: Array) -> tuple[Array, list[str], int]:
     """The end states, their statuses, and the steps that were attempted."""
     names = ["T", "P", *(f"Y_{name}" for name in gas.gas.species_names)]
-    with tempfile.TemporaryDirectory() as folder:
-        np.save(f"{folder}/in.npy", np.rec.fromarrays(list(states.T), names=",".join(names)))
-        done = subprocess.run([command[0], "advance", str(gas.path), "--phase", gas.gas.name, f"--states={folder}/in.npy",
-                               f"--output={folder}/out.npy", *call.flags(), *command[1:]], capture_output=True, text=True, check=False)
-        if done.returncode > 1:
-            sys.exit(done.stderr)
-        table = np.load(f"{folder}/out.npy")
+    before, after = bench.scratch / "in.npy", bench.scratch / "out.npy"
+    np.save(before, np.rec.fromarrays(list(states.T), dtype=[(name, float) for name in names]))
+    after.unlink(missing_ok=True)
+    command = bench.command("advance", gas.path, "--phase", gas.gas.name, "--states", before, "-o", after, *call.flags())
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True, check=False)
+    if done.returncode > 1:
+        sys.exit(done.stderr)
+    table = np.load(after)
     return np.column_stack([table[name] for name in names]), list(table["status"]), int(sum(table["steps"] + table["rejected"]))
 
 
@@ -118,30 +116,30 @@ def fault(gas: Gas, call: Call, start: Array, end: Array, path: Array | None) ->
     return "Cantera" if ((got < near.min(0) - allowed) | (got > near.max(0) + allowed)).any() else None
 
 
-def sample(command: list[str], gas: Gas, reactor: str, count: int, cache: Path | None) -> list[tuple[Array, Array]]:
+def sample(bench: Bench, gas: Gas, reactor: str) -> list[tuple[Array, Array]]:
     """States with Cantera's paths. Those start from the state as exp4 repairs it, since noise can decide an ignition."""
-    file = cache / f"{gas.path.stem}-{gas.fuel}-{reactor}-{count}" if cache else None
-    if file and file.exists():
+    count = bench.sample
+    file = (bench.cache or bench.scratch) / f"{gas.path.stem}-{gas.fuel}-{reactor}-{count}"
+    if file.exists():
         return list(pickle.loads(file.read_bytes()))
     random = np.random.default_rng([count, len(reactor)])
     states = np.array([gas.random_state(random) for _ in range(count)])
-    repaired, _, _ = advance(command, gas, Call(reactor, 1e-40, 1e-6, 1e-12), states)
+    repaired, _, _ = advance(bench, gas, Call(bench.methods[0], reactor, 1e-40, 1e-6, 1e-12), states)
     paths = [(state, gas.follow(start, reactor)) for state, start in zip(states, repaired, strict=True)]
-    if file:
-        file.write_bytes(pickle.dumps(paths))
+    file.write_bytes(pickle.dumps(paths))
     return paths
 
 
-def campaign(command: list[str], gas: Gas, options: argparse.Namespace) -> Counter[str]:
-    random, counts = np.random.default_rng(options.seed), Counter[str]()
-    samples = {reactor: sample(command, gas, reactor, options.sample, options.cache) for reactor in ("pressure", "volume")}
-    for _ in range(options.rows // len(options.mechanisms) // options.batch):
-        rtol = log_uniform(random, *options.rtol)
+def count_faults(bench: Bench, gas: Gas, method: str) -> Counter[str]:
+    random, counts = np.random.default_rng(bench.seed), Counter[str]()
+    samples = {reactor: sample(bench, gas, reactor) for reactor in ("pressure", "volume")}
+    for _ in range(max(1, (bench.count or 200_000) // len(bench.gases) // bench.batch)):
+        rtol = log_uniform(random, *bench.rtol)
         reactor, dt = str(random.choice(list(samples))), log_uniform(random, SHORTEST, LONGEST)
-        call = Call(reactor, dt, rtol, rtol * log_uniform(random, *options.atol_ratio))
-        followed = [samples[call.reactor][i] for i in random.permutation(options.sample)[:SAMPLED]]
-        starts = np.array([state for state, _ in followed] + [gas.random_state(random) for _ in range(options.batch - len(followed))])
-        ends, statuses, steps = advance(command, gas, call, starts)
+        call = Call(method, reactor, dt, rtol, rtol * log_uniform(random, *bench.atol_ratio))
+        followed = [samples[call.reactor][i] for i in random.permutation(bench.sample)[:SAMPLED]]
+        starts = np.array([state for state, _ in followed] + [gas.random_state(random) for _ in range(bench.batch - len(followed))])
+        ends, statuses, steps = advance(bench, gas, call, starts)
         counts.update(rows=len(starts), steps=steps)
         for i, status in enumerate(statuses):
             path = followed[i][1] if i < len(followed) and followed[i][1][-1, 0] > 1.05 * call.dt else None
@@ -152,25 +150,23 @@ def campaign(command: list[str], gas: Gas, options: argparse.Namespace) -> Count
     return counts
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("command", nargs="+")
-    parser.add_argument("--rows", type=int, default=200000)
+def campaign(bench: Bench) -> None:
+    ct.suppress_thermo_warnings()
+    columns = ("rows", "compared", "wrong", "failed", "steps")
+    print_header("mechanism", "method", *columns)
+    for gas in (Gas(description) for description in bench.gases if bench.only in description):
+        for method in bench.methods:
+            counts = count_faults(bench, gas, method)
+            print_row(gas.path.name, method, *(f"{counts[name]:,}" for name in columns))
+
+
+if __name__ == "__main__":
+    parser = new_parser(__doc__)
     parser.add_argument("--batch", type=int, default=BATCH)
     parser.add_argument("--sample", type=int, default=150, help="states that Cantera follows, per mechanism and reactor")
     parser.add_argument("--rtol", type=float, nargs=2, default=[1e-8, 1e-2])
     parser.add_argument("--atol-ratio", type=float, nargs=2, default=[1e-6, 1e-4])
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--mechanisms", nargs="+", default=MECHANISMS, metavar="FILE,PHASE,FUEL")
+    parser.add_argument("--gases", nargs="+", default=GASES, metavar="FILE,PHASE,FUEL")
     parser.add_argument("--cache", type=Path, help="a folder that keeps Cantera's paths between runs")
-    options = parser.parse_args()
-    ct.suppress_thermo_warnings()
-    columns = ("rows", "compared", "wrong", "failed", "steps")
-    print_header("mechanism", *columns)
-    for gas in map(Gas, options.mechanisms):
-        counts = campaign(options.command, gas, options)
-        print(table_row(gas.path.name, *(f"{counts[name]:,}" for name in columns)), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+    main(parser, campaign)

@@ -1,56 +1,65 @@
-"""Times the installed Python package against `exp4 bench`, and prints a table of their speeds.
+"""Times the installed Python package against `exp4 bench`, and on calls that have almost no work."""
 
-  python3 bench/python.py ./exp4 DATA [--device gpu] [--count 100000]
-
-DATA holds the folder workloads. Each figure is the best of some runs.
-"""
-
-import argparse
-import json
 import time
-from pathlib import Path
+import timeit
+from collections.abc import Callable
+from typing import Any, cast
 
 import numpy as np
 
 import exp4
-from common import ATOL, RTOL, figure, output, print_header, table_row
+from common import Bench, figure, main, new_parser, print_header, print_row
+from workloads import CELL_ATOL, RTOL, standard
 
 DT = 1e-6
 
 
-def python_seconds(solver: exp4.Solver, table: np.ndarray, count: int, inplace: bool) -> float:
+def python_speed(solver: exp4.Solver, table: np.ndarray, count: int, inplace: bool) -> float:
     rows = np.arange(count) % len(table)
     columns = np.column_stack([table[f"Y_{name}"] for name in solver.species])
     states = table["T"][rows], table["P"][rows], columns[rows]
     solver.advance(states, 1e-15)  # as bench does: compiles the kernel and takes the device's memory
     start = time.perf_counter()
     solver.advance(states, DT, inplace=inplace)
-    return time.perf_counter() - start
+    return count / (time.perf_counter() - start)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("binary", type=Path)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--device", default="auto")
-    parser.add_argument("--count", type=int, default=100_000)
-    parser.add_argument("--runs", type=int, default=3)
-    given = parser.parse_args()
-
+def package(bench: Bench) -> None:
+    count, method = bench.count or 100_000, cast(Any, bench.methods[0])
     print_header("Cells", "Device", "`bench`, cells/s", "Python, in place", "of `bench`", "Python, new arrays", "of `bench`")
-    for name in "h2o2", "gri30":
-        mechanism, states = (given.data / "workloads" / file for file in (f"{name}.yaml", f"{name}-states.csv"))
-        command = [given.binary.absolute(), "bench", mechanism, "--states", states, "--dt", DT, "--rtol", RTOL, "--atol", ATOL,
-                   "--count", given.count, "--device", given.device]
-        bench = min(json.loads(output(*command))["seconds"] for _ in range(given.runs))
-        table = np.genfromtxt(states, delimiter=",", names=True, deletechars="")
-        with exp4.Solver(mechanism, device=given.device, rtol=RTOL, atol=ATOL) as solver:
-            row = [name, solver.device, figure(given.count / bench)]
+    for workload in (workload for workload in standard(bench) if workload.dt == DT):
+        alone = bench.best_speed(*workload.words(method), count=count)
+        table = np.genfromtxt(workload.states, delimiter=",", names=True, deletechars="")
+        with exp4.Solver(workload.mechanism.file, device=bench.device, method=method, rtol=RTOL, atol=CELL_ATOL) as solver:
+            row = [workload.title, solver.device, figure(alone)]
             for inplace in True, False:
-                seconds = min(python_seconds(solver, table, given.count, inplace) for _ in range(given.runs))
-                row += [figure(given.count / seconds), f"{bench / seconds:.0%}"]
-        print(table_row(*row), flush=True)
+                speed = max(python_speed(solver, table, count, inplace) for _ in range(bench.rounds))
+                row += [figure(speed), f"{speed / alone:.0%}"]
+        print_row(*row)
+
+
+def microseconds(call: Callable[[], object], rounds: int) -> float:
+    calls = 100
+    return 1e6 * min(timeit.repeat(call, number=calls, repeat=20 * rounds)) / calls
+
+
+def overhead(bench: Bench) -> None:
+    """Times whole calls on four states of cold hydrogen and air, on the CPU. The first has no work at all."""
+    print_header("Call on four states", "µs")
+    with exp4.Solver("h2o2", device="cpu", method=cast(Any, bench.methods[0])) as solver:
+        states = np.full(4, 300.0), np.full(4, 1e5), solver.mechanism.mass_fractions(phi=np.ones(4), fuel="H2")
+        no_time = np.zeros(4)
+        calls: dict[str, Callable[[], object]] = {
+            "`advance` by no time": lambda: solver.advance(states, no_time),
+            "`advance` by one step": lambda: solver.advance(states, 1e-12),
+            "`run` for one step": lambda: solver.run(states, [1e-12]),
+            "`properties`": lambda: solver.properties(states),
+            "`production_rates`": lambda: solver.production_rates(states),
+            "`jacobian`": lambda: solver.jacobian(states),
+        }
+        for title, call in calls.items():
+            print_row(title, figure(microseconds(call, bench.rounds)))
 
 
 if __name__ == "__main__":
-    main()
+    main(new_parser(__doc__), package, overhead)

@@ -1,179 +1,115 @@
-"""Times exp4 on one device, and prints the tables of docs/performance.md.
+"""Times exp4 on one device, and prints the tables of docs/performance.md."""
 
-  python3 bench/speed.py ./exp4 DATA [TABLE...] [--device gpu]
-
-DATA holds the folders workloads and mechanisms. It needs only Python's library.
-"""
-
-import argparse
-import json
 import os
 import re
-import subprocess
-import sys
-import tempfile
-import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from pathlib import Path
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
 
-from common import ATOL, METHODS, RTOL, Word, cell_error, delay_error, figure, output, print_header, rows_of, table_row
-
-SIZES = ("drm19", "gri30", "lu-nheptane-sk88", "usc-mech2", "nh3-glarborg2018", "creck-tprf-2003", "llnl-nheptane31",
-         "nhexane-nuig2015")
-IGNITION: list[Word] = ["--ignition", "rise:400"]
+from common import Bench, Word, figure, main, measure, new_parser, print_header, print_row, rows_of, run
+from workloads import GRI, H2O2, RTOL, SIZES, Workload, cells, matching_rtol, published, standard
 
 
-def cells(dt: str, rtol: float = RTOL) -> list[Word]:
-    return ["--dt", dt, "--rtol", rtol, "--atol", ATOL * rtol / RTOL]
+def side_by_side(bench: Bench, jobs: list[list[Word]]) -> list[str]:
+    """Runs untimed commands at once, which compiles their kernels on all cores."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(lambda job: run(*bench.command(*job)).stdout, jobs))
 
 
-@dataclass
-class Bench:
-    binary: Path
-    data: Path
-    device: str
-    scratch: Path
-
-    def command(self, name: str, *words: Word) -> list[Word]:
-        return [self.binary, name, *words, "--device", self.device]
-
-    def run(self, name: str, *words: Word) -> str:
-        return output(*self.command(name, *words))
-
-    def speed(self, *words: Word) -> float:
-        result = json.loads(self.run("bench", *words))
-        if result["failed"]:
-            sys.exit(f"{result['failed']} systems failed in {words}")
-        return float(result["systems"] / result["seconds"])
-
-    def workload(self, name: str, table: str = "states") -> list[Word]:
-        return [self.data / "workloads" / f"{name}.yaml", "--states", self.data / "workloads" / f"{name}-{table}.csv"]
-
-    def published(self, name: str) -> list[Word]:
-        folder = self.data / "mechanisms" / name
-        return [next(folder.glob("mech.*")), *(word for path in folder.glob("therm.dat") for word in ("--thermo", path))]
-
-    def side_by_side(self, jobs: list[list[Word]]) -> list[str]:
-        """Runs untimed commands at once, which compiles their kernels on all cores."""
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return list(pool.map(lambda job: self.run(str(job[0]), *job[1:]), jobs))
-
-
-def measure(command: list[Word], cache: Path | None = None) -> tuple[float, float]:
-    """Gives a command's seconds from start to exit, and its peak memory in MB. A cache replaces exp4's and NVRTC's own."""
-    start = time.perf_counter()
-    with subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
-                          env={**os.environ, "EXP4_CACHE": str(cache), "CUDA_CACHE_DISABLE": "1"} if cache else None) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {command}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+def print_speeds(bench: Bench, corner: str, rows: list[tuple[str, Workload, float]]) -> None:
+    """Prints each method's speed and error. A row is a title, a workload and its rtol."""
+    jobs: list[list[Word]] = [[workload.command, *workload.words(m, rtol)] for _, workload, rtol in rows for m in bench.methods]
+    results = iter(side_by_side(bench, jobs))
+    print_header(corner, *(title for method in bench.methods for title in (method, "error")))
+    for title, workload, rtol in rows:
+        row = [title]
+        for method in bench.methods:
+            row += [figure(bench.best_speed(*workload.words(method, rtol))), workload.error(rows_of(next(results)))]
+        print_row(*row)
 
 
 def workloads(bench: Bench) -> None:
-    folder = bench.data / "workloads"
-    cases: list[tuple[str, str, list[Word], Path]] = [
-        (f"{title} cells, dt {dt}", "advance", [*bench.workload(name), *cells(dt)], folder / f"{name}-ref-{dt}.csv")
-        for title, name in (("H2/O2", "h2o2"), ("GRI", "gri30")) for dt in ("1e-06", "1e-04")
-    ]
-    cases += [(f"{title} ignitions", "sweep", [*bench.workload(name, "conditions"), *IGNITION], folder / f"{name}-delays.csv")
-              for title, name in (("H2/O2", "h2o2"), ("GRI", "gri30"))]
-    tables = iter(bench.side_by_side([[name, *words, "--method", m] for _, name, words, _ in cases for m in METHODS]))
-    print_header("systems/s", *(title for method in METHODS for title in (method, "error")))
-    for title, name, words, reference in cases:
-        error = cell_error if name == "advance" else delay_error
-        print(table_row(title, *(cell for method in METHODS for cell in (
-            figure(bench.speed(*words, "--method", method)), error(rows_of(next(tables)), reference)))), flush=True)
+    print_speeds(bench, "systems/s", [(workload.title, workload, RTOL) for workload in standard(bench)])
 
 
 def tolerances(bench: Bench) -> None:
-    reference = bench.data / "workloads" / "gri30-ref-1e-04.csv"
-    print_header("GRI cells, dt 1e-04, at rtol", *(title for method in METHODS for title in (method, "error")))
-    for rtol in (1e-4, 1e-5, 1e-7):
-        jobs: list[list[Word]] = [[*bench.workload("gri30"), *cells("1e-04", rtol), "--method", m] for m in METHODS]
-        print(table_row(f"{rtol:g}", *(cell for job in jobs for cell in (
-            figure(bench.speed(*job)), cell_error(rows_of(bench.run("advance", *job)), reference)))), flush=True)
+    workload = cells(GRI, 1e-4)
+    rows = [(title, workload, float(title)) for title in ("1e-04", "1e-05", "1e-07") if bench.only in title]
+    print_speeds(bench, f"{workload.title}, at rtol", rows)
 
 
-def conditions(bench: Bench, name: str) -> list[Word]:
-    return [*bench.published(name), "--states", bench.data / "mechanisms" / name / "conditions.csv", *IGNITION]
+def matched(bench: Bench) -> None:
+    print_header("at Cantera's error", *(title for method in bench.methods for title in (method, "rtol", "error")))
+    cases = [(workload, method) for workload in standard(bench) if workload.dt for method in bench.methods]
+    with ProcessPoolExecutor() as pool:
+        searches = {case: pool.submit(matching_rtol, bench, *case) for case in cases}
+    for workload in dict(cases):
+        row = [workload.title]
+        for method in bench.methods:
+            rtol = searches[workload, method].result()
+            words = workload.words(method, rtol)
+            row += [figure(bench.best_speed(*words)), f"{rtol:.1e}", workload.error(bench.table("advance", *words))]
+        print_row(*row)
 
 
 def sizes(bench: Bench) -> None:
-    tables = bench.side_by_side([["sweep", *conditions(bench, name)] for name in SIZES])
     print_header("mechanism", "species", "reactions", "ignitions/s", "error", "µs a step", "ns a step and reaction", "load, s")
-    for name, text in zip(SIZES, tables, strict=True):
-        report, rows = output(bench.binary, "check", *bench.published(name)), rows_of(text)
+    found, method = list(published(bench, *SIZES)), bench.methods[0]
+    results = side_by_side(bench, [["sweep", *workload.words(method)] for workload in found])
+    for workload, rows in zip(found, map(rows_of, results), strict=True):
+        report = run(bench.binary, "check", *workload.mechanism.words()).stdout
         species, reactions = (int(re.findall(rf"(\d+) {what}", report)[0]) for what in ("species", "reactions"))
         steps = sum(int(row["steps"]) + int(row["rejected"]) for row in rows) / len(rows)
         count = 24 if bench.device == "cpu" else max(528, 600_000 // species * (species < 128))
-        speed = bench.speed(*conditions(bench, name), "--count", count, "--threads", 1)
-        states = bench.data / "mechanisms" / name / "states.csv"
-        load, _ = measure([bench.binary, "rates", *bench.published(name), "--states", states, "--device", "cpu"])
-        print(table_row(name, str(species), str(reactions), figure(speed),
-                        delay_error(rows, bench.data / "mechanisms" / name / "delays.csv"),
-                        figure(1e6 / (speed * steps)), figure(1e9 / (speed * steps * reactions)), f"{load:.2f}"), flush=True)
-    if bench.device == "cpu":
-        print(f"\nIgniting {SIZES[-1]} takes {measure(bench.command('sweep', *conditions(bench, SIZES[-1])))[1]:.0f} MB.")
+        speed = bench.best_speed(*workload.words(method), "--threads", 1, count=bench.count or count)
+        load, _ = measure([bench.binary, "rates", *workload.mechanism.words(), "--states", workload.states, "--device", "cpu"])
+        print_row(workload.title, str(species), str(reactions), figure(speed), workload.error(rows),
+                  figure(1e6 / (speed * steps)), figure(1e9 / (speed * steps * reactions)), f"{load:.2f}")
+    if found and bench.device == "cpu":
+        _, memory = measure(bench.command("sweep", *found[-1].words(method)))
+        print(f"\nIgniting {found[-1].title} takes {memory:.0f} MB.")
 
 
 def uneven(bench: Bench) -> None:
     """One cell in a hundred is from the workload; the others are cold fuel and air."""
-    print_header("1% flame cells, dt 1e-04", "cold, s", "flame, s", "mixed, s", "mixed over the sum")
-    for name, fuel, count in (("h2o2", "Y_H2", 10_000_000), ("gri30", "Y_CH4", 1_000_000)):
-        header, *flame = (bench.data / "workloads" / f"{name}-states.csv").read_text().splitlines()
+    print_header("1% flame cells", "cold, s", "flame, s", "mixed, s", "mixed over the sum")
+    for workload, fuel, count in (cells(H2O2, 1e-4), "Y_H2", 10_000_000), (cells(GRI, 1e-4), "Y_CH4", 1_000_000):
+        if bench.only not in workload.title:
+            continue
+        header, *flame = workload.states.read_text().splitlines()
         air = {"T": "300", "P": "101325", fuel: "0.03", "Y_O2": "0.226", "Y_N2": "0.744"}
         cold = ",".join(air.get(column, "0") for column in header.split(","))
-        parts = [([cold] * 100, count - count // 100), (flame[:500], count // 100),
-                 ([row for cell in flame[:500] for row in [cold] * 99 + [cell]], count)]
-        seconds, states = [], bench.scratch / "uneven.csv"
+        hundreds = max(1, (bench.count or count) // 100)
+        parts = [([cold] * 100, 99 * hundreds), (flame[:500], hundreds),
+                 ([row for cell in flame[:500] for row in [cold] * 99 + [cell]], 100 * hundreds)]
+        seconds, part = [], replace(workload, states=bench.scratch / "uneven.csv")
         for rows, systems in parts:
-            states.write_text("\n".join([header, *rows]) + "\n")
-            seconds.append(systems / bench.speed(bench.workload(name)[0], "--states", states, *cells("1e-04"), "--count", systems))
-        print(table_row(name, *map(figure, seconds), f"{seconds[2] / (seconds[0] + seconds[1]):.2f}"), flush=True)
+            part.states.write_text("\n".join([header, *rows]) + "\n")
+            seconds.append(systems / bench.best_speed(*part.words(bench.methods[0]), count=systems))
+        print_row(workload.title, *map(figure, seconds), f"{seconds[2] / (seconds[0] + seconds[1]):.2f}")
 
 
 def commands(bench: Bench) -> None:
-    gri, million, cache = bench.workload("gri30"), bench.scratch / "million.csv", bench.scratch / "cache"
-    header, *rows = Path(str(gri[-1])).read_text().splitlines(keepends=True)
-    with million.open("w") as file:
+    few, count, method = cells(GRI, 1e-6), bench.count or 1_000_000, bench.methods[0]
+    many = replace(few, states=bench.scratch / "many.csv")
+    header, *rows = few.states.read_text().splitlines(keepends=True)
+    with many.states.open("w") as file:
         file.write(header)
-        file.writelines(rows[i % len(rows)] for i in range(1_000_000))
-    small = bench.command("advance", *gri, *cells("1e-06"))
-    grid = bench.command("sweep", gri[0], "-T", "1000:1990:10", "-P", "1atm:20atm:1atm", "--phi", "0.5,0.75,1,1.5,2", "--fuel", "CH4")
-    measure(grid)
+        file.writelines(rows[i % len(rows)] for i in range(count))
+    small = bench.command("advance", *few.words(method))
+    large = bench.command("advance", *many.words(method), "-o", bench.scratch / "out.csv")
+    grid = bench.command("sweep", GRI.file, "--fuel", "CH4", "--method", method)
+    for command in small, [*grid, "-T", 1400, "-P", "1atm", "--phi", 1]:
+        run(*command)  # puts its kernel in the usual cache
     print_header("GRI, from start to exit", "s", "peak MB")
-    for title, command, folder in (
-        ("2,048 cells, with the first compile", small, cache), ("2,048 cells, from the cache", small, cache),
-        ("a million cells, dt 1e-06, file to file", bench.command(
-            "advance", gri[0], "--states", million, *cells("1e-06"), "-o", bench.scratch / "out.csv"), cache),
-        ("a sweep of 10,000 points", grid, None),
+    for title, command, cache in (
+        ("2,048 cells, with the first compile", small, bench.scratch / "empty-cache"),
+        ("2,048 cells, from the cache", small, None),
+        (f"{count:,} cells, dt 1e-06, file to file", large, None),
+        ("a sweep of 10,000 points", [*grid, "-T", "1000:1990:10", "-P", "1atm:20atm:1atm", "--phi", "0.5,0.75,1,1.5,2"], None),
     ):
-        print(table_row(title, *map(figure, measure(command, folder))), flush=True)
-
-
-TABLES: dict[str, Callable[[Bench], None]] = {table.__name__: table for table in (workloads, tolerances, sizes, uneven, commands)}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("exp4", type=Path, help="the binary")
-    parser.add_argument("data", type=Path)
-    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of {', '.join(TABLES)} (default: all)")
-    parser.add_argument("--device", default="gpu")
-    options = parser.parse_args()
-    if unknown := set(options.tables) - set(TABLES):
-        parser.error(f"there is no table {unknown.pop()}")
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in options.tables or TABLES:
-            TABLES[name](Bench(options.exp4.resolve(), options.data, options.device, Path(scratch)))
-            print()
+        if bench.only in title:
+            print_row(title, *map(figure, measure(command, cache)))
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except subprocess.CalledProcessError as failure:
-        sys.exit(f"{failure.cmd[0]} failed: {failure.stderr}")
+    main(new_parser(__doc__), workloads, matched, tolerances, sizes, uneven, commands)

@@ -1,21 +1,12 @@
-"""Times advance from one .npy file to another, against the solver alone.
+"""Times advance from one .npy file to another, against the solver alone. The scratch folder needs 1 kB for each row."""
 
-  python3 bench/stream.py ./exp4 DATA FOLDER [--rows 10000000] [--device gpu] [--method exp4]
-
-DATA holds the folder workloads. FOLDER needs 1 kB for each row, until the end. It needs only Python's library.
-"""
-
-import argparse
 import csv
-import json
 import struct
-import subprocess
-import sys
-import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-from common import ATOL, METHODS, RTOL, Word, figure, output, print_header, table_row
-from speed import measure
+from common import Bench, figure, main, measure, new_parser, print_header, print_row
+from workloads import GRI, cells
 
 
 def write_array(table: Path, rows: int, array: Path) -> None:
@@ -31,31 +22,17 @@ def write_array(table: Path, rows: int, array: Path) -> None:
             out.write(block[:(rows - first) * 8 * len(names)])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("exp4", type=Path, help="the binary")
-    parser.add_argument("data", type=Path)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--rows", type=int, default=10_000_000)
-    parser.add_argument("--device", default="gpu")
-    parser.add_argument("--method", choices=METHODS, default=METHODS[0])
-    options = parser.parse_args()
-    binary, workloads = options.exp4.resolve(), options.data / "workloads"
-    job: list[Word] = [workloads / "gri30.yaml", "--dt", 1e-6, "--rtol", RTOL, "--atol", ATOL,
-                       "--device", options.device, "--method", options.method]
-    # This also compiles the kernel, which is not timed.
-    alone = json.loads(output(binary, "bench", *job, "--states", workloads / "gri30-states.csv"))
-    with tempfile.TemporaryDirectory(dir=options.folder) as scratch:
-        states = Path(scratch) / "states.npy"
-        write_array(workloads / "gri30-states.csv", options.rows, states)
-        seconds, memory = measure([binary, "advance", *job, "--states", states, "-o", states.with_name("next.npy")])
-    speed, best = options.rows / seconds, alone["systems"] / alone["seconds"]
-    print_header(f"GRI cells on {alone['device']}", "rows", "s", "rows/s", "bench, rows/s", "share of bench", "peak MB")
-    print(table_row(options.method, f"{options.rows:,}", *map(figure, (seconds, speed, best)), f"{speed / best:.0%}", figure(memory)))
+def stream(bench: Bench) -> None:
+    workload, rows = cells(GRI, 1e-6), bench.count or 10_000_000
+    array = replace(workload, states=bench.scratch / "states.npy")
+    write_array(workload.states, rows, array.states)
+    print_header(workload.title, "rows", "s", "rows/s", "bench, rows/s", "share of bench", "peak MB")
+    for method in bench.methods:
+        alone = bench.best_speed(*workload.words(method))  # this also compiles the kernel, which is not timed
+        seconds, memory = measure(bench.command("advance", *array.words(method), "-o", bench.scratch / "next.npy"))
+        (bench.scratch / "next.npy").unlink()
+        print_row(method, f"{rows:,}", *map(figure, (seconds, rows / seconds, alone)), f"{rows / seconds / alone:.0%}", figure(memory))
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except subprocess.CalledProcessError as failure:
-        sys.exit(f"{failure.cmd[0]} failed: {failure.stderr}")
+    main(new_parser(__doc__), stream)
