@@ -63,6 +63,9 @@ var (
 	}
 )
 
+// CheckDuration refuses one that a Batch may not hold.
+func CheckDuration(dt float64) error { return durationBounds.check([]float64{dt}, Shape{}) }
+
 // CheckResidenceTime refuses one that a Batch may not hold.
 func CheckResidenceTime(tau float64) error { return residenceTimeBounds.check([]float64{tau}, Shape{}) }
 

@@ -2,10 +2,8 @@ package table
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
-	"github.com/exp4/exp4/internal/engine"
 	"github.com/exp4/exp4/internal/units"
 )
 
@@ -17,15 +15,4 @@ func locateResidenceTime(header []string) ([]column, error) {
 		return nil, errors.New("the header has no column tau; add one, or give --tau or --extinction")
 	}
 	return locate(header, residenceTime)
-}
-
-func (l *layout) readResidenceTime(row cells) (float64, error) {
-	tau, err := row.number(l.residenceTime)
-	if err != nil {
-		return 0, err
-	}
-	if err := engine.CheckResidenceTime(tau); err != nil {
-		return 0, fmt.Errorf("column %s: %w", l.residenceTime.heading, err)
-	}
-	return tau, nil
 }

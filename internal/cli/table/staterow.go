@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/exp4/exp4"
+	"github.com/exp4/exp4/internal/engine"
 	"github.com/exp4/exp4/mixture"
 )
 
@@ -29,12 +30,12 @@ func (r *StateReader) parseRow(p *piece, row cells, states *States, i int) (err 
 		}
 	}
 	if l.duration != nil {
-		if states.Durations[i], err = l.readDuration(row); err != nil {
+		if states.Durations[i], err = readChecked(row, l.duration, engine.CheckDuration); err != nil {
 			return err
 		}
 	}
 	if l.residenceTime != nil {
-		if states.ResidenceTimes[i], err = l.readResidenceTime(row); err != nil {
+		if states.ResidenceTimes[i], err = readChecked(row, l.residenceTime, engine.CheckResidenceTime); err != nil {
 			return err
 		}
 	}
@@ -57,6 +58,18 @@ func (r *StateReader) parseRow(p *piece, row cells, states *States, i int) (err 
 		}
 	}
 	return nil
+}
+
+// readChecked reads a number that the solver would check too, though without naming its line and column.
+func readChecked(row cells, c *column, check func(float64) error) (float64, error) {
+	x, err := row.number(c)
+	if err != nil {
+		return 0, err
+	}
+	if err := check(x); err != nil {
+		return 0, fmt.Errorf("column %s: %w", c.heading, err)
+	}
+	return x, nil
 }
 
 // toMassFractions checks the fractions of a row. Mass fractions that add up to
