@@ -14,7 +14,7 @@ INLINE double reciprocal(double x) {
   double e = fma(-x, r, 1.0);
   return fma(r, fma(e, e, e), r);
 #else
-  return 1 / x;
+  return isnormal(x) ? 1 / x : not_a_number();  // so that no test passes by 1/0 or 1/∞
 #endif
 }
 
