@@ -55,6 +55,9 @@ func (b *backend) holder(j *engine.DeviceJob) (*worker, error) {
 		return nil, err
 	}
 	for i, e := range extents {
+		if err := e.follow(w.device, &found[i]); err != nil {
+			return nil, err
+		}
 		if complaint := e.complaint(found[i], w.device.Properties().Ordinal); complaint != "" {
 			return nil, engine.InputErrorf("%s %s", e.name, complaint)
 		}
@@ -71,9 +74,25 @@ func (b *backend) workerOn(ordinal int) *worker {
 	return nil
 }
 
+func (e extent) end() cuda.Pointer {
+	return cuda.Pointer(e.address) + cuda.Pointer(e.entries*e.element)
+}
+
+// follow lets mapped memory reach as far as the array, if that ends in more of the same.
+func (e extent) follow(device cuda.Device, found *cuda.Allocation) error {
+	if !found.OnGPU || !found.Mapped || e.end() <= found.End {
+		return nil
+	}
+	last, err := device.Locate(e.end() - 1)
+	if err == nil && last[0].OnGPU && last[0].Mapped && last[0].Ordinal == found.Ordinal {
+		found.End = e.end()
+	}
+	return err
+}
+
 // complaint says why a GPU cannot use the array, which was found in some allocation. It is empty if it can.
 func (e extent) complaint(found cuda.Allocation, ordinal int) string {
-	switch end := cuda.Pointer(e.address) + cuda.Pointer(e.entries*e.element); {
+	switch end := e.end(); {
 	case !found.OnGPU:
 		return "is not in a GPU's memory"
 	case found.Ordinal != ordinal:

@@ -53,6 +53,35 @@ func TestLimitsChangeNoBitOnTheDevice(t *testing.T) {
 	})
 }
 
+// inPieces reports every double of its memory as a range of its own.
+type inPieces struct {
+	cuda.Device
+	mapped bool
+}
+
+func (p inPieces) Locate(addresses ...cuda.Pointer) ([]cuda.Allocation, error) {
+	found, err := p.Device.Locate(addresses...)
+	for i := range found {
+		found[i].Mapped, found[i].End = p.mapped, addresses[i]/8*8+8
+	}
+	return found, err
+}
+
+func TestOnlyMappedMemoryMayGoOnInTheNextRange(t *testing.T) {
+	device := emulator(t)
+	address := uploadValues(t, device, make([]float64, 4))
+	for _, c := range []struct {
+		mapped  bool
+		systems int
+		taken   bool
+	}{{true, 4, true}, {true, 5, false}, {false, 4, false}} {
+		j := engine.DeviceJob{Count: c.systems, Inputs: []engine.Strided{{Name: "T", Address: address, Rows: c.systems, Columns: 1, RowStride: 1, ColumnStride: 1}}}
+		if _, err := hydrogen(t, 32).on(inPieces{device, c.mapped}).(*backend).holder(&j); (err == nil) != c.taken {
+			t.Errorf("%+v gave %v", c, err)
+		}
+	}
+}
+
 // waitCounter counts the times that the host waits for a program's stream.
 type waitCounter struct {
 	cuda.Device

@@ -69,7 +69,10 @@ type Allocation struct {
 	Ordinal int
 	// Foreign memory belongs to a context other than that of the device which was asked.
 	Foreign bool
-	End     Pointer
+	// Mapped memory, such as a pool's, belongs to no context. Its End is that of a range of
+	// addresses, and the program may have mapped the next range to go on from there.
+	Mapped bool
+	End    Pointer
 }
 
 // Module is a loaded program.

@@ -28,9 +28,9 @@ func (d *device) Locate(addresses ...Pointer) ([]Allocation, error) {
 			if err := d.check("cuPointerGetAttributes", d.pointerGetAttributes(uint32(len(attributes)), attributes, places, address)); err != nil {
 				return err
 			}
-			// Memory from a pool, or that was mapped, has no context.
-			foreign := found.context != 0 && handle(found.context) != d.context
-			all[i] = Allocation{found.memoryType == memoryOfDevice, int(found.ordinal), foreign, Pointer(found.start + found.size)}
+			mapped := found.context == 0
+			foreign := !mapped && handle(found.context) != d.context
+			all[i] = Allocation{found.memoryType == memoryOfDevice, int(found.ordinal), foreign, mapped, Pointer(found.start + found.size)}
 		}
 		return nil
 	})
