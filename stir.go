@@ -68,7 +68,7 @@ func (r *stirredReactor) steadyState(tau float64) (steadyState, Status) {
 	if found && r.burns(followed) {
 		return followed, OK
 	}
-	if lit, status := r.light(r.at(r.burnt, tau)); status != NoIgnition {
+	if lit, status := r.light(r.at(r.burnt, tau), never); status != NoIgnition {
 		return lit, status
 	}
 	reached, status := r.settle(r.at(r.inlet, tau), never)

@@ -62,7 +62,7 @@ func (r *stirredReactor) followAlongWall(tau float64) (steadyState, bool) {
 		flame, found := r.followFromEquilibrium(longer * tau)
 		if !found || !r.burns(flame) {
 			var status Status
-			if flame, status = r.light(r.at(r.burnt, longer*tau)); status != OK {
+			if flame, status = r.scout(r.at(r.burnt, longer*tau), r.stable); status != OK {
 				continue
 			}
 		}
@@ -84,22 +84,27 @@ func (r *stirredReactor) finish(states branch, end branchEnd) (steadyState, bool
 func (r *stirredReactor) drop(last steadyState) (steadyState, Status) {
 	const beyondEnd = 0.98
 	last.Parameters[cpu.LogTau] += math.Log(beyondEnd)
-	return r.light(last)
+	return r.scout(last, r.stable)
 }
 
 // adiabaticFlame finds a burning state without heat loss, at a long residence time of at least tau.
 func (r *stirredReactor) adiabaticFlame(tau float64) (flame steadyState, status Status) {
 	for _, long := range longTimes {
-		guess := r.at(r.burnt, max(long, tau))
-		guess.Parameters[cpu.Cooling] = 0
-		if near := r.approach(guess, 30); near.Converged && !near.Saddle && r.burns(near.SteadyState) {
-			return near.SteadyState, OK
-		}
-		if flame, status = r.light(guess); status != NoIgnition {
+		if flame, status = r.flameAt(max(long, tau)); status != NoIgnition {
 			break
 		}
 	}
 	return flame, status
+}
+
+// flameAt finds a burning state without heat loss from the equilibrium gas. It need not be stable.
+func (r *stirredReactor) flameAt(tau float64) (steadyState, Status) {
+	guess := r.at(r.burnt, tau)
+	guess.Parameters[cpu.Cooling] = 0
+	if flame := r.solveFrom(guess, 30); noSaddle(flame) && r.burns(flame.SteadyState) {
+		return flame.SteadyState, OK
+	}
+	return r.scout(guess, noSaddle)
 }
 
 // cool follows an adiabatic state until it has all the heat loss.

@@ -34,27 +34,32 @@ func (r *stirredReactor) extinction() (steadyState, Status) {
 	return last, status
 }
 
-// firstExtinction finds a branch of burning states, and its end.
+// firstExtinction finds a branch of burning states that has a stable one, and its end.
 func (r *stirredReactor) firstExtinction() (steadyState, Status) {
-	flame, status := r.adiabaticFlame(0)
-	if status == OK && r.options.HeatLoss == 0 {
-		return r.lastStable(r.at(flame.State, flame.Tau()))
-	} else if status.Failed() || r.options.HeatLoss == 0 {
-		return flame, status
-	}
-	if status == OK {
-		if last, status := r.cooledExtinction(flame); status != NoIgnition {
-			return last, status
+	for _, tau := range longTimes { // there may be a flame at the first, but no stable one at or below it
+		flame, status := r.flameAt(tau)
+		switch {
+		case status == OK && r.options.HeatLoss == 0:
+			flame, status = r.lastStable(r.at(flame.State, tau))
+		case status == OK:
+			flame, status = r.cooledExtinction(flame)
+		}
+		if status != NoIgnition {
+			return flame, status
 		}
 	}
-	for _, tau := range longTimes { // a hot wall may keep up a flame that would not burn alone
-		if flame, status = r.light(r.at(r.burnt, tau)); status == OK {
-			return r.lastStable(flame)
-		} else if status != NoIgnition {
-			break
+	if r.options.HeatLoss > 0 { // a hot wall may keep up a flame that would not burn alone
+		for _, tau := range longTimes {
+			flame, status := r.scout(r.at(r.burnt, tau), noSaddle)
+			if status == OK {
+				flame, status = r.lastStable(flame)
+			}
+			if status != NoIgnition {
+				return flame, status
+			}
 		}
 	}
-	return flame, status
+	return steadyState{}, NoIgnition
 }
 
 // cooledExtinction starts from an adiabatic flame. Heat loss puts a flame out at long residence

@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/exp4/exp4/internal/cpu"
 )
 
 const (
@@ -20,14 +18,16 @@ const (
 	// A swing is watched for so many e-folding times of the steady state within it. If that is
 	// stable, the swing must also last for stableWatch residence times.
 	watchedFoldings, stableWatch = 10, 500
+	// Newton's method has so many iterations to find the steady state within a swing.
+	centreIterations = 50
 )
 
 // swings sums up the looks at a trajectory that has not settled.
 type swings struct {
-	floor float64     // an amount that the steps in time do not resolve
+	floor float64     // the amount below which a spread counts for less
 	looks [][]float64 // of the window under way
 	time  float64     // in residence times
-	// amplitudes has the largest spread of a component in each window so far, or 0 if nothing swung or something drifted.
+	// amplitudes has that of the swing in each window so far.
 	amplitudes []float64
 	centre     []float64 // of the last window
 }
@@ -37,23 +37,29 @@ func (s *swings) add(state []float64, interval float64) bool {
 	if s.looks, s.time = append(s.looks, state), s.time+interval; len(s.looks) < windowLooks {
 		return false
 	}
-	s.centre = make([]float64, len(state))
-	amplitude, swinging, drifting, values := 0.0, false, false, make([]float64, windowLooks)
-	for k := range state {
-		for i, look := range s.looks {
+	amplitude, centre := swing(s.looks, s.floor)
+	s.looks, s.amplitudes, s.centre = nil, append(s.amplitudes, amplitude), centre
+	return true
+}
+
+// swing gives the mean of some looks, and their largest spread in a component. That is 0 if nothing swings or something drifts.
+func swing(looks [][]float64, floor float64) (amplitude float64, centre []float64) {
+	centre = make([]float64, len(looks[0]))
+	swinging, drifting, values := false, false, make([]float64, len(looks))
+	for k := range centre {
+		for i, look := range looks {
 			values[i] = look[k]
 		}
-		s.centre[k] = floats.Sum(values) / windowLooks
-		way, own := floats.Distance(values[1:], values[:windowLooks-1], 1), spread(values, s.floor)
+		centre[k] = floats.Sum(values) / float64(len(values))
+		way, own := floats.Distance(values[1:], values[:len(values)-1], 1), spread(values, floor)
 		swinging = swinging || own > atRest && way > leastWinding*(floats.Max(values)-floats.Min(values))
 		drifting = drifting || own > nearby && monotonic(values)
 		amplitude = max(amplitude, own)
 	}
 	if drifting || !swinging {
-		amplitude = 0
+		return 0, centre
 	}
-	s.looks, s.amplitudes = nil, append(s.amplitudes, amplitude)
-	return true
+	return amplitude, centre
 }
 
 func monotonic(values []float64) bool {
@@ -82,10 +88,7 @@ func (r *stirredReactor) judge(s *swings, now steadyState, exhausted bool) (stat
 		return now, NotConverged, false
 	}
 	now.State = s.centre
-	centre, growth := r.approach(now, 50), 1.0
-	if centre.Converged {
-		centre = r.polish(centre.SteadyState, cpu.HoldParameter)
-	}
+	centre, growth := r.solveFrom(now, centreIterations), 1.0
 	if centre.Converged {
 		growth = r.growth(centre)
 	}

@@ -97,6 +97,16 @@ func (r *stirredReactor) polish(s steadyState, held int) *cpu.Correction {
 	return r.correct(cpu.Correction{SteadyState: s, Held: held, Tolerance: 1e-8, Floor: 1e-16, MaxIterations: 20})
 }
 
+// solveFrom finds a steady state from a poor guess. A few digits alone prove nothing: the
+// iteration can stray to where rounding swamps its steps, and one of them is small by chance.
+func (r *stirredReactor) solveFrom(guess steadyState, iterations int) *cpu.Correction {
+	near := r.approach(guess, iterations)
+	if !near.Converged {
+		return near
+	}
+	return r.polish(near.SteadyState, cpu.HoldParameter)
+}
+
 // growth is that of cpu.Stability, and so negative for a stable state.
 func (r *stirredReactor) growth(s *cpu.Correction) float64 {
 	task := cpu.Stability{SteadyState: s.SteadyState, Growth: 1}
@@ -105,5 +115,7 @@ func (r *stirredReactor) growth(s *cpu.Correction) float64 {
 	}
 	return task.Growth
 }
+
+func noSaddle(s *cpu.Correction) bool { return s.Converged && !s.Saddle }
 
 func (r *stirredReactor) stable(s *cpu.Correction) bool { return s.Converged && r.growth(s) < 0 }

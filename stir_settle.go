@@ -17,6 +17,8 @@ const (
 	atRest, firstKick, kickGrowth, maxKicks = 1e-4, 3e-3, 3, 4
 	// A trajectory is followed for at most so many steps, and residence times.
 	maxSettlingSteps, maxSettlingTime = 1_000_000, 1e9
+	// A reactor that only leads to the wanted one may swing for so many steps.
+	maxScoutingSteps = 10_000
 	// blownOut is the conversion below which a flame has gone out.
 	blownOut = 0.1
 )
@@ -24,18 +26,39 @@ const (
 func never(steadyState) bool { return false }
 
 // light lets a hot reactor settle. It is NoIgnition unless that ends on a burning state, or fails.
-func (r *stirredReactor) light(hot steadyState) (steadyState, Status) {
-	state, status := r.settle(hot, func(s steadyState) bool { return r.conversion(s) < blownOut })
+func (r *stirredReactor) light(hot steadyState, abandon func(steadyState) bool) (steadyState, Status) {
+	state, status := r.settle(hot, func(s steadyState) bool { return abandon(s) || r.conversion(s) < blownOut })
 	if status == Oscillating || status == OK && !r.burns(state) {
 		status = NoIgnition
 	}
 	return state, status
 }
 
+// scout is light for a reactor that only leads to the wanted one. To prove that it oscillates can cost
+// far more than the answer, so a lasting swing gives way to the flame within it, if accept agrees to that.
+func (r *stirredReactor) scout(hot steadyState, accept func(*cpu.Correction) bool) (steadyState, Status) {
+	var looks [][]float64
+	amplitude, centre, firstStep := 0.0, hot, r.outcome.Steps
+	state, status := r.light(hot, func(s steadyState) bool {
+		looks = append(looks[max(len(looks)-windowLooks+1, 0):], s.State)
+		amplitude, centre.State = swing(looks, r.unresolved())
+		return amplitude > 0 && r.outcome.Steps-firstStep > maxScoutingSteps
+	})
+	if status == NoIgnition && amplitude > 0 {
+		if flame := r.solveFrom(centre, centreIterations); accept(flame) && r.burns(flame.SteadyState) {
+			return flame.SteadyState, OK
+		}
+	}
+	return state, status
+}
+
+// unresolved is an amount that the steps in time do not resolve.
+func (r *stirredReactor) unresolved() float64 { return max(r.settings.ATol, traceAmount) }
+
 // settle follows a reactor through time to a stable steady state. It is NoIgnition once it is to be abandoned.
 func (r *stirredReactor) settle(start steadyState, abandon func(steadyState) bool) (steadyState, Status) {
 	now := transient{steadyState: start}
-	seen := swings{floor: max(r.settings.ATol, traceAmount)}
+	seen := swings{floor: r.unresolved()}
 	var kicks, resting int
 	firstStep := r.outcome.Steps
 	for look, time := 0, 0.0; time < maxSettlingTime; look++ {

@@ -111,6 +111,16 @@ func TestExtinctionFindsASmallIslandOfFlames(t *testing.T) {
 	}
 }
 
+// Dilute methane oscillates at long residence times, and to prove it takes over 100,000 steps.
+func TestAnOscillationOnTheWayIsNotFollowedToItsEnd(t *testing.T) {
+	skipIfShort(t)
+	r, o := onCPU(t), Options{MaxSteps: 50_000}
+	r.m, r.method = chemtest.Load(t, "gri30.yaml", ""), engine.Methods[MethodRodas5P]
+	const moles = "CH4:1,O2:2,N2:97"
+	r.expectNear("T of the cold gas", r.stir(o, r.feeds(900, 101325, moles, 1e-4), OK).T[0], 900, 1e-9)
+	r.expectNear("τ at the Hopf point", r.extinction(o, r.feeds(1025, 101325, moles), OK).ResidenceTimes[0], 3.043833, 1e-4)
+}
+
 // autocatalysis is Gray and Scott's A + 2 B → 3 B and B → C, with the rates a·b² and decay·b at 1000 K and its pressure.
 func autocatalysis(t *testing.T, decay float64) (r testRun, pressure float64) {
 	toy := chemtest.NewToy("A B C")
@@ -235,6 +245,12 @@ func TestWithHeatLossAFlameMayBecomeUnstableBeforeItTurns(t *testing.T) {
 		got := r.extinction(o, r.feeds(inlet, pressure, "A:1"), OK)
 		r.expectNear("τ", got.ResidenceTimes[0], tau(hopf), 1e-6)
 		r.expectNear("T", got.T[0], hopf, 1e-5)
+
+		// Slower chemistry and cooling only stretch the times. At 1 s there is then a flame, but none with this wall.
+		slow, scale := o, tau(hopf)/1.05
+		slow.HeatLoss, slow.Multipliers = loss*scale, []Multiplier{{Reaction: 0, Factor: scale}}
+		r.expectNear("τ of a slow flame", r.extinction(slow, r.feeds(inlet, pressure, "A:1"), OK).ResidenceTimes[0], 1.05, 1e-6)
+
 		near := r.stir(o, r.feeds(inlet, pressure, "A:1", tau(hopf+1), tau(hopf-1)), OK)
 		if r.expectNear("T of the stable flame", near.T[0], hopf+1, 1e-7); near.T[1] > 500 {
 			t.Errorf("the unstable flame has not gone out: %g K", near.T[1])
