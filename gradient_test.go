@@ -279,3 +279,34 @@ func TestLittleRoomForHistoriesChangesNoGradient(t *testing.T) {
 		t.Errorf("with room for none, a system ends as %+v with %+v", results.Outcomes[10], got[10])
 	}
 }
+
+// withJointsAt moves the joints of the thermo fits to where the fits disagree, as they do a little in many mechanisms.
+func (r testRun) withJointsAt(temperature float64) testRun {
+	m := *r.m
+	m.Species = slices.Clone(m.Species)
+	for k := range m.Species {
+		fits := slices.Clone(m.Species[k].Thermo)
+		fits[0].TMax, fits[1].TMin, m.Species[k].Thermo = temperature, temperature, fits
+	}
+	r.m = &m
+	return r
+}
+
+func TestGradientsPassTheJointsOfTheThermoFits(t *testing.T) {
+	r := onCPU(t).withJointsAt(1500)
+	b := r.state(1100, 1e5, "H2:2,O2:1,N2:3.76")
+	r.expectDelayGradient(Options{}, b, "rise:800", MainStage)
+	r.expectStateGradient(Options{}, b, 3e-4, strongest)
+	r.expectStateGradient(Options{HeatLoss: 1e6, WallTemperature: 1100}, b, 1e-3, strongest) // it cools through them again
+}
+
+// The mixture cools a little, and then creeps back through the joint.
+func TestAMixtureThatStartsAtAJointHasASmoothGradient(t *testing.T) {
+	r := onCPU(t)
+	definition, err := ParseIgnition(r.m, "max-slope:T")
+	r.must(err)
+	byT := func(temperature float64) float64 {
+		return r.delayGradient(r.solver(Options{}), r.state(temperature, 1e5, "H2:2,O2:1,N2:3.76"), definition, MainStage).ByT
+	}
+	r.expectNear("the derivative by T", byT(1000)/byT(1000.01), 1, 2e-3)
+}

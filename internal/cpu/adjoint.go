@@ -31,7 +31,8 @@ func (b *Backend) SolveAdjoints(ctx context.Context, j *engine.Job, adjoints []e
 	}
 	return engine.RunWorkers(ctx, workers, func(ctx context.Context, i int) error {
 		if b.adjointBlocks[i] == nil {
-			b.adjointBlocks[i] = &adjointBlock{adjointStepper: newAdjointStepper(b.program(), b.wholeJacobian(), &b.settings)}
+			stepper := newAdjointStepper(b.program(), b.wholeJacobian(), &b.settings)
+			b.adjointBlocks[i] = &adjointBlock{adjointStepper: stepper, joints: jointTemperatures(stepper.reactor.Joints)}
 		}
 		b.adjointBlocks[i].work(ctx, j, take)
 		return nil
@@ -43,6 +44,7 @@ type adjointLane struct {
 	*engine.Adjoint // nil if the lane is idle
 	history         *engine.History
 	seeds           []engine.Seed // those still to come
+	crossings       []crossing    // likewise, but from the last
 	// The attempt goes back from time to end. stepSize is that proposed for the next.
 	time, end, stepSize float64
 	attempts            int
@@ -54,13 +56,15 @@ type adjointLane struct {
 // adjointBlock is one worker: it solves an adjoint in each lane, and refills a lane as soon as it is done.
 type adjointBlock struct {
 	*adjointStepper
-	lanes [lanes.Width]adjointLane
+	lanes  [lanes.Width]adjointLane
+	joints []float64 // of the thermo fits
 }
 
 func (b *adjointBlock) work(ctx context.Context, j *engine.Job, take func() *engine.Adjoint) {
 	b.lanes = [lanes.Width]adjointLane{}
 	b.reactor.expectScaling(j)
 	for ctx.Err() == nil && b.refill(j, take) {
+		b.crossJoints()
 		for l := range b.lanes {
 			if b.lanes[l].Adjoint != nil {
 				b.chooseStep(l)
@@ -85,6 +89,7 @@ func (b *adjointBlock) refill(j *engine.Job, take func() *engine.Adjoint) bool {
 				break
 			}
 			*s = adjointLane{Adjoint: a, history: &j.Histories[a.System], seeds: a.Seeds, time: a.Seeds[0].Time}
+			s.crossings = b.crossingsOf(s.history, s.time)
 			b.start(l, j, a.System)
 		}
 		if b.lanes[l].Adjoint != nil {
@@ -109,7 +114,7 @@ func (b *adjointBlock) arrive(l int) {
 	}
 }
 
-// chooseStep ends the attempt on the next seed or the start of the path's segment, if it gets that far.
+// chooseStep ends the attempt on the next seed or crossing, or on the start of the path's segment, if it gets that far.
 func (b *adjointBlock) chooseStep(l int) {
 	s := &b.lanes[l]
 	if s.Steady {
@@ -119,7 +124,7 @@ func (b *adjointBlock) chooseStep(l int) {
 	index := s.history.Index(s.time)
 	step := &s.history.Steps[index]
 	b.reactor.segment[l] = step.Segment
-	stop := step.Segment.Start
+	stop := max(step.Segment.Start, s.nextCrossing().time)
 	if len(s.seeds) > 0 {
 		stop = max(stop, s.seeds[0].Time)
 	}
@@ -145,11 +150,14 @@ func (b *adjointBlock) setStates(share float64) {
 			lanes.Insert(b.y, l, s.history.Last)
 		default:
 			// At the step's end, the state comes from the same side as the others.
-			t := max(s.time-share*b.h[l], math.Nextafter(s.end, s.time))
-			s.history.Find(t).At(b.state, t)
-			lanes.Insert(b.y, l, b.state)
+			b.setState(l, max(s.time-share*b.h[l], math.Nextafter(s.end, s.time)))
 		}
 	}
+}
+
+func (b *adjointBlock) setState(l int, t float64) {
+	b.lanes[l].history.Find(t).At(b.state, t)
+	lanes.Insert(b.y, l, b.state)
 }
 
 func (b *adjointBlock) acceptOrReject(l int) {
