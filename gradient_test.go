@@ -310,3 +310,15 @@ func TestAMixtureThatStartsAtAJointHasASmoothGradient(t *testing.T) {
 	}
 	r.expectNear("the derivative by T", byT(1000)/byT(1000.01), 1, 2e-3)
 }
+
+// The delay is ten million times as long as the burn. Cooling shows when that was, and an equilibrium does not.
+func TestBurntGasAfterASharpIgnition(t *testing.T) {
+	r := onCPU(t)
+	b := r.state(800, 5e6, "H2:1.5,O2:1,N2:3.76")
+	gradients, _, err := r.solver(Options{}).StateGradients(r.Context(), b, func(int) []Objective { return []Objective{{At: 3, T: 1}} })
+	r.must(err)
+	if g := gradients[0][0]; g.Missing != "" || !(g.Value > 2500 && floats.Norm(g.ByLnK, math.Inf(1)) <= 1e-7*g.Value) {
+		r.Errorf("got %+v", g)
+	}
+	r.expectStateGradient(Options{HeatLoss: 1e3}, b, 3, strongest)
+}

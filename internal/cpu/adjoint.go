@@ -51,6 +51,8 @@ type adjointLane struct {
 	// ByShift is the mean over the time shifted so far, which stops growing once measured is set.
 	shifted  float64
 	measured bool
+	// λ·f has been constant from the time smoothSince back, and smoothGain is its integral.
+	smoothSince, smoothGain float64
 }
 
 // adjointBlock is one worker: it solves an adjoint in each lane, and refills a lane as soon as it is done.
@@ -107,6 +109,7 @@ func (b *adjointBlock) arrive(l int) {
 		for i, k := range b.linear.active {
 			b.lambda[i][l] += s.seeds[0].Weights[k]
 		}
+		s.smoothSince, s.smoothGain = s.time, 0
 	}
 	if s.time == 0 {
 		b.report(l, s.Adjoint)
@@ -177,6 +180,8 @@ func (b *adjointBlock) acceptOrReject(l int) {
 		b.accept(l)
 		if s.time <= s.Event {
 			b.measureShift(l, s)
+		} else if s.Delay == 0 && !s.Steady { // a delay is checked by what this would enforce
+			b.holdShift(l, s)
 		}
 		s.time = s.end
 		b.arrive(l)
@@ -193,6 +198,24 @@ func (b *adjointBlock) measureShift(l int, s *adjointLane) {
 		s.shifted += b.h[l]
 		s.ByShift += (b.gain[len(b.reactor.Rows)+shiftIntegral][l] - s.ByShift*b.h[l]) / s.shifted
 		s.measured = s.end <= max(s.Event/2, b.reactor.segment[l].Start)
+	}
+}
+
+// holdShift keeps λ·f at its mean while T changes fast. There it is a small sum of large terms, and
+// an error in it would make the result seem to depend on the delay, by the ratio of that to the time of the burn.
+func (b *adjointBlock) holdShift(l int, s *adjointLane) {
+	s.smoothGain += b.gain[len(b.reactor.Rows)+shiftIntegral][l]
+	row, span := b.linear.reacting, s.smoothSince-s.end
+	// Over a shorter span the mean is no better than the sum, and after a shorter time nothing magnifies its error.
+	if rate := b.f[row][l]; math.Abs(rate)*min(span, s.end) > b.y[b.reactor.Species][l] {
+		drift := -s.smoothGain / span
+		for i := range b.lambda {
+			drift += b.lambda[i][l] * b.f[i][l]
+		}
+		b.lambda[row][l] -= drift / rate
+	}
+	if s.end == b.reactor.segment[l].Start { // f may jump there
+		s.smoothSince, s.smoothGain = s.end, 0
 	}
 }
 
