@@ -14,6 +14,8 @@ const (
 	maxSpan = 6
 	// An adjoint is given up after attemptsPerStep for each forward step, and spareAttempts.
 	attemptsPerStep, spareAttempts = 100, 10_000
+	// Around an event, a smaller share of the delay may be lost in the rounding of λ, and the steps would stall.
+	leastEventTolerance = 1e-6
 )
 
 // SolveAdjoints goes back over the Histories that Integrate has given the job.
@@ -166,7 +168,7 @@ func (b *adjointBlock) setState(l int, t float64) {
 func (b *adjointBlock) acceptOrReject(l int) {
 	s, err := &b.lanes[l], 0.0
 	if !s.Steady {
-		err = b.errorOf(l, s) / b.settings.AdjointTolerance()
+		err = b.errorOf(l, s)
 	}
 	ratio := min(max(engine.Safety/math.Sqrt(math.Sqrt(err)), engine.MaxShrinkage), engine.MaxGrowth)
 	if s.attempts++; !(err <= 1) {
@@ -220,7 +222,7 @@ func (b *adjointBlock) holdShift(l int, s *adjointLane) {
 }
 
 // errorOf weighs the error of each λ by how far a parameter may move its variable, and compares
-// that and the errors of the integrals with the largest such product or integral.
+// that and the errors of the integrals with the largest such product or integral. The result is in tolerances.
 //
 // The starting state may move a variable by its size. A rate may move it by its change so far, or by
 // making everything happen earlier. The last drops out around an event, since it is measured afterwards.
@@ -241,9 +243,10 @@ func (b *adjointBlock) errorOf(l int, s *adjointLane) float64 {
 	for row := range b.reactor.Rows {
 		byRates.err, byRates.scale = max(byRates.err, math.Abs(b.gainError[row][l])), max(byRates.scale, math.Abs(b.integrals[row][l]))
 	}
+	tolerance := b.settings.AdjointTolerance()
 	if inEvent { // the seeds are large and cancel, so λ is no measure of the result
-		return byRates.err / s.Delay
+		return byRates.err / (s.Delay * max(tolerance, leastEventTolerance))
 	}
 	const least = 1e-300
-	return max(byRates.err/max(byRates.scale, least), byStart.err/max(byStart.scale, byRates.scale, least))
+	return max(byRates.err/max(byRates.scale, least), byStart.err/max(byStart.scale, byRates.scale, least)) / tolerance
 }
