@@ -29,6 +29,8 @@ type Gradient struct {
 
 	// settled is set once tighter tolerances would change nothing. One that checksItself needs no other to show that.
 	settled, checksItself bool
+	// cancels is set if Value is a sum with terms of both signs.
+	cancels bool
 }
 
 func noGradient(value float64, why string) Gradient {
@@ -112,12 +114,12 @@ func (s *Solver) gradientOf(j *engine.Job, r request) Gradient {
 		return noGradient(value, "the backward pass has not converged")
 	case !(math.Abs(1/scale-1) <= maxShiftError):
 		return noGradient(value, notSmooth)
-	case r.Steady && !(math.Abs(r.ByScale) <= maxScalingError*sizeOf(value, r.ByLnK)): // that is what Newton's method would still add
+	case r.Steady && !(math.Abs(r.ByScale) <= maxScalingError*r.gradient.size(r.ByLnK)): // that is what Newton's method would still add
 		return noGradient(value, "it is too small for the steady state to resolve")
 	}
 	floats.Scale(scale, r.ByLnK)
 	g := noGradient(value, "")
-	g.ByLnK, g.checksItself = r.ByLnK, r.Delay > 0 && !s.settings.Reactor.HasPath()
+	g.ByLnK, g.cancels, g.checksItself = r.ByLnK, r.gradient.cancels, r.Delay > 0 && !s.settings.Reactor.HasPath()
 	if g.checksItself {
 		g.Error = math.Abs(scale*r.ByScale - r.byScale)
 		g.settled = g.Error <= maxScalingError*r.Delay

@@ -100,13 +100,16 @@ func (g Gradient) comparedWith(earlier Gradient) Gradient {
 	if vanishes {
 		g.Error = largest
 	}
-	g.settled = (agrees || vanishes) && math.Abs(g.Value-earlier.Value) <= maxChange*sizeOf(g.Value, g.ByLnK)
+	g.settled = (agrees || vanishes) && math.Abs(g.Value-earlier.Value) <= maxChange*g.size(g.ByLnK)
 	return g
 }
 
-// sizeOf is what the error of a value is measured by. Its terms may cancel, and its derivatives then set a floor.
-func sizeOf(value float64, byLnK []float64) float64 {
-	return max(math.Abs(value), negligibleEntry*floats.Norm(byLnK, math.Inf(1)))
+// size is what the error of the value is measured by. If its terms may cancel, its derivatives set a floor.
+func (g Gradient) size(byLnK []float64) float64 {
+	if !g.cancels {
+		return math.Abs(g.Value)
+	}
+	return max(math.Abs(g.Value), negligibleEntry*floats.Norm(byLnK, math.Inf(1)))
 }
 
 // tighter is a solver on the CPU with the next tolerances. It takes the method that needs the fewest steps for them.

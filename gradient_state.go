@@ -139,6 +139,8 @@ func (s *Solver) askForState(j *engine.Job, i int, o Objective, state []float64,
 			g.Value += factor * s.tables.Weights[k] * state[k]
 		}
 	}
+	factors := slices.Concat([]float64{o.T, o.P}, o.Y, o.X)
+	g.cancels = slices.Min(factors) < 0 && slices.Max(factors) > 0
 	return request{gradient: g, Adjoint: engine.Adjoint{Seeds: []engine.Seed{{Time: o.At, Weights: weights}}}, byLnPressure: pressureTerm}
 }
 

@@ -322,3 +322,21 @@ func TestBurntGasAfterASharpIgnition(t *testing.T) {
 	}
 	r.expectStateGradient(Options{HeatLoss: 1e3}, b, 3, strongest)
 }
+
+// A reactant that has run out is all rounding, and may still have the same derivatives in two passes.
+func TestAValueMustSettleUnlessItsTermsCancel(t *testing.T) {
+	r := onCPU(t)
+	b := r.state(1200, 1e5, "H2:2,O2:1,N2:3.76")
+	gradients, _, err := r.solver(Options{}).StateGradients(r.Context(), b, func(int) []Objective {
+		return []Objective{{At: 5e-5, T: 1, P: 1}, {At: 5e-5, T: -1}, {At: 5e-5, T: 1, P: -1}}
+	})
+	r.must(err)
+	for n, want := range []bool{false, false, true} {
+		g := gradients[0][n]
+		earlier := g
+		g.Value, earlier.Value = 1e-12, 2e-12
+		if got := g.comparedWith(earlier).settled; got != want {
+			t.Errorf("objective %d: settled is %v", n+1, got)
+		}
+	}
+}
