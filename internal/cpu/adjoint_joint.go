@@ -54,7 +54,7 @@ func (b *adjointBlock) crossingsOf(history *engine.History, until float64) (cros
 				from--
 				c.before, c.after = math.Nextafter(b.joints[from], math.Inf(1)), b.joints[from]
 			}
-			if c.time = step.Reaches(n, c.after); c.time < until && c.isSwift((last-step.State[n])/step.H) {
+			if c.time = reachTime(step, n, c.after); c.time < until && c.isSwift((last-step.State[n])/step.H) {
 				crossings = append(crossings, c)
 			}
 		}
@@ -98,4 +98,22 @@ func (b *adjointBlock) shiftGainAt(side func(crossing) float64) vec {
 	}
 	b.reactor.rightHandSide(&b.linear.structure, b.f, b.y, false)
 	return b.Dot(b.lambda, b.f)
+}
+
+// reachTime is one at which a component has just got to a level, or the step's end if it does not.
+func reachTime(s *engine.StoredStep, component int, level float64) float64 {
+	n, needed := len(s.State), level-s.State[component]
+	early, late := 0.0, 1.0
+	for range 52 {
+		theta, change := (early+late)/2, 0.0
+		for i := len(s.Changes) - n + component; i >= 0; i -= n {
+			change = theta * (change + float64(s.Changes[i]))
+		}
+		if change/needed < 1 {
+			early = theta
+		} else {
+			late = theta
+		}
+	}
+	return s.Start + late*s.H
 }

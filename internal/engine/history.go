@@ -56,21 +56,3 @@ func (s *StoredStep) At(state []float64, t float64) {
 		state[i] += y
 	}
 }
-
-// Reaches gives a time at which a component has just got to a level, or the step's end if it does not.
-func (s *StoredStep) Reaches(component int, level float64) float64 {
-	n, needed := len(s.State), level-s.State[component]
-	early, late := 0.0, 1.0
-	for range 52 {
-		theta, change := (early+late)/2, 0.0
-		for i := len(s.Changes) - n + component; i >= 0; i -= n {
-			change = theta * (change + float64(s.Changes[i]))
-		}
-		if change/needed < 1 {
-			early = theta
-		} else {
-			late = theta
-		}
-	}
-	return s.Start + late*s.H
-}
