@@ -50,6 +50,7 @@ type request struct {
 	engine.Adjoint
 	byScale      float64 // what a delay should gain from ln of the speed of all processes
 	byLnPressure float64 // what the result gains from the starting density or pressure, other than through the state
+	unscaled     bool    // a delay's seeds need no factor from a shift in time
 }
 
 // differentiate integrates a job on the CPU in parts whose steps fit in memory, and goes back over each. ask
@@ -106,7 +107,7 @@ const maxShiftError = 0.5
 
 func (s *Solver) gradientOf(j *engine.Job, r request) Gradient {
 	value, scale := r.gradient.Value, 1.0
-	if r.Delay > 0 {
+	if r.Delay > 0 && !r.unscaled {
 		scale = -1 / r.ByShift
 	}
 	switch sum := floats.Sum(r.ByLnK); {

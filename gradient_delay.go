@@ -77,7 +77,9 @@ func (s *Solver) askForDelays(j *engine.Job, i int, definition Ignition, stages 
 		} else {
 			gradients[n].Value = delay
 			adjoint := engine.Adjoint{Seeds: s.seedsOf(history, v), Delay: delay, Event: v.Event}
-			requests = append(requests, request{gradient: &gradients[n], Adjoint: adjoint, byScale: v.Lag - delay})
+			// λ·f jumps at each corner of a path between a crossing and its peak. A crossing needs only the slope, which is exact.
+			unscaled := stage == MainStage && definition.share != 0 && s.settings.Reactor.HasPath()
+			requests = append(requests, request{gradient: &gradients[n], Adjoint: adjoint, byScale: v.Lag - delay, unscaled: unscaled})
 		}
 	}
 	return requests

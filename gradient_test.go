@@ -340,3 +340,14 @@ func TestAValueMustSettleUnlessItsTermsCancel(t *testing.T) {
 		}
 	}
 }
+
+// The volume has a corner between the time at which HO2 passes half of its peak, and that peak.
+func TestAShareOfAPeakBeyondACorner(t *testing.T) {
+	r := onCPU(t)
+	b, o := r.state(1000, 1e5, "H2:2,O2:1,AR:60"), Options{Reactor: ConstantVolume}
+	definition, err := ParseIgnition(r.m, "half-peak:HO2")
+	r.must(err)
+	corner := 1.02 * r.delayGradient(r.solver(o), b, definition, MainStage).Value
+	o.VolumeHistory = []VolumePoint{{Time: 0, V: 1}, {Time: corner, V: 1}, {Time: 2 * corner, V: 0.5}}
+	r.expectDelayGradient(o, b, "half-peak:HO2", MainStage)
+}
