@@ -351,3 +351,12 @@ func TestAShareOfAPeakBeyondACorner(t *testing.T) {
 	o.VolumeHistory = []VolumePoint{{Time: 0, V: 1}, {Time: corner, V: 1}, {Time: 2 * corner, V: 0.5}}
 	r.expectDelayGradient(o, b, "half-peak:HO2", MainStage)
 }
+
+// The baseline is taken at a progress that is a share of the limiting reactant, so more of that moves it.
+func TestABaselineMovesWithTheStartingMixture(t *testing.T) {
+	r := onCPU(t)
+	o := Options{HeatLoss: 1e5, WallTemperature: 1500}
+	for _, mixture := range []string{"H2:1,O2:1,N2:150", "H2:4,O2:1,N2:150"} {
+		r.expectDelayGradient(o, r.state(1300, 1e5, mixture), "extrapolated:T", MainStage)
+	}
+}
