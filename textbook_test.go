@@ -5,6 +5,7 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/exp4/exp4/internal/chemtest"
@@ -61,16 +62,21 @@ func newTextbook() chemtest.Toy {
 	return t
 }
 
-// solve takes concentrations, as in "R1 + 0.5 R2", forward by dt, and returns
-// them all. As every weight is 1, their first sum is the density.
-func (r testRun) solve(s *Solver, concentrations string, dt float64) (func(species string) float64, Outcome) {
-	r.Helper()
+// vessel holds concentrations, as in "R1 + 0.5 R2". As every weight is 1, their sum is the density.
+func vessel(concentrations string) (b Batch, density float64) {
 	const temperature = 1000
-	b, density := Batch{T: []float64{temperature}, Y: make([]float64, len(book.Species))}, 0.0
+	b = Batch{T: []float64{temperature}, Y: make([]float64, len(book.Species))}
 	for _, term := range book.Terms(concentrations) {
 		b.Y[term.Species], density = term.Value, density+term.Value
 	}
 	b.P = []float64{density * mechanism.GasConstant * temperature}
+	return b, density
+}
+
+// solve takes such concentrations forward by dt, and returns them all.
+func (r testRun) solve(s *Solver, concentrations string, dt float64) (func(species string) float64, Outcome) {
+	r.Helper()
+	b, density := vessel(concentrations)
 	end, results := r.advance(s, b, dt)
 	return func(species string) float64 { return density * end.Y[book.Index(species)] }, results.Outcomes[0]
 }
@@ -79,7 +85,8 @@ func closedVessel(rtol, atol float64) Options {
 	return Options{Reactor: ConstantVolume, Isothermal: true, RTol: rtol, ATol: atol}
 }
 
-func TestExp4IsExactOnLinearProblems(t *testing.T) {
+// linearFlow has the share of the species of each column that has become that of each row after a time.
+func linearFlow(time float64) *mat.Dense {
 	a := mat.NewDense(4, 4, nil)
 	for to, row := range linearRates {
 		for from, k := range row {
@@ -87,12 +94,17 @@ func TestExp4IsExactOnLinearProblems(t *testing.T) {
 			a.Set(from, from, a.At(from, from)-k)
 		}
 	}
+	var flow mat.Dense
+	a.Scale(time, a)
+	flow.Exp(a)
+	return &flow
+}
+
+func TestExp4IsExactOnLinearProblems(t *testing.T) {
 	everyBackend.with(book.Mechanism).only(engine.Exp4).run(t, func(r testRun) {
 		for _, h := range []float64{1e-5, 0.3, 20} {
 			got, outcome := r.solve(r.fixedStepSolver(closedVessel(1e-10, 1e-14), h), "L1 + 0.5 L4", h)
-			var exponent, flow mat.Dense
-			exponent.Scale(h, a)
-			flow.Exp(&exponent)
+			flow := linearFlow(h)
 			for k := range 4 {
 				name, want := book.Species[k].Name, flow.At(k, 0)+0.5*flow.At(k, 3)
 				if outcome.Steps != 1 || !(math.Abs(got(name)-want) <= 1e-8) {
@@ -100,6 +112,38 @@ func TestExp4IsExactOnLinearProblems(t *testing.T) {
 				}
 			}
 		}
+	})
+}
+
+// A step can end well and pass over a linear transient: a slow one with exp4,
+// and with any method the fast one of a trace beside slow chemistry.
+func TestSamplesFollowLinearTransients(t *testing.T) {
+	times := floats.LogSpan(make([]float64, 40), 1e-7, 20)
+	check := func(r testRun) {
+		s := r.solver(closedVessel(0, 0))
+		for _, concentrations := range []string{"L1", "5e-9 L4 + H1 + H2 + H3 + H4 + H5 + H6"} {
+			start, density := vessel(concentrations)
+			samples, _ := r.sample(s, start, times...)
+			for i, time := range times {
+				var exact mat.VecDense
+				exact.MulVec(linearFlow(time), mat.NewVecDense(4, start.Y[:4]))
+				for k, got := range fractions(samples, i)[:4] {
+					if want := exact.AtVec(k) / density; !(math.Abs(got-want) <= 40*(DefaultRTol*want+DefaultATol)) {
+						r.Errorf("from %s, L%d is %g at %g s, want %g", concentrations, k+1, got, time, want)
+					}
+				}
+			}
+		}
+	}
+	hardware.with(book.Mechanism).run(t, check)
+	suiteOf(emulatedTeam).with(book.Mechanism).run(t, check)
+}
+
+func TestAnEventIsFoundWithinALinearDecay(t *testing.T) {
+	fastBackends.with(book.Mechanism).only(engine.Exp4).run(t, func(r testRun) {
+		start, _ := vessel("L1")
+		delay := r.delay(r.solver(closedVessel(0, 0)), start, "45%-start:L1", 100)
+		r.expectNear("L1 at its delay", linearFlow(delay).At(0, 0), 0.45, 1e-4)
 	})
 }
 

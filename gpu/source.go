@@ -19,6 +19,7 @@ type variant struct {
 	entry        string // the name of the function and of its file
 	interpolates bool   // it finds events, or stores each step's dense output
 	samples      bool   // it samples the dense output
+	readsSpecies bool   // it checks the dense output, since species are read from it
 	durations    bool   // each system has an end of its own
 	scalable     bool   // it looks for multipliers; unrolled code is much shorter without
 }
@@ -26,7 +27,7 @@ type variant struct {
 func newVariant(entry string, p *plan, j *engine.Job) variant {
 	return variant{
 		plan: p, entry: entry, interpolates: j.Events != nil || j.OnInterpolant != nil,
-		samples: j.SampleTimes != nil, durations: j.Durations != nil, scalable: j.Scaled() || !p.unrolled,
+		samples: j.SampleTimes != nil, readsSpecies: j.ReadsSpecies(), durations: j.Durations != nil, scalable: j.Scaled() || !p.unrolled,
 	}
 }
 
@@ -54,7 +55,8 @@ func (v variant) source(where placement, tensorCores bool) (src cuda.Source, upl
 	}
 	src.Files["constants.h"] = constantsHeader(slices.Concat(
 		sharedConstants, kindConstants, formConstants(v.tables), reactorConstants(v.reactor), methodConstants(v.method), v.sizeConstants(), where.memory.offsets, []constant{
-			{"INTERPOLATES", v.interpolates}, {"SAMPLED", v.samples}, {"DURATIONS", v.durations}, {"SCALABLE", v.scalable},
+			{"INTERPOLATES", v.interpolates}, {"SAMPLED", v.samples}, {"READS_SPECIES", v.readsSpecies},
+			{"DURATIONS", v.durations}, {"SCALABLE", v.scalable},
 			{"NEAR_DOUBLES", where.memory.near}, {"SOLVER_DOUBLES", where.memory.doubles}, {"RESIDENT_BLOCKS", where.resident},
 			{"ON_CHIP_DOUBLES", where.onChip.doubles}, {"TENSOR_CORES", tensorCores},
 		}))

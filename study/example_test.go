@@ -45,11 +45,11 @@ func ExampleModel_Sensitivity() {
 func ExampleModel_Uncertainty() {
 	model, conditions := hydrogenInAir()
 	model.Ignition = "peak:OH"
-	found := must(model.Uncertainty(context.Background(), conditions, study.UncertaintyOptions{Samples: 200, Seed: 1}))
+	found := must(model.Uncertainty(context.Background(), conditions, study.UncertaintyOptions{Samples: 200, Seed: 2}))
 	q := found[0].Quantiles
 	fmt.Printf("the median is %.0f µs, and 95%% lie from %.0f to %.0f µs\n", 1e6*q[2], 1e6*q[0], 1e6*q[4])
 	// Output:
-	// the median is 107 µs, and 95% lie from 78 to 139 µs
+	// the median is 105 µs, and 95% lie from 81 to 145 µs
 }
 
 // The errors are in units of the model's own tolerances, which are the default ones here.

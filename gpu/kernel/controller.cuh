@@ -36,14 +36,15 @@ struct Controller : Outcome {
     h = (!HAS_PATH || stop == until) && steps > 0 && launch.fixed_step == 0 ? taper(step_size, left) : step_size;
     end = time + h, reaches_stop = left <= STRETCH * h;
     if (reaches_stop) h = left, end = stop;
-    if (KRYLOV && (SAMPLED || INTERPOLATES) && launch.first_sample > 0 && launch.fixed_step == 0) {
-      const double latest = fmax(launch.first_sample, 2 * time);
-      if (end > latest) h = latest - time, end = latest, reaches_stop = false;
-    }
   }
 
   // Reports whether enough time follows the attempt to damp its error.
   INLINE bool damped(double until) const { return STRETCH * (until - end) >= DAMPING_TIME * h; }
+
+  // Reports whether the attempt is held to MAX_TRANSIENT.
+  INLINE bool read(int signal) const {
+    return launch.fixed_step == 0 && (signal >= 0 || (launch.first_sample > 0 && end > launch.first_sample));
+  }
 
   INLINE bool accept_or_reject(const StepResult& result) {
     const bool accepted = result.error <= 1 || launch.fixed_step > 0;

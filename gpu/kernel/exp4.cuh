@@ -4,7 +4,7 @@
 
 // Sets y1, from f0 and A at y0. The three rounds are a loop, so that their code fits
 // the instruction cache. Each takes the φ-products of d, and then the next d at y0 + h w.
-INLINE StepResult attempt(Workspace& ws, const Reactor& reactor, double h, int signal, bool damped) {
+INLINE StepResult attempt(Workspace& ws, const Reactor& reactor, double h, int signal, bool damped, bool read) {
   double *y0 = ws.y0, *y1 = ws.y1, *f0 = ws.f0, *d = ws.d, *hAw = ws.hAw, *hAw7 = ws.hAw7;
   const double* hAk[3] = {ws.hAk, ws.hAk + SIZE, ws.hAk + 2 * SIZE};
   const double *k1 = ws.k(1), *k2 = ws.k(2), *k3 = ws.k(3), *k4 = ws.k(4), *k5 = ws.k(5), *k6 = ws.k(6), *k7 = ws.k(7);
@@ -33,7 +33,7 @@ INLINE StepResult attempt(Workspace& ws, const Reactor& reactor, double h, int s
     y1[i] = y0[i] + h * (k3[i] + k4[i] - 4. / 3 * k5[i] + k6[i] + 1. / 6 * k7[i]);
     d[i] = error[i] = 3. / 2 * k4[i] - 2. / 3 * k5[i] + 1. / 2 * k6[i] - 1. / 3 * k7[i];
   });
-  return s.estimate_error(h, error, signal, damped);
+  return s.estimate_error(h, error, signal, damped, read);
 }
 
 // The terms in θ of component i over the last attempt, to order 3. The nonlinear part

@@ -94,9 +94,10 @@ INLINE bool advance(Workspace& ws, System& system, int log_place) {
   }
   control.choose_step(system.reactor.next_stop(system.until), system.until, speed);
   const bool damped = control.damped(system.until) && !InterpolantObserver::wanted();
+  const bool read = READS_SPECIES && control.read(system.signal);
   // A team's registers are needed for the attempt.
   if (TEAM > 1 && leader()) *(System*)ws.system = system;
-  StepResult result = attempt(ws, system.reactor, control.h, system.signal, damped);
+  StepResult result = attempt(ws, system.reactor, control.h, system.signal, damped, read);
   if (TEAM > 1) system = *(System*)ws.system;
   const double excess = CONSERVATIVE ? check_energy(ws, system.energy, result) : 0;
   if (KRYLOV) system.atol = result.atol;

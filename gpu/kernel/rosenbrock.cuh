@@ -15,7 +15,7 @@ INLINE void store_stage(Workspace& ws, int stage) {
 }
 
 // Sets y1, from f0 and A at y0. Each stage solves (1/γh − A) kₛ = f(y0 + Σ a k) + Σ c k/h.
-INLINE StepResult attempt(Workspace& ws, const Reactor& reactor, double h, int signal, bool damped) {
+INLINE StepResult attempt(Workspace& ws, const Reactor& reactor, double h, int signal, bool damped, bool read) {
   double *y0 = ws.y0, *y1 = ws.y1, *d = ws.d, *coupling = ws.hAw;
   Stepper s(ws, reactor, h, TABLEAU_GAMMA);
   each_active([&](int i) INLINED { d[i] = TABLEAU_GAMMA * h * ws.f0[i]; });
@@ -40,7 +40,7 @@ INLINE StepResult attempt(Workspace& ws, const Reactor& reactor, double h, int s
     else d[i] = ws.k(TABLEAU_STAGES)[i];
     y1[i] += d[i];
   });
-  return s.estimate_error(1, ws.k(TABLEAU_STAGES), signal, damped);
+  return s.estimate_error(1, ws.k(TABLEAU_STAGES), signal, damped, read);
 }
 
 // The terms in θ of component i over the last attempt.

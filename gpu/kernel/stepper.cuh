@@ -19,6 +19,9 @@ struct StepResult {
 // One component of the dense output, by power of θ.
 using Polynomial = double[DENSE_ORDER + 1];
 
+// The method defines this.
+INLINE void interpolate(const Workspace& ws, double h, int i, Polynomial& dense);
+
 // Calls body(i, sums) with sums[c] = Σ coordinates[c·STRIDE + j]·vectors[j][i] over j < count.
 // With the MAX_COUNT that count can be, it asks for all the vectors before it waits for one.
 template <int COUNT, int STRIDE, int MAX_COUNT = 0, class Body>
@@ -40,13 +43,13 @@ INLINE void combine(const double* vectors, const double* coordinates, int count,
 struct Stepper {
   Workspace& ws;
   const Reactor& reactor;
-  const double h;
+  const double h, gamma;
   StepResult result = {0, launch.atol, MAX_GROWTH, {0, 0, 0}, true};
   bool unstable;  // a mode grows too fast for h
   Resolvent resolvent;
 
   // Prepares to solve with I − gamma·hA.
-  INLINE Stepper(Workspace& ws, const Reactor& reactor, double h, double gamma) : ws(ws), reactor(reactor), h(h) {
+  INLINE Stepper(Workspace& ws, const Reactor& reactor, double h, double gamma) : ws(ws), reactor(reactor), h(h), gamma(gamma) {
     if (HAS_CLOCK && owns(CLOCK)) {  // the clock is measured against the step
       ws.metric[SIZE - 1] = 1 / (launch.rtol * h * h);
       ws.error_metric[SIZE - 1] = ws.metric[SIZE - 1] * ERROR_SHARE / launch.rtol;
@@ -75,8 +78,25 @@ struct Stepper {
     });
   }
 
+  // Holds the attempt to MAX_TRANSIENT, for which Go's package engine gives the rule.
+  INLINE void check_dense_output(int signal) {
+    each_active([&](int i) INLINED {
+      Polynomial dense;
+      interpolate(ws, h, i, dense);
+      ws.d[i] = gamma / MAX_TRANSIENT * (dense[1] - h * ws.f0[i]);
+    });
+    team_sync();
+    double *transient = PER_THREAD ? ws.d : ws.hAw, square = 0;
+    resolvent.apply(ws, transient, ws.d);
+    each_active([&](int i) INLINED { square += step_metric(ws, i, result.atol, signal) * transient[i] * transient[i]; });
+    square = ws.exchange.sum(square);
+    result.error = fmax(result.error, sqrt(square));
+    result.require(square <= 1);
+  }
+
   // Completes the result, from an estimate of the error times a factor. d holds a copy of it.
-  INLINE StepResult estimate_error(double factor, const double* estimate, int signal, bool damped) {
+  // read says that the species are read within the step.
+  INLINE StepResult estimate_error(double factor, const double* estimate, int signal, bool damped, bool read) {
     if (damped && launch.undamped_share < 1) damp(estimate, signal);
     double squares[2];
 #pragma unroll 1
@@ -89,6 +109,7 @@ struct Stepper {
     }
     result.error += sqrt(squares[1]);
     result.require(!is_nan(squares[0] + squares[1]) && !unstable);
+    if (read) check_dense_output(signal);
     return result;
   }
 };

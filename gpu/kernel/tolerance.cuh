@@ -32,13 +32,18 @@ INLINE double set_weights(Workspace& ws, double atol, int signal) {
   return sqrt(ws.exchange.sum(square));
 }
 
+// The factor of a component's square in the mean square of an error over its tolerance, between y0 and y1.
+INLINE double step_metric(const Workspace& ws, int i, double atol, int signal) {
+  const double weight = error_weight(ws, i, ws.y1[i], atol, signal);
+  return i > TEMPERATURE ? ws.error_metric[i] : ERROR_SHARE * weight * weight;
+}
+
 // Sets squares to the weighted mean squares of the species' change from y0 to y1, and of an error
 // times a factor. The solution has no negative species, so those of y1 add to the error.
 INLINE void step_norms(Workspace& ws, const Reactor& reactor, double factor, const double* error, double atol, int signal, double (&squares)[2]) {
   double negative = squares[0] = squares[1] = 0;
   each_active([&](int i) INLINED {
-    const double y = ws.y1[i], weight = error_weight(ws, i, y, atol, signal);
-    const double metric = i > TEMPERATURE ? ws.error_metric[i] : ERROR_SHARE * weight * weight;
+    const double y = ws.y1[i], metric = step_metric(ws, i, atol, signal);
     if (i < SPECIES) {
       const double change = y - ws.y0[i], below = reactor.may_be_negative(i) ? 0 : __hiloint2double(min(__double2hiint(y), 0), 0);
       squares[0] += metric * change * change, negative += metric * below * below;

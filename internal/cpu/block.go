@@ -3,6 +3,7 @@ package cpu
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/exp4/exp4/internal/cpu/lanes"
 	"github.com/exp4/exp4/internal/engine"
@@ -62,6 +63,9 @@ func (b *block) work(ctx context.Context, q *queue, reports bool) error {
 		b.chooseSteps(b.linearise())
 		b.method.attempt()
 		b.interpolated = false
+		if slices.Contains(b.read[:b.Width()], true) {
+			b.checkDenseOutput(b.method.slopeError())
+		}
 		if b.conservative {
 			b.checkEnergy()
 		}
@@ -155,8 +159,9 @@ func (b *block) chooseSteps(speed vec) {
 			s.control.Status = engine.NotFinite
 			b.finish(l)
 		}
-		s.control.ChooseStep(b.settings, min(s.until, b.reactor.segment[l].End), s.until, speed[l], b.job.FirstSample)
+		s.control.ChooseStep(b.settings, min(s.until, b.reactor.segment[l].End), s.until, speed[l])
 		b.h[l], b.damped[l] = s.control.H, s.control.Damped && b.job.OnInterpolant == nil
+		b.read[l] = s.busy && s.control.Read(b.settings, s.signal, b.job.FirstSample)
 	}
 }
 

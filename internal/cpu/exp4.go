@@ -113,3 +113,9 @@ func (e *exp4) interpolate() {
 	e.Combine(e.w, []float64{4.5, -9, 4.5, -1, -4. / 3, 3, 1. / 6}, e.k1, e.k2, e.k3, e.k4, e.k5, e.k6, e.k7)
 	e.move(e.dense[3], e.origin, &e.h, e.w)
 }
+
+func (e *exp4) slopeError() []vec {
+	e.Combine(e.w, []float64{3, -3, 1, -1}, e.k1, e.k2, e.k3, e.f0)
+	e.ScaleTo(e.w, e.h, e.w)
+	return e.w
+}

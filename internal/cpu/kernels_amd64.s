@@ -4498,14 +4498,14 @@ test2:
 	VMOVUPD   Y6, 2560(AX)
 	VMOVUPD   Y5, 2592(AX)
 	VMOVUPD   Y7, 2624(AX)
-	MOVQ      1040(CX), SI
+	MOVQ      1048(CX), SI
 	MOVQ      $+0, DI
 	JMP       test4
 
 loop3:
 	VMOVUPD x0000000000000000<>+0(SB), Y2
 	VMOVUPD x0000000000000000<>+0(SB), Y3
-	MOVQ    1032(CX), R8
+	MOVQ    1040(CX), R8
 	IMUL3Q  $0x00000018, DI, R9
 	MOVQ    24(R8)(R9*1), R8
 	MOVQ    $+0, R9
@@ -4620,13 +4620,13 @@ test2:
 	VMOVUPD      Z1, (SI)
 	VMOVUPD      Z2, 2528(AX)
 	VMOVUPD      Z3, 2592(AX)
-	MOVQ         1040(CX), SI
+	MOVQ         1048(CX), SI
 	MOVQ         $+0, DI
 	JMP          test4
 
 loop3:
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	MOVQ         1032(CX), R8
+	MOVQ         1040(CX), R8
 	IMUL3Q       $0x00000018, DI, R9
 	MOVQ         24(R8)(R9*1), R8
 	MOVQ         $+0, R9
@@ -4730,13 +4730,13 @@ test2:
 	VMOVUPD   X1, (SI)
 	VMOVUPD   X2, 2528(AX)
 	VMOVUPD   X3, 2592(AX)
-	MOVQ      1040(CX), SI
+	MOVQ      1048(CX), SI
 	MOVQ      $+0, DI
 	JMP       test4
 
 loop3:
 	VMOVUPD x0000000000000000<>+0(SB), X1
-	MOVQ    1032(CX), R8
+	MOVQ    1040(CX), R8
 	IMUL3Q  $0x00000018, DI, R9
 	MOVQ    24(R8)(R9*1), R8
 	MOVQ    $+0, R9
@@ -8964,7 +8964,7 @@ loop1:
 	LEAQ         (DI)(SI*1), DI
 	MOVQ         520(AX), R8
 	LEAQ         (R8)(SI*1), SI
-	MOVQ         1152(AX), R8
+	MOVQ         1160(AX), R8
 	IMUL3Q       $0x00000010, BX, R9
 	LEAQ         (R8)(R9*1), R8
 	VCMPPD       $0x04, x0000000000000000<>+0(SB), Y0, Y2
@@ -9022,7 +9022,7 @@ loop1:
 	LEAQ         (DI)(SI*1), DI
 	MOVQ         520(AX), R8
 	LEAQ         (R8)(SI*1), SI
-	MOVQ         1152(AX), R8
+	MOVQ         1160(AX), R8
 	IMUL3Q       $0x00000010, BX, R9
 	LEAQ         (R8)(R9*1), R8
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
@@ -9064,7 +9064,7 @@ loop1:
 	LEAQ         (DI)(SI*1), DI
 	MOVQ         520(AX), R8
 	LEAQ         (R8)(SI*1), SI
-	MOVQ         1152(AX), R8
+	MOVQ         1160(AX), R8
 	IMUL3Q       $0x00000010, BX, R9
 	LEAQ         (R8)(R9*1), R8
 	VCMPPD       $0x04, x0000000000000000<>+0(SB), X0, X1
@@ -11238,11 +11238,11 @@ TEXT ·errorNormAVX2(SB), NOSPLIT, $0-48
 	JMP     test2
 
 loop1:
-	MOVQ        1176(AX), DI
+	MOVQ        1184(AX), DI
 	LEAQ        (DI)(SI*1), DI
-	MOVQ        1128(AX), R8
+	MOVQ        1136(AX), R8
 	LEAQ        (R8)(SI*1), R8
-	MOVQ        1104(AX), R9
+	MOVQ        1112(AX), R9
 	LEAQ        (R9)(SI*1), R9
 	VMOVUPD     (DI), Y2
 	VMOVUPD     32(DI), Y3
@@ -11314,11 +11314,11 @@ TEXT ·errorNormAVX512(SB), NOSPLIT, $0-48
 	JMP          test2
 
 loop1:
-	MOVQ         1176(AX), DI
+	MOVQ         1184(AX), DI
 	LEAQ         (DI)(SI*1), DI
-	MOVQ         1128(AX), R8
+	MOVQ         1136(AX), R8
 	LEAQ         (R8)(SI*1), R8
-	MOVQ         1104(AX), R9
+	MOVQ         1112(AX), R9
 	LEAQ         (R9)(SI*1), R9
 	VBROADCASTSD x7fffffffffffffff<>+0(SB), Z1
 	VMOVUPD      (DI), Z2
@@ -11364,11 +11364,11 @@ TEXT ·errorNormNarrow(SB), NOSPLIT, $0-48
 	JMP     test2
 
 loop1:
-	MOVQ        1176(AX), DI
+	MOVQ        1184(AX), DI
 	LEAQ        (DI)(SI*1), DI
-	MOVQ        1128(AX), R8
+	MOVQ        1136(AX), R8
 	LEAQ        (R8)(SI*1), R8
-	MOVQ        1104(AX), R9
+	MOVQ        1112(AX), R9
 	LEAQ        (R9)(SI*1), R9
 	VMOVUPD     (DI), X1
 	VANDPD      x7fffffffffffffff<>+0(SB), X1, X1
@@ -11408,8 +11408,8 @@ TEXT ·setWeightsAVX2(SB), NOSPLIT, $0-64
 	VMOVUPD      x0000000000000000<>+0(SB), Y1
 	VMOVUPD      x0000000000000000<>+0(SB), Y2
 	VMOVUPD      x0000000000000000<>+0(SB), Y3
-	VBROADCASTSD 1384(AX), Y4
-	VBROADCASTSD 1400(AX), Y5
+	VBROADCASTSD 1392(AX), Y4
+	VBROADCASTSD 1408(AX), Y5
 	VMOVUPD      (DX), Y6
 	VMOVUPD      32(DX), Y7
 	MOVQ         160(AX), DX
@@ -11421,21 +11421,21 @@ TEXT ·setWeightsAVX2(SB), NOSPLIT, $0-64
 
 loop1:
 	MOVLQSX      (DX)(DI*1), R8
-	MOVQ         1208(AX), R9
+	MOVQ         1216(AX), R9
 	VBROADCASTSD (R9)(R8*8), Y8
-	MOVQ         1360(AX), R9
+	MOVQ         1368(AX), R9
 	VBROADCASTSD (R9)(R8*8), Y9
 	MOVQ         496(AX), R9
 	IMUL3Q       $0x00000040, R8, R8
 	LEAQ         (R9)(R8*1), R9
-	MOVQ         1128(AX), R10
+	MOVQ         1136(AX), R10
 	IMUL3Q       $0x00000010, DI, R11
 	LEAQ         (R10)(R11*1), R10
-	MOVQ         1104(AX), R12
+	MOVQ         1112(AX), R12
 	LEAQ         (R12)(R11*1), R12
-	MOVQ         1080(AX), R13
+	MOVQ         1088(AX), R13
 	LEAQ         (R13)(R11*1), R11
-	MOVQ         1152(AX), R13
+	MOVQ         1160(AX), R13
 	IMUL3Q       $0x00000010, DI, R14
 	LEAQ         (R13)(R14*1), R13
 	VMOVUPD      (R9), Y10
@@ -11518,18 +11518,18 @@ test2:
 	CMPQ         DI, SI
 	JLT          loop1
 	MOVQ         496(AX), CX
-	MOVQ         1216(AX), DX
+	MOVQ         1224(AX), DX
 	SHLQ         $0x06, DX
 	LEAQ         (CX)(DX*1), CX
-	MOVQ         1104(AX), DX
+	MOVQ         1112(AX), DX
 	MOVQ         184(AX), BX
 	SHLQ         $0x06, BX
 	LEAQ         (DX)(BX*1), DX
-	MOVQ         1080(AX), BX
+	MOVQ         1088(AX), BX
 	MOVQ         184(AX), SI
 	SHLQ         $0x06, SI
 	LEAQ         (BX)(SI*1), BX
-	VBROADCASTSD 1392(AX), Y4
+	VBROADCASTSD 1400(AX), Y4
 	VFMADD231PD  -64(CX), Y4, Y6
 	VFMADD231PD  -32(CX), Y4, Y7
 	VMOVUPD      x3ff0000000000000<>+0(SB), Y4
@@ -11563,8 +11563,8 @@ TEXT ·setWeightsAVX512(SB), NOSPLIT, $0-64
 	MOVBQZX      both+40(FP), BX
 	VBROADCASTSD x0000000000000000<>+0(SB), Z0
 	VBROADCASTSD x0000000000000000<>+0(SB), Z1
-	VBROADCASTSD 1384(AX), Z2
-	VBROADCASTSD 1400(AX), Z3
+	VBROADCASTSD 1392(AX), Z2
+	VBROADCASTSD 1408(AX), Z3
 	VMOVUPD      (DX), Z4
 	MOVQ         160(AX), DX
 	MOVQ         184(AX), SI
@@ -11575,21 +11575,21 @@ TEXT ·setWeightsAVX512(SB), NOSPLIT, $0-64
 
 loop1:
 	MOVLQSX      (DX)(DI*1), R8
-	MOVQ         1208(AX), R9
+	MOVQ         1216(AX), R9
 	VBROADCASTSD (R9)(R8*8), Z5
-	MOVQ         1360(AX), R9
+	MOVQ         1368(AX), R9
 	VBROADCASTSD (R9)(R8*8), Z6
 	MOVQ         496(AX), R9
 	IMUL3Q       $0x00000040, R8, R8
 	LEAQ         (R9)(R8*1), R9
-	MOVQ         1128(AX), R10
+	MOVQ         1136(AX), R10
 	IMUL3Q       $0x00000010, DI, R11
 	LEAQ         (R10)(R11*1), R10
-	MOVQ         1104(AX), R12
+	MOVQ         1112(AX), R12
 	LEAQ         (R12)(R11*1), R12
-	MOVQ         1080(AX), R13
+	MOVQ         1088(AX), R13
 	LEAQ         (R13)(R11*1), R11
-	MOVQ         1152(AX), R13
+	MOVQ         1160(AX), R13
 	IMUL3Q       $0x00000010, DI, R14
 	LEAQ         (R13)(R14*1), R13
 	VMOVUPD      (R9), Z7
@@ -11636,19 +11636,19 @@ test2:
 	CMPQ         DI, SI
 	JLT          loop1
 	MOVQ         496(AX), CX
-	MOVQ         1216(AX), DX
+	MOVQ         1224(AX), DX
 	SHLQ         $0x06, DX
 	LEAQ         (CX)(DX*1), CX
-	MOVQ         1104(AX), DX
+	MOVQ         1112(AX), DX
 	MOVQ         184(AX), BX
 	SHLQ         $0x06, BX
 	LEAQ         (DX)(BX*1), DX
-	MOVQ         1080(AX), BX
+	MOVQ         1088(AX), BX
 	MOVQ         184(AX), SI
 	SHLQ         $0x06, SI
 	LEAQ         (BX)(SI*1), BX
 	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
-	VBROADCASTSD 1392(AX), Z5
+	VBROADCASTSD 1400(AX), Z5
 	VFMADD231PD  -64(CX), Z5, Z4
 	VDIVPD       Z4, Z2, Z2
 	VMULPD       Z2, Z3, Z3
@@ -11672,8 +11672,8 @@ TEXT ·setWeightsNarrow(SB), NOSPLIT, $0-64
 	MOVBQZX  both+40(FP), BX
 	VMOVUPD  x0000000000000000<>+0(SB), X0
 	VMOVUPD  x0000000000000000<>+0(SB), X1
-	VMOVDDUP 1384(AX), X2
-	VMOVDDUP 1400(AX), X3
+	VMOVDDUP 1392(AX), X2
+	VMOVDDUP 1408(AX), X3
 	VMOVUPD  (DX), X4
 	MOVQ     160(AX), DX
 	MOVQ     184(AX), SI
@@ -11684,21 +11684,21 @@ TEXT ·setWeightsNarrow(SB), NOSPLIT, $0-64
 
 loop1:
 	MOVLQSX     (DX)(DI*1), R8
-	MOVQ        1208(AX), R9
+	MOVQ        1216(AX), R9
 	VMOVDDUP    (R9)(R8*8), X5
-	MOVQ        1360(AX), R9
+	MOVQ        1368(AX), R9
 	VMOVDDUP    (R9)(R8*8), X6
 	MOVQ        496(AX), R9
 	IMUL3Q      $0x00000040, R8, R8
 	LEAQ        (R9)(R8*1), R9
-	MOVQ        1128(AX), R10
+	MOVQ        1136(AX), R10
 	IMUL3Q      $0x00000010, DI, R11
 	LEAQ        (R10)(R11*1), R10
-	MOVQ        1104(AX), R12
+	MOVQ        1112(AX), R12
 	LEAQ        (R12)(R11*1), R12
-	MOVQ        1080(AX), R13
+	MOVQ        1088(AX), R13
 	LEAQ        (R13)(R11*1), R11
-	MOVQ        1152(AX), R13
+	MOVQ        1160(AX), R13
 	IMUL3Q      $0x00000010, DI, R14
 	LEAQ        (R13)(R14*1), R13
 	VMOVUPD     (R9), X7
@@ -11744,18 +11744,18 @@ test2:
 	CMPQ        DI, SI
 	JLT         loop1
 	MOVQ        496(AX), CX
-	MOVQ        1216(AX), DX
+	MOVQ        1224(AX), DX
 	SHLQ        $0x06, DX
 	LEAQ        (CX)(DX*1), CX
-	MOVQ        1104(AX), DX
+	MOVQ        1112(AX), DX
 	MOVQ        184(AX), BX
 	SHLQ        $0x06, BX
 	LEAQ        (DX)(BX*1), DX
-	MOVQ        1080(AX), BX
+	MOVQ        1088(AX), BX
 	MOVQ        184(AX), SI
 	SHLQ        $0x06, SI
 	LEAQ        (BX)(SI*1), BX
-	VMOVDDUP    1392(AX), X2
+	VMOVDDUP    1400(AX), X2
 	VFMADD231PD -64(CX), X2, X4
 	VMOVUPD     x3ff0000000000000<>+0(SB), X2
 	VDIVPD      X4, X2, X2

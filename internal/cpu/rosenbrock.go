@@ -68,3 +68,13 @@ func (r *rosenbrock) interpolate() {
 		r.move(r.dense[i+1], r.origin, &one, r.d)
 	}
 }
+
+func (r *rosenbrock) slopeError() []vec {
+	var back vec
+	for l, h := range r.h {
+		back[l] = -h
+	}
+	r.Combine(r.d, r.powers[0], r.k...)
+	r.AxpyTo(r.d, back, r.f0, r.d)
+	return r.d
+}

@@ -12,6 +12,8 @@ type method interface {
 	attempt()
 	// interpolate sets the dense output of the last attempt.
 	interpolate()
+	// slopeError gives the slope of that by θ at its start, less h·f0. The vector is the method's own.
+	slopeError() []vec
 }
 
 func newMethod(s *stepper, m *engine.Method) method {
@@ -33,6 +35,7 @@ type stepper struct {
 	h        vec
 	excess   vec               // what T has gained by error in the attempt
 	damped   [lanes.Width]bool // the step's error is only reported once it has been damped
+	read     [lanes.Width]bool // the species are read within the step
 	unstable [lanes.Width]bool // a mode grows too fast for h
 	results  [lanes.Width]engine.StepResult
 	dense    [][]vec // the dense output, by power of θ; the first is y0

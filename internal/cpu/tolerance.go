@@ -101,6 +101,19 @@ func (s *stepper) estimateError(factor *vec, estimate []vec) {
 	}
 }
 
+// checkDenseOutput holds the lanes that are read to engine.MaxTransient. A fast transient
+// hardly shrinks with h, so a step that has too large a one gives no estimate for the next.
+func (s *stepper) checkDenseOutput(slopeError []vec) {
+	scale := lanes.Splat(s.settings.Method.Gamma() / engine.MaxTransient)
+	s.linear.apply(s.dampedError, slopeError, &scale)
+	for l, transient := range s.Norm(s.dampedError, s.errorMetric) {
+		if e := &s.results[l]; s.read[l] {
+			e.Error = max(e.Error, transient)
+			e.Require(transient <= 1)
+		}
+	}
+}
+
 // errorNormGo weighs what later steps leave of an error, and at least a share of it. With a
 // share of 1, and for a species whose traces matter, it takes the error as it is.
 //

@@ -66,8 +66,8 @@ func (e *StepResult) Require(valid bool) {
 }
 
 // ChooseStep sets H and End for an attempt that must not pass stop, in a system that ends at until.
-// speed is the weighted norm of f, which sizes the first one. firstSample is that of the Job.
-func (c *Controller) ChooseStep(s *Settings, stop, until, speed, firstSample float64) {
+// speed is the weighted norm of f, which sizes the first one.
+func (c *Controller) ChooseStep(s *Settings, stop, until, speed float64) {
 	if s.FixedStep > 0 {
 		c.StepSize = s.FixedStep
 	} else if c.StepSize == 0 {
@@ -81,10 +81,13 @@ func (c *Controller) ChooseStep(s *Settings, stop, until, speed, firstSample flo
 	if c.reachesStop = left <= Stretch*c.H; c.reachesStop {
 		c.H, c.End = left, stop
 	}
-	if latest := max(firstSample, 2*c.Time); firstSample > 0 && c.End > latest && s.Method.Tableau == nil && s.FixedStep == 0 {
-		c.H, c.End, c.reachesStop = latest-c.Time, latest, false
-	}
 	c.Damped = Stretch*(until-c.End) >= share*c.H
+}
+
+// Read reports whether the attempt is held to MaxTransient: its species may be read, by an event with
+// a signal that is not negative or by samples from some first one on, and it can be rejected.
+func (c *Controller) Read(s *Settings, signal int, firstSample float64) bool {
+	return s.FixedStep == 0 && (signal >= 0 || firstSample > 0 && c.End > firstSample)
 }
 
 // taper shortens a step of size h so that a system ends on steps of √share·h and share·h. Those

@@ -9,7 +9,7 @@ var controlled = Settings{Method: Exp4, RTol: 1e-6, MaxSteps: 1000}
 
 // attempt plans a step towards stop, and judges it by the error that it is given.
 func attempt(c *Controller, stop float64, errorOf func(h float64) float64) bool {
-	c.ChooseStep(&controlled, stop, math.Inf(1), 1e9, 0)
+	c.ChooseStep(&controlled, stop, math.Inf(1), 1e9)
 	return c.AcceptOrReject(&controlled, &StepResult{Error: errorOf(c.H), GrowthLimit: MaxGrowth, Krylov: [3]int32{3, 2, 1}})
 }
 
@@ -63,7 +63,7 @@ func TestStopsLeaveNoSliverAndCostNoStepSize(t *testing.T) {
 
 func TestGrowthIsCappedByTheMethod(t *testing.T) {
 	c := Controller{Outcome: Outcome{StepSize: 1}}
-	c.ChooseStep(&controlled, 100, math.Inf(1), 1, 0)
+	c.ChooseStep(&controlled, 100, math.Inf(1), 1)
 	if c.AcceptOrReject(&controlled, &StepResult{GrowthLimit: 2}); c.StepSize != 2 {
 		t.Errorf("the next step is %v, want 2", c.StepSize)
 	}
@@ -85,7 +85,7 @@ func TestStepsThatLeaveTimeBehindEndTheSystem(t *testing.T) {
 	patient := Settings{Method: Exp4, RTol: 1e-6, MaxSteps: 100 * MaxIdleSteps}
 	c := Controller{Outcome: Outcome{Time: 5, StepSize: 1e-30}}
 	for !c.GiveUp(&patient) {
-		c.ChooseStep(&patient, 10, math.Inf(1), 1, 0)
+		c.ChooseStep(&patient, 10, math.Inf(1), 1)
 		c.AcceptOrReject(&patient, &StepResult{Error: math.Pow(c.H/1e-30, 4) / 2, GrowthLimit: MaxGrowth})
 	}
 	if c.Status != StepTooSmall || c.Steps != MaxIdleSteps+1 {
@@ -107,7 +107,7 @@ func TestOnlyASystemThatHasStalledIsGivenUp(t *testing.T) {
 	} {
 		s, control := Settings{Method: Exp4, RTol: 1e-6, MaxSteps: c.limit}, Controller{Outcome: Outcome{StepSize: 1e-9}}
 		for control.Steps < attempts && !control.GiveUp(&s) {
-			control.ChooseStep(&s, control.Time+c.spacing, math.Inf(1), 1, 0)
+			control.ChooseStep(&s, control.Time+c.spacing, math.Inf(1), 1)
 			control.AcceptOrReject(&s, &StepResult{Change: c.change, GrowthLimit: 1})
 		}
 		if control.Steps != c.want || (control.Status == TooManySteps) != (c.want < attempts) {
@@ -119,7 +119,7 @@ func TestOnlyASystemThatHasStalledIsGivenUp(t *testing.T) {
 func TestTheNextStepFollowsTheMethodsOrder(t *testing.T) {
 	for order := 2; order <= 6; order++ {
 		s, c := Settings{Method: &Method{Order: order}, RTol: 1e-6}, Controller{Outcome: Outcome{StepSize: 1}}
-		c.ChooseStep(&s, 100, math.Inf(1), 1, 0)
+		c.ChooseStep(&s, 100, math.Inf(1), 1)
 		c.AcceptOrReject(&s, &StepResult{Error: math.Pow(0.5, float64(order)), GrowthLimit: MaxGrowth})
 		if math.Abs(c.StepSize-2*Safety) > 1e-6 {
 			t.Errorf("at order %d, a step of half the right size led to one of %v", order, c.StepSize)
@@ -134,7 +134,7 @@ func TestOnlyErrorsThatLaterStepsDampAreDiscounted(t *testing.T) {
 		for end := 0.1; end < 0.11; end += longest / 17 {
 			c, last := Controller{Outcome: Outcome{StepSize: longest}}, 0.0
 			for c.Time < end && !c.GiveUp(&s) {
-				c.ChooseStep(&s, end, end, 1e9, 0)
+				c.ChooseStep(&s, end, end, 1e9)
 				if follows := end - c.End; c.Damped && follows < method.DampingTime()*c.H/Stretch*(1-1e-12) || !c.Damped && follows > 0 {
 					t.Errorf("%s: a step of %g with %g to follow has Damped = %t", method.Name, c.H, follows, c.Damped)
 				}

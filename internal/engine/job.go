@@ -6,6 +6,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/exp4/exp4/internal/engine/ignition"
 	"github.com/exp4/exp4/internal/engine/volume"
@@ -74,9 +75,7 @@ type Job struct {
 	SampleTimes                  []float64
 	SampledT, SampledP, SampledY []float64
 	SampledClocks                []float64 // may be nil
-	// FirstSample, unless 0, is the first positive time at which the dense output is read. No step of exp4 passes it,
-	// and none after it is longer than the time so far. That method is exact for a linear transient of
-	// the starting state, so it would step over one that its dense output cannot follow.
+	// FirstSample, unless 0, is the first positive time at which the dense output is read.
 	FirstSample float64
 	// Diagnostics is filled unless it is nil.
 	Diagnostics []Diagnostics
@@ -133,6 +132,14 @@ func (j *Job) Target(system int) ignition.Target {
 		return j.Targets[system]
 	}
 	return ignition.Target{Event: j.Event, Until: j.Until}
+}
+
+// ReadsSpecies reports whether a sample or an event reads some system's species between its steps.
+func (j *Job) ReadsSpecies() bool {
+	if j.Targets != nil {
+		return slices.ContainsFunc(j.Targets, func(t ignition.Target) bool { return !t.Signal.OfState() })
+	}
+	return j.FirstSample > 0 || j.Events != nil && !j.Event.Signal.OfState()
 }
 
 // Interpolant is the dense output of an accepted step: the state at Start + θ H is

@@ -20,6 +20,10 @@ const (
 	// all may be, since its products are too, and steps that kept them positive would stall. It is
 	// depleted once that is more than MaxOverdraft tolerances of its starting mass fraction.
 	MaxOverdraft = 10.0
+	// A step can end well and yet pass over a transient, as exp4 does with any that is linear. The dense
+	// output then starts with the wrong slope, and γ(I − γhA)⁻¹ times that slope's error is the size of the
+	// transient. Where species are read between steps, it may be at most MaxTransient tolerances.
+	MaxTransient = 12.0
 )
 
 // ATolAt is that of a step which moves the species by some tolerances.

@@ -59,13 +59,12 @@ def test_many_systems_with_common_multipliers_go_in_parts(h2o2, cells):
         assert_array_equal(solver.heat_release(many.TPY), np.repeat(solver.heat_release(few.TPY), 3000, axis=0))
 
 
-def test_trajectories_end_where_advance_does(solver, h2o2, cells):
+def test_trajectories_end_where_advance_does(solver, cells):
     grid = [values.reshape(2, 2, *values.shape[1:]) for values in cells]
     paths = solver.run(grid, TIMES)
     assert paths.Y.shape == (2, 2, 3, 10) and paths.status.shape == (2, 2) and list(paths.t) == TIMES
     assert_allclose(paths.Y[..., -1, :], solver.advance(grid, DT).Y, rtol=1e-5, atol=1e-12)
-    with exp4.Solver(h2o2, device="cpu", method="rodas4") as rodas:  # whose steps do not depend on the first sample
-        assert_array_equal(rodas.run(grid, TIMES).Y[..., -1, :], rodas.advance(grid, DT).Y)
+    assert_array_equal(solver.run(grid, [DT]).Y[..., -1, :], solver.advance(grid, DT).Y)
     assert_allclose(paths.X, solver.evaluate(paths, "X_*"), rtol=1e-14)
     steps = solver.run(one(cells, 0), until=DT)
     assert steps.Y.shape == (steps.steps + 1, 10) and steps.T[-1] == pytest.approx(paths.T[0, 0, -1], rel=1e-6)
