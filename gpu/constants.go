@@ -31,7 +31,7 @@ var sharedConstants = []constant{
 	{"MAX_TREND", engine.MaxTrend}, {"MIN_TREND_ERROR", engine.MinTrendError}, {"FIRST_CHANGE", engine.FirstChange}, {"SMALLEST_STEP", engine.SmallestStep},
 	{"MAX_IDLE_STEPS", engine.MaxIdleSteps}, {"HEADWAY", engine.Headway}, {"MAX_STALLED", engine.MaxStalled}, {"STEP_LIMIT", engine.StepLimit},
 	{"TRACE_FLOOR", engine.TraceFloor}, {"RESOLVED_CHANGE", engine.ResolvedChange},
-	{"REFLECTION", engine.Reflection}, {"MAX_OVERDRAFT", engine.MaxOverdraft}, {"MAX_TRANSIENT", engine.MaxTransient},
+	{"REFLECTION", engine.Reflection}, {"MAX_OVERDRAFT", engine.MaxOverdraft}, {"MAX_TRANSIENT", engine.MaxTransient}, {"READ_SHARE", engine.ReadShare},
 	{"OK", engine.OK}, {"NO_IGNITION", engine.NoIgnition}, {"NO_EVENT", engine.NoEvent}, {"TOO_MANY_STEPS", engine.TooManySteps},
 	{"STEP_TOO_SMALL", engine.StepTooSmall}, {"NOT_FINITE", engine.NotFinite}, {"DEPLETED", engine.Depleted},
 

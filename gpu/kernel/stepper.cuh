@@ -64,7 +64,7 @@ struct Stepper {
 
   // Sets d, which holds an error, to what later steps leave of it, and at least a share of the whole.
   // For a species whose traces matter, that share is all.
-  INLINE void damp(const double* whole, int signal) {
+  INLINE void damp(const double* whole, int signal, bool read) {
     static_assert(DAMPING_SOLVES % 2 == 0, "a team solves from d to hAw and back");
     team_sync();
 #pragma unroll 1
@@ -73,7 +73,7 @@ struct Stepper {
     }
     each_active([&](int i) INLINED {
       const bool trace = (INTERPOLATES && i == signal) || (HAS_POWER_LAW && i < SPECIES && sublinear[i]);
-      const double least = launch.undamped_share * whole[i];
+      const double least = (read ? fmax(launch.undamped_share, READ_SHARE) : launch.undamped_share) * whole[i];
       ws.d[i] = trace ? whole[i] : fabs(ws.d[i]) < fabs(least) ? least : ws.d[i];
     });
   }
@@ -97,7 +97,7 @@ struct Stepper {
   // Completes the result, from an estimate of the error times a factor. d holds a copy of it.
   // read says that the species are read within the step.
   INLINE StepResult estimate_error(double factor, const double* estimate, int signal, bool damped, bool read) {
-    if (damped && launch.undamped_share < 1) damp(estimate, signal);
+    if (damped && launch.undamped_share < 1) damp(estimate, signal, read);
     double squares[2];
 #pragma unroll 1
     for (bool lowered = false;; lowered = true) {

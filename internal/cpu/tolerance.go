@@ -89,7 +89,9 @@ func (s *stepper) estimateError(factor *vec, estimate []vec) {
 	}
 	shares := one
 	for l, damped := range &s.damped {
-		if damped {
+		if damped && s.read[l] {
+			shares[l] = max(s.undampedShare, engine.ReadShare)
+		} else if damped {
 			shares[l] = s.undampedShare
 		}
 	}

@@ -153,10 +153,17 @@ type Interpolant struct {
 // At sets the first components of the state to those at a time within the step.
 func (p *Interpolant) At(state []float64, t float64) {
 	theta, degree := (t-p.Start)/p.H, len(p.Coefficients)-1
-	copy(state, p.Coefficients[degree])
-	for power := degree - 1; power >= 0; power-- {
-		for i, c := range p.Coefficients[power][:len(state)] {
-			state[i] = c + theta*state[i]
+	term := func(power int) []float64 { return p.Coefficients[power][:len(state)] }
+	higher := term(degree)
+	for power := degree - 1; power >= 3; power-- {
+		for i, c := range term(power) {
+			state[i] = c + theta*higher[i]
 		}
+		higher = state
+	}
+	// Every dense output is at least a cubic, and one pass over that is quicker than three.
+	c0, c1, c2 := term(0), term(1), term(2)
+	for i, c3 := range higher {
+		state[i] = c0[i] + theta*(c1[i]+theta*(c2[i]+theta*c3))
 	}
 }

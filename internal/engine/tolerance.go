@@ -23,7 +23,8 @@ const (
 	// A step can end well and yet pass over a transient, as exp4 does with any that is linear. The dense
 	// output then starts with the wrong slope, and γ(I − γhA)⁻¹ times that slope's error is the size of the
 	// transient. Where species are read between steps, it may be at most MaxTransient tolerances.
-	MaxTransient = 12.0
+	// Such a step also counts at least ReadShare of a fast error, which is a transient of the next.
+	MaxTransient, ReadShare = 12.0, 0.1
 )
 
 // ATolAt is that of a step which moves the species by some tolerances.
