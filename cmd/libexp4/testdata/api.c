@@ -262,7 +262,7 @@ static void test_factors(exp4_solver *solver) {
 	EXPECT(c.T[7] == plain.T[7] && c.T[8] == scaled.T[8]);
 }
 
-/* Rodas takes the same steps whether or not it is sampled, and so ends on the bits of an advance. */
+/* Only a sample between the ends changes the steps, so without one a trajectory ends on the bits of an advance. */
 static void test_trajectories(void) {
 	const exp4_options rodas = {.method = EXP4_METHOD_RODAS4};
 	exp4_solver *solver = solver_with(rodas);
@@ -272,8 +272,14 @@ static void test_trajectories(void) {
 	exp4_batch b = fresh(&c);
 	EXPECT(exp4_even_times(dt, 0.6 * dt, &rows) == EXP4_SUCCESS && rows.count == 3 && rows.values[2] == dt);
 	SUCCEEDS(exp4_sample(solver, &b, rows.values, rows.count, T[0], P[0], Y[0][0]));
-	for (int i = 0; i < COUNT; i++)
-		EXPECT(T[i][0] == c.T[i] && T[i][2] == wanted.T[i] && !memcmp(Y[i][2], wanted.Y[i], sizeof wanted.Y[i]));
+	double ends[] = {0, dt}, end_T[COUNT][2], end_Y[COUNT][2][SPECIES];
+	SUCCEEDS(exp4_sample(solver, &b, ends, 2, end_T[0], P[0], end_Y[0][0]));
+	for (int i = 0; i < COUNT; i++) {
+		EXPECT(T[i][0] == c.T[i] && fabs(T[i][2] - wanted.T[i]) < 0.01);
+		for (int k = 0; k < SPECIES; k++)
+			EXPECT(fabs(Y[i][2][k] - wanted.Y[i][k]) < 1e-5);
+		EXPECT(end_T[i][1] == wanted.T[i] && !memcmp(end_Y[i][1], wanted.Y[i], sizeof wanted.Y[i]));
+	}
 	REFUSED(exp4_sample(solver, &b, rows.values, -1, T[0], P[0], Y[0][0]), "-1 times");
 	REFUSED(exp4_sample(solver, &b, rows.values, 3, T[0], NULL, Y[0][0]), "NULL");
 	exp4_rows_free(&rows);
