@@ -101,7 +101,7 @@ func (s *Solver) seedsOf(history *engine.History, v ignition.Variation) (seeds [
 		case ignition.Pressure:
 			addPressure(weights, state, n, step.Segment, term.Time, term.Weight)
 		case ignition.Progress: // it counts what has been used since the start
-			initial, progress := history.Steps[0].State[:n], 0.0
+			initial, progress := history.Steps[0].State, 0.0
 			for k, weight := range step.ProgressWeights {
 				progress += float64(weight) * (initial[k] - state[k])
 				weights[k] = -term.Weight * float64(weight)
@@ -119,13 +119,8 @@ func (s *Solver) seedsOf(history *engine.History, v ignition.Variation) (seeds [
 }
 
 // addLimitingReactant adds the derivatives of factor·ln of that amount, which progress is a share of, by the starting z.
-func (s *Solver) addLimitingReactant(weights, z []float64, factor float64) {
-	var mixture ignition.Mixture
-	for k, valence := range s.tables.Valences {
-		mixture.Moles += z[k]
-		mixture.Fuel += max(valence, 0) * z[k]
-		mixture.Oxidiser += max(-valence, 0) * z[k]
-	}
+func (s *Solver) addLimitingReactant(weights, start []float64, factor float64) {
+	mixture := ignition.NewMixture(start[s.tables.Species], start, s.tables.Valences)
 	limiting, sign := mixture.LimitingReactant(), math.Copysign(1, mixture.Oxidiser-mixture.Fuel)
 	if limiting == 0 {
 		return

@@ -38,14 +38,9 @@ func newEventObserver(b *block) observer {
 
 func (o *eventObserver) start(l int) {
 	b, s := o.block, &o.block.lanes[l]
-	mixture := ignition.Mixture{Temperature: b.job.T[s.system]}
-	for k, valence := range o.valences {
-		z := b.y0[k][l]
-		o.initial[k][l] = z
-		mixture.Moles += z
-		mixture.Fuel += max(valence, 0) * z
-		mixture.Oxidiser += max(-valence, 0) * z
-	}
+	lanes.Extract(b.state, b.y0, l)
+	lanes.Insert(o.initial, l, b.state)
+	mixture := ignition.NewMixture(b.job.T[s.system], b.state, o.valences)
 	o.limiting[l], o.trace[l] = mixture.LimitingReactant(), ignition.MinReactant*mixture.Moles
 	target, terms := b.job.Target(s.system), b.settings.Reactor
 	reactor := ignition.Reactor{Isothermal: terms.Has(engine.Isothermal), Driven: terms.Has(engine.DrivenVolume), RTol: b.settings.RTol}

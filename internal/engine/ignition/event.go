@@ -77,6 +77,17 @@ type Mixture struct {
 	Fuel, Oxidiser float64
 }
 
+// NewMixture sums up the amounts z, of species that have some valences.
+func NewMixture(temperature float64, z, valences []float64) Mixture {
+	m := Mixture{Temperature: temperature}
+	for k, valence := range valences {
+		m.Moles += z[k]
+		m.Fuel += max(valence, 0) * z[k]
+		m.Oxidiser += max(-valence, 0) * z[k]
+	}
+	return m
+}
+
 // LimitingReactant is what the scarcer of fuel and oxidiser can oxidise, and 0 if one is lacking.
 func (m Mixture) LimitingReactant() float64 {
 	if limiting := min(m.Fuel, m.Oxidiser); limiting > MinReactant*m.Moles {
