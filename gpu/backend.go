@@ -18,14 +18,15 @@ import (
 type limits struct {
 	// slice, in clock cycles, keeps a launch short enough to cancel, and for a
 	// display's watchdog.
-	slice      int64
+	slice int64
+	// Each chunk waits for its slowest system, so one holds a command's 1 GiB of samples with their input.
 	chunkBytes int
 	// A launch that leaves systems for later gets at least systemsPerTeam for each team.
 	systemsPerTeam                   int
 	logCapacity, interpolantCapacity int
 }
 
-var defaultLimits = limits{slice: 1 << 28, chunkBytes: 1 << 30, systemsPerTeam: 4, logCapacity: logRecords, interpolantCapacity: 256}
+var defaultLimits = limits{slice: 1 << 28, chunkBytes: 2 << 30, systemsPerTeam: 4, logCapacity: logRecords, interpolantCapacity: 256}
 
 type backend struct {
 	tables                      *kinetics.Tables

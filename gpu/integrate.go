@@ -9,30 +9,48 @@ import (
 	"github.com/exp4/exp4/log"
 )
 
-// integrate launches the kernel until every system of the chunk has finished.
+// firstSampledSlice, in clock cycles, is about two milliseconds.
+const firstSampledSlice = 1 << 22
+
+// integrate takes a chunk to the device, integrates it, and brings its results back.
 func (c *chunk) integrate(ctx context.Context) error {
 	buffers, err := c.place()
 	if err != nil {
 		return err
 	}
-	transfer := &transfer{placed: buffers, least: c.fill(c.kernel)}
+	transfer := startTransfer(buffers, c.fill(c.kernel))
+	if err := c.runSlices(ctx, transfer); err != nil {
+		return err
+	}
+	return transfer.finish()
+}
+
+// runSlices launches the kernel until every system of the chunk has finished, and stops the transfer.
+func (c *chunk) runSlices(ctx context.Context, transfer *transfer) error {
+	defer transfer.stop()
 	exchange := func() error {
 		transfer.exchange()
 		return nil
 	}
-	var n counters
-	for transfer.exchange(); int(n.finished) < c.systems; {
-		if err := cmp.Or(transfer.wait(), context.Cause(ctx)); err != nil {
+	// Samples can take longer to copy than to make, and only the end of a launch releases them.
+	// So the first launches are short. They grow, since each end leaves teams idle.
+	const growth = 8
+	if len(c.SampleTimes) > 0 {
+		c.launch.slice = min(c.limits.slice, firstSampledSlice)
+	}
+	for n := new(counters); int(n.finished) < c.systems; {
+		if err := cmp.Or(transfer.waitForUpload(), context.Cause(ctx)); err != nil {
 			return err
 		}
 		count := transfer.offer()
-		taken, err := c.runSlice(&n, count, exchange)
-		if err := cmp.Or(err, transfer.wait()); err != nil {
+		taken, err := c.runSlice(n, count, exchange)
+		if err != nil {
 			return err
 		}
 		transfer.taken, transfer.finished = taken, min(taken, count-int(n.unfinished))
+		c.launch.slice = min(c.limits.slice, c.launch.slice+c.launch.slice/growth)
 	}
-	return transfer.finish()
+	return nil
 }
 
 // runSlice makes one launch that may take some systems, from the first, and drains what it wrote.

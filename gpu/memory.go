@@ -83,24 +83,19 @@ func (a *arena) reserve(bytes int) (err error) {
 
 // upload copies the input of the systems from one index up to another.
 func (p placed) upload(from, to int) error {
-	for _, b := range p.buffers {
-		if width := len(b.in) / p.systems; width > 0 && from < to {
-			if err := p.device.Upload(*b.address+cuda.Pointer(from*width), b.in[from*width:to*width]); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return p.device.UploadAll(p.spans(from, to, func(b buffer) []byte { return b.in }))
 }
 
 // download copies their output.
 func (p placed) download(from, to int) error {
+	return p.device.DownloadAll(p.spans(from, to, func(b buffer) []byte { return b.out }))
+}
+
+func (p placed) spans(from, to int, side func(buffer) []byte) (spans []cuda.Span) {
 	for _, b := range p.buffers {
-		if width := len(b.out) / p.systems; width > 0 && from < to {
-			if err := p.device.Download(b.out[from*width:to*width], *b.address+cuda.Pointer(from*width)); err != nil {
-				return err
-			}
+		if width := len(side(b)) / p.systems; width > 0 && from < to {
+			spans = append(spans, cuda.Span{Address: *b.address + cuda.Pointer(from*width), Host: side(b)[from*width : to*width]})
 		}
 	}
-	return nil
+	return spans
 }

@@ -10,6 +10,13 @@ import (
 	"github.com/exp4/exp4/internal/engine/ignition"
 )
 
+// withSamples takes times that start with 0.
+func withSamples(j *engine.Job, times ...float64) {
+	j.SampleTimes, j.FirstSample = times, times[1]
+	rows := j.Len() * len(times)
+	j.SampledT, j.SampledP, j.SampledY = make([]float64, rows), make([]float64, rows), make([]float64, len(j.Y)*len(times))
+}
+
 // everyEnd is a job with all reports, whose systems end in each way: in time, at once, with
 // rates that are not finite, and drained of a species if the reactor has sources.
 func everyEnd(species int) *engine.Job {
@@ -18,9 +25,7 @@ func everyEnd(species int) *engine.Job {
 	n := j.Len()
 	j.Until, j.Durations, j.Overwrite = until, []float64{until, 0, until, until, until}, true
 	j.T[2], j.Sources[3*species] = 1e200, -1e5
-	j.SampleTimes, j.FirstSample = []float64{0, 1e-6, 3e-6, 3.1e-6, until}, 1e-6
-	rows := n * len(j.SampleTimes)
-	j.SampledT, j.SampledP, j.SampledY = make([]float64, rows), make([]float64, rows), make([]float64, rows*species)
+	withSamples(j, 0, 1e-6, 3e-6, 3.1e-6, until)
 	j.Diagnostics, j.Events = make([]engine.Diagnostics, n), make([]ignition.EventResult, n)
 	for _, duration := range j.Durations {
 		j.Targets = append(j.Targets, ignition.Target{Until: duration})

@@ -15,6 +15,8 @@ type spy struct {
 	// onLoad may change a source, or refuse it.
 	onLoad   func(*cuda.Source) error
 	onLaunch func()
+	// onResults may hold up a download of results, or fail it.
+	onResults func() error
 
 	counting                         sync.Mutex
 	module                           cuda.Module
@@ -43,6 +45,15 @@ func (s *spy) FreeMemory() (int, error) {
 func (s *spy) Alloc(bytes int) (cuda.Pointer, error) {
 	s.allocated = bytes
 	return s.Device.Alloc(bytes)
+}
+
+func (s *spy) DownloadAll(spans []cuda.Span) error {
+	if s.onResults != nil && len(spans) > 0 {
+		if err := s.onResults(); err != nil {
+			return err
+		}
+	}
+	return s.Device.DownloadAll(spans)
 }
 
 func (s *spy) Load(src cuda.Source) (module cuda.Module, err error) {

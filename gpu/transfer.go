@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"cmp"
 	"sync"
 
 	"github.com/exp4/exp4/internal/engine"
@@ -16,8 +15,18 @@ type transfer struct {
 	// Each counts the systems, from the first, that have come so far.
 	uploaded, taken, finished, downloaded int
 
-	copies            sync.WaitGroup
-	inError, outError error
+	// No launch waits for a download. These take the latest count of finished systems from released.
+	released           chan int
+	uploads, downloads sync.WaitGroup
+	inError, outError  error
+}
+
+// startTransfer begins to upload the first portion. The caller must stop the transfer.
+func startTransfer(buffers placed, least int) *transfer {
+	t := &transfer{placed: buffers, least: least, released: make(chan int, 1)}
+	t.downloads.Go(func() { t.outError = engine.Guarded(t.downloadReleased) })
+	t.exchange()
+	return t
 }
 
 // upTo ends a portion, with the whole chunk if too little would be left.
@@ -33,18 +42,45 @@ func (t *transfer) offer() int {
 	return min(t.uploaded, t.upTo(t.taken+max(t.least, (t.systems-t.taken)*3/4)))
 }
 
-// exchange starts to upload the next portion, and to download the systems that have finished.
+// exchange starts to upload the next portion, and releases the systems that have finished.
 func (t *transfer) exchange() {
 	const growth = 4
-	from, to, first, end := t.uploaded, t.upTo(max(t.least, growth*t.uploaded)), t.downloaded, t.finished
-	t.uploaded, t.downloaded = to, end
-	t.copies.Go(func() { t.inError = engine.Guarded(func() error { return t.upload(from, to) }) })
-	t.copies.Go(func() { t.outError = engine.Guarded(func() error { return t.download(first, end) }) })
+	from, to := t.uploaded, t.upTo(max(t.least, growth*t.uploaded))
+	t.uploaded = to
+	t.uploads.Go(func() { t.inError = engine.Guarded(func() error { return t.upload(from, to) }) })
+	select {
+	case <-t.released: // a count that is now stale
+	default:
+	}
+	t.released <- t.finished
 }
 
-func (t *transfer) wait() error {
-	t.copies.Wait()
-	return cmp.Or(t.inError, t.outError)
+func (t *transfer) downloadReleased() error {
+	for end := range t.released {
+		if err := t.download(t.downloaded, end); err != nil {
+			return err
+		}
+		t.downloaded = end
+	}
+	return nil
 }
 
-func (t *transfer) finish() error { return t.download(t.downloaded, t.systems) }
+func (t *transfer) waitForUpload() error {
+	t.uploads.Wait()
+	return t.inError
+}
+
+// stop returns when no copy uses the job's memory any more.
+func (t *transfer) stop() {
+	close(t.released)
+	t.uploads.Wait()
+	t.downloads.Wait()
+}
+
+// finish downloads what is left after stop.
+func (t *transfer) finish() error {
+	if t.outError != nil {
+		return t.outError
+	}
+	return t.download(t.downloaded, t.systems)
+}

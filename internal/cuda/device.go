@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 )
 
@@ -25,7 +26,7 @@ type device struct {
 	modules, streams []handle
 
 	copying     sync.Mutex // guards the streams and the copiers while the mutex is shared
-	idleCopiers []*copier
+	idleCopiers [pools][]*copier
 }
 
 // do runs f alone, with the device's context current.
@@ -114,7 +115,7 @@ func (d *device) Close() error {
 		for address := range d.allocations {
 			first = cmp.Or(first, d.check("cuMemFree", d.memFree(address)))
 		}
-		for _, c := range d.idleCopiers {
+		for _, c := range slices.Concat(d.idleCopiers[:]...) {
 			if c.locked != nil {
 				first = cmp.Or(first, d.check("cuMemFreeHost", d.memFreeHost(&c.locked[0])))
 			}
@@ -127,6 +128,6 @@ func (d *device) Close() error {
 		}
 		return first
 	})
-	d.context, d.allocations, d.modules, d.streams, d.idleCopiers = 0, nil, nil, nil, nil
+	d.context, d.allocations, d.modules, d.streams, d.idleCopiers = 0, nil, nil, nil, [pools][]*copier{}
 	return cmp.Or(err, d.check("cuDevicePrimaryCtxRelease", d.primaryCtxRelease(d.id)))
 }

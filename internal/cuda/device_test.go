@@ -115,12 +115,33 @@ func copyInPieces(t *testing.T, setting string) {
 			})
 		}
 		group.Wait()
+		copyScattered(t, d)
 		untouched := make([]byte, cuda.PieceBytes+1)
 		if fails(t, d.Download(untouched, 0), "cuMemcpyDtoHAsync"); slices.Max(untouched) != 0 {
 			t.Error("a copy that failed left bytes of an earlier one")
 		}
 		succeeds(t, d.Close())
 	}, setting)
+}
+
+// copyScattered sends one run of bytes as spans, of which some are empty and some are longer than a piece.
+func copyScattered(t *testing.T, d cuda.Device) {
+	for _, unit := range []int{1, cuda.PieceBytes/3 + 1} {
+		sent, received := make([]byte, 30*unit), make([]byte, 30*unit)
+		must(rand.NewChaCha8([32]byte{}).Read(sent))
+		address := must(d.Alloc(len(sent)))
+		spansOf := func(host []byte, cuts ...int) (spans []cuda.Span) {
+			for i, end := range cuts[1:] {
+				spans = append(spans, cuda.Span{Address: address + cuda.Pointer(cuts[i]*unit), Host: host[cuts[i]*unit : end*unit]})
+			}
+			return spans
+		}
+		succeeds(t, d.UploadAll(spansOf(sent, 0, 1, 1, 17, 19, 30)))
+		succeeds(t, d.DownloadAll(spansOf(received, 0, 0, 13, 14, 29, 30)))
+		if !bytes.Equal(sent, received) {
+			t.Errorf("%d bytes in spans came back changed", len(sent))
+		}
+	}
 }
 
 func TestLaunches(t *testing.T) {

@@ -6,6 +6,12 @@ package cuda
 // Pointer is an address in device memory.
 type Pointer uint64
 
+// Span is some of the host's memory, and the address of as many bytes on a device.
+type Span struct {
+	Address Pointer
+	Host    []byte
+}
+
 // Properties describes a device and its limits.
 type Properties struct {
 	Name            string
@@ -33,6 +39,9 @@ type Device interface {
 	Free(Pointer) error
 	Upload(dst Pointer, src []byte) error
 	Download(dst []byte, src Pointer) error
+	// UploadAll and DownloadAll make several copies, in any order and faster than one by one.
+	UploadAll([]Span) error
+	DownloadAll([]Span) error
 	// OnStream lets work use a stream that the program made in the device's primary context, or a default
 	// stream, and waits for what it has queued. The device must not be closed meanwhile.
 	OnStream(stream uintptr, work func(Queue) error) error

@@ -131,6 +131,20 @@ func (d *device) Download(dst []byte, src cuda.Pointer) error {
 	return d.access(src, len(dst), func(memory []byte) { copy(dst, memory) })
 }
 
+func (d *device) UploadAll(spans []cuda.Span) (err error) {
+	for _, s := range spans {
+		err = errors.Join(err, d.Upload(s.Address, s.Host))
+	}
+	return err
+}
+
+func (d *device) DownloadAll(spans []cuda.Span) (err error) {
+	for _, s := range spans {
+		err = errors.Join(err, d.Download(s.Host, s.Address))
+	}
+	return err
+}
+
 func (d *device) OnStream(_ uintptr, work func(cuda.Queue) error) error {
 	return work(cuda.OwnStreams{Device: d})
 }
