@@ -39,7 +39,7 @@ func (c *chunk) runSlices(ctx context.Context, transfer *transfer) error {
 		c.launch.slice = min(c.limits.slice, firstSampledSlice)
 	}
 	for n := new(counters); int(n.finished) < c.systems; {
-		if err := cmp.Or(transfer.waitForUpload(), context.Cause(ctx)); err != nil {
+		if err := cmp.Or(transfer.wait(), context.Cause(ctx)); err != nil {
 			return err
 		}
 		count := transfer.offer()

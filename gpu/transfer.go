@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/exp4/exp4/internal/engine"
 )
@@ -18,15 +19,23 @@ type transfer struct {
 	// No launch waits for a download. These take the latest count of finished systems from released.
 	released           chan int
 	uploads, downloads sync.WaitGroup
-	inError, outError  error
+	failure            atomic.Pointer[error] // the first
 }
 
 // startTransfer begins to upload the first portion. The caller must stop the transfer.
 func startTransfer(buffers placed, least int) *transfer {
 	t := &transfer{placed: buffers, least: least, released: make(chan int, 1)}
-	t.downloads.Go(func() { t.outError = engine.Guarded(t.downloadReleased) })
+	t.inBackground(&t.downloads, t.downloadReleased)
 	t.exchange()
 	return t
+}
+
+func (t *transfer) inBackground(group *sync.WaitGroup, copies func() error) {
+	group.Go(func() {
+		if err := engine.Guarded(copies); err != nil {
+			t.failure.CompareAndSwap(nil, &err)
+		}
+	})
 }
 
 // upTo ends a portion, with the whole chunk if too little would be left.
@@ -47,7 +56,7 @@ func (t *transfer) exchange() {
 	const growth = 4
 	from, to := t.uploaded, t.upTo(max(t.least, growth*t.uploaded))
 	t.uploaded = to
-	t.uploads.Go(func() { t.inError = engine.Guarded(func() error { return t.upload(from, to) }) })
+	t.inBackground(&t.uploads, func() error { return t.upload(from, to) })
 	select {
 	case <-t.released: // a count that is now stale
 	default:
@@ -65,9 +74,13 @@ func (t *transfer) downloadReleased() error {
 	return nil
 }
 
-func (t *transfer) waitForUpload() error {
+// wait waits for the upload alone, but gives the failure of any copy.
+func (t *transfer) wait() error {
 	t.uploads.Wait()
-	return t.inError
+	if err := t.failure.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 // stop returns when no copy uses the job's memory any more.
@@ -79,8 +92,8 @@ func (t *transfer) stop() {
 
 // finish downloads what is left after stop.
 func (t *transfer) finish() error {
-	if t.outError != nil {
-		return t.outError
+	if err := t.wait(); err != nil {
+		return err
 	}
 	return t.download(t.downloaded, t.systems)
 }

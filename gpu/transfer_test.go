@@ -16,10 +16,19 @@ import (
 // inPortions makes a job with samples, of so many brief systems that they take the device several portions.
 func inPortions(t *testing.T, device *spy) (engine.Backend, *engine.Job) {
 	const until = 1e-10
-	cells := hydrogenCells(t, 7*16*device.Properties().Multiprocessors)
+	cells := hydrogenCells(t, 14*16*device.Properties().Multiprocessors)
 	j := &engine.Job{Batch: cells, Until: until, Outcomes: make([]engine.Outcome, cells.Len())}
 	withSamples(j, 0, until/2, until)
 	return hydrogen(t, 32).limited(limits{systemsPerTeam: 1}, device), j
+}
+
+// await fails a test that would hang.
+func await(t *testing.T, event <-chan struct{}) {
+	select {
+	case <-event:
+	case <-time.After(time.Minute):
+		t.Error("the launches and the downloads are not in step")
+	}
 }
 
 // The last launches wait for a download to begin, and that waits for them to end.
@@ -38,14 +47,14 @@ func TestSamplesAreDownloadedBesideLaunches(t *testing.T) {
 			}
 		}
 		device.onLaunch = func() {
-			if finished > got.Len()/2 {
-				<-began
+			if finished > got.Len()/4 {
+				await(t, began)
 				overlapped = true
 			}
 		}
 		device.onResults = func() error {
 			begin()
-			<-ended
+			await(t, ended)
 			return nil
 		}
 		chemtest.Must(t, b.Integrate(t.Context(), got))
@@ -62,8 +71,8 @@ func duringFirstDownload(ctx context.Context, t *testing.T, interfere func() err
 	began, finished := make(chan struct{}), 0
 	j.Progress = func(more int) { finished += more }
 	device.onLaunch = func() {
-		if finished > j.Len()/2 {
-			<-began
+		if finished > j.Len()/4 {
+			await(t, began)
 		}
 	}
 	var downloads atomic.Int32
